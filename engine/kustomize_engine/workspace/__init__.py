@@ -1,0 +1,1 @@
+"""Files under unsaved buffers, memoisation over them, and settings."""

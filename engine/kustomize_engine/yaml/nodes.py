@@ -1,0 +1,233 @@
+"""Immutable YAML nodes that share structure and know their origin.
+
+Nothing changes a node once it is handed out. An update copies only the path to the change, so
+identity (`is`) tells what changed, and nodes can key caches.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+
+from kustomize_engine.yaml.spans import Source, Span
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence as Items
+
+Path: TypeAlias = tuple[str | int, ...]
+
+PLAIN = ""
+
+
+class Step:
+    """One instruction of a kustomization, such as a patch or an `images` entry."""
+
+    __slots__ = ("kind", "span")
+
+    def __init__(self, kind: str, span: Span) -> None:
+        self.kind = kind
+        self.span = span
+
+
+class Write(NamedTuple):
+    """How a node came to be where it is."""
+
+    step: Step
+    replaced: Node | None
+    copied: Node | None = None
+
+
+class _Node:
+    """The span is the text that gave the value. `write` is None for a node still as parsed."""
+
+    __slots__ = ("end", "source", "start", "write")
+
+    source: Source
+    start: int
+    end: int
+    write: Write | None
+
+    @property
+    def span(self) -> Span:
+        return Span(self.source, self.start, self.end)
+
+
+class Scalar(_Node):
+    """`style` is PLAIN or the character that opened the scalar: one of `'"|>`.
+
+    `tag` is a short tag such as `!!int`, or empty where style and text decide the type.
+    """
+
+    __slots__ = ("style", "tag", "text")
+
+    def __init__(
+        self,
+        text: str,
+        style: str,
+        tag: str,
+        source: Source,
+        start: int,
+        end: int,
+        write: Write | None = None,
+    ) -> None:
+        self.text = text
+        self.style = style
+        self.tag = tag
+        self.source = source
+        self.start = start
+        self.end = end
+        self.write = write
+
+    def __repr__(self) -> str:
+        return f"Scalar({self.text!r})"
+
+
+class Mapping(_Node):
+    """`keys` has the key's own node for each field that was read from text."""
+
+    __slots__ = ("fields", "flow", "keys")
+
+    def __init__(
+        self,
+        fields: dict[str, Node],
+        keys: dict[str, Scalar],
+        flow: bool,
+        source: Source,
+        start: int,
+        end: int,
+        write: Write | None = None,
+    ) -> None:
+        self.fields = fields
+        self.keys = keys
+        self.flow = flow
+        self.source = source
+        self.start = start
+        self.end = end
+        self.write = write
+
+    def __repr__(self) -> str:
+        return f"Mapping({self.fields!r})"
+
+    def with_fields(
+        self, fields: dict[str, Node], keys: dict[str, Scalar] | None = None
+    ) -> Mapping:
+        keys = self.keys if keys is None else keys
+        return Mapping(fields, keys, self.flow, self.source, self.start, self.end, self.write)
+
+    def set(self, key: str, value: Node) -> Mapping:
+        if self.fields.get(key) is value:
+            return self
+        return self.with_fields({**self.fields, key: value})
+
+    def without(self, key: str) -> Mapping:
+        if key not in self.fields:
+            return self
+        return self.with_fields({name: node for name, node in self.fields.items() if name != key})
+
+    def key_span(self, key: str) -> Span:
+        """The key as written, else the nearest text that there is."""
+        return (self.keys.get(key) or self.fields.get(key) or self).span
+
+
+class Sequence(_Node):
+    __slots__ = ("flow", "items")
+
+    def __init__(
+        self,
+        items: Items[Node],
+        flow: bool,
+        source: Source,
+        start: int,
+        end: int,
+        write: Write | None = None,
+    ) -> None:
+        self.items = items
+        self.flow = flow
+        self.source = source
+        self.start = start
+        self.end = end
+        self.write = write
+
+    def __repr__(self) -> str:
+        return f"Sequence({list(self.items)!r})"
+
+    def with_items(self, items: Items[Node]) -> Sequence:
+        return Sequence(items, self.flow, self.source, self.start, self.end, self.write)
+
+
+Node: TypeAlias = Scalar | Mapping | Sequence
+
+
+def string(text: str, span: Span, write: Write | None = None) -> Scalar:
+    """A scalar that is a string whatever it spells."""
+    return Scalar(text, PLAIN, "!!str", *span, write)
+
+
+def mapping(fields: dict[str, Node], span: Span, write: Write | None = None) -> Mapping:
+    return Mapping(fields, {}, False, *span, write)
+
+
+def sequence(items: Items[Node], span: Span, write: Write | None = None) -> Sequence:
+    return Sequence(items, False, *span, write)
+
+
+def written(node: Node, write: Write) -> Node:
+    """The same value with another history. Its children keep theirs."""
+    if isinstance(node, Scalar):
+        return Scalar(node.text, node.style, node.tag, node.source, node.start, node.end, write)
+    if isinstance(node, Mapping):
+        return Mapping(node.fields, node.keys, node.flow, node.source, node.start, node.end, write)
+    return Sequence(node.items, node.flow, node.source, node.start, node.end, write)
+
+
+def find(node: Node | None, *path: str | int) -> Node | None:
+    for segment in path:
+        if isinstance(node, Mapping) and isinstance(segment, str):
+            node = node.fields.get(segment)
+        elif isinstance(node, Sequence) and isinstance(segment, int) and segment < len(node.items):
+            node = node.items[segment]
+        else:
+            return None
+    return node
+
+
+def text_at(node: Node | None, *path: str | int) -> str:
+    """The text of the scalar at a path, or "" where there is none."""
+    found = find(node, *path)
+    return found.text if isinstance(found, Scalar) else ""
+
+
+def items_at(node: Node | None, *path: str | int) -> Items[Node]:
+    found = find(node, *path)
+    return found.items if isinstance(found, Sequence) else ()
+
+
+def fields_at(node: Node | None, *path: str | int) -> dict[str, Node]:
+    found = find(node, *path)
+    return found.fields if isinstance(found, Mapping) else {}
+
+
+def put(node: Node, path: Path, value: Node) -> Node:
+    """A copy with `value` at `path`. All but the last segment must exist."""
+    if not path:
+        return value
+    head, rest = path[0], path[1:]
+    if isinstance(node, Mapping) and isinstance(head, str):
+        return node.set(head, put(node.fields[head], rest, value) if rest else value)
+    if isinstance(node, Sequence) and isinstance(head, int):
+        items = list(node.items)
+        items[head] = put(items[head], rest, value)
+        return node.with_items(items)
+    raise KeyError(head)
+
+
+def walk(node: Node, path: Path = ()) -> Iterator[tuple[Path, Node]]:
+    """Every node with its path, parents first."""
+    pending = [(path, node)]
+    while pending:
+        path, node = visit = pending.pop()
+        yield visit
+        if isinstance(node, Mapping):
+            pending += [((*path, key), child) for key, child in reversed(node.fields.items())]
+        elif isinstance(node, Sequence):
+            pending += [((*path, at), node.items[at]) for at in reversed(range(len(node.items)))]

@@ -1,0 +1,88 @@
+"""Places in text. Lines and columns count from 0, and columns count code points."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from typing import NamedTuple
+
+_LINE_END = re.compile(r"\r\n|\r|\n")
+
+
+class Position(NamedTuple):
+    line: int
+    column: int
+
+
+class Location(NamedTuple):
+    """A span resolved against the file as it is now."""
+
+    path: str
+    start: Position
+    end: Position
+
+
+class Source:
+    """Text that was parsed as a unit: one YAML document, or a whole file of another kind.
+
+    Offsets count from the start of `text`, so a document keeps its nodes when an edit above
+    moves it. Only `first_line` changes then.
+    """
+
+    __slots__ = ("_line_starts", "first_line", "path", "text")
+
+    def __init__(self, path: str, text: str, first_line: int = 0) -> None:
+        self.path = path
+        self.text = text
+        self.first_line = first_line
+        self._line_starts: list[int] | None = None
+
+    @property
+    def line_starts(self) -> list[int]:
+        if self._line_starts is None:
+            self._line_starts = [0, *(match.end() for match in _LINE_END.finditer(self.text))]
+        return self._line_starts
+
+    def position(self, offset: int) -> Position:
+        """Where an offset lies in the file."""
+        line = bisect_right(self.line_starts, offset) - 1
+        return Position(self.first_line + line, offset - self.line_starts[line])
+
+    def offset(self, position: Position) -> int | None:
+        """The offset of a place in the file, or None where that is outside this text."""
+        line = position.line - self.first_line
+        if not 0 <= line < len(self.line_starts):
+            return None
+        return min(self.line_starts[line] + position.column, len(self.text))
+
+    def locate(self, start: int, end: int) -> Location:
+        return Location(self.path, self.position(start), self.position(end))
+
+
+class Span(NamedTuple):
+    source: Source
+    start: int
+    end: int
+
+    @property
+    def path(self) -> str:
+        return self.source.path
+
+    @property
+    def text(self) -> str:
+        return self.source.text[self.start : self.end]
+
+    def locate(self) -> Location:
+        return self.source.locate(self.start, self.end)
+
+    def contains(self, other: Span) -> bool:
+        return self.source is other.source and self.start <= other.start <= other.end <= self.end
+
+
+class LocatedError(Exception):
+    """Bad input, with the text that caused it."""
+
+    def __init__(self, message: str, span: Span) -> None:
+        super().__init__(message)
+        self.message = message
+        self.span = span

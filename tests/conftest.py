@@ -1,0 +1,50 @@
+"""Fixtures for what lies outside the project: absent things skip a test, but fail it in CI."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+
+
+def unavailable(reason):
+    if os.environ.get("KUSTOMIZE_LS_REQUIRE_TOOLS"):
+        pytest.fail(reason)
+    pytest.skip(reason)
+
+
+def program(name):
+    return shutil.which(name) or unavailable(f"{name} is not on PATH")
+
+
+@pytest.fixture(scope="session")
+def kustomize():
+    return program("kustomize")
+
+
+@pytest.fixture(scope="session")
+def helm():
+    return program("helm")
+
+
+@pytest.fixture(scope="session")
+def git():
+    return program("git")
+
+
+@pytest.fixture(scope="session")
+def nvim():
+    return program("nvim")
+
+
+@pytest.fixture(scope="session")
+def corpus():
+    """The directory that holds the unpacked corpus of real repositories."""
+    if not (SHARED / "judge").exists():
+        unavailable("../shared is not beside this checkout")
+    unpacked = subprocess.check_output([sys.executable, SHARED / "judge", "unpack"], text=True)
+    return Path(unpacked.strip())
