@@ -1,0 +1,1 @@
+"""What lies outside the repository: remote bases, helm and plugins."""
