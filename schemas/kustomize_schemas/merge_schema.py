@@ -165,6 +165,6 @@ def _expect(value: object, expected: type, what: str) -> Any:
     if value is None:
         return expected()
     if not isinstance(value, expected):
-        noun = {dict: "a mapping", list: "a list", str: "a string"}[expected]
+        noun = {"dict": "a mapping", "list": "a list", "str": "a string"}[expected.__name__]
         raise ValueError(f"{what} must be {noun}")
     return value

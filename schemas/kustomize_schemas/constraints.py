@@ -1,0 +1,166 @@
+"""The keywords of a schema that limit a value, as judged by jsonschema.
+
+Types and fields are cheap to check while walking an object. jsonschema is slow to import and to
+run, so it is asked only about the values that have other keywords.
+"""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator, Mapping
+from functools import cache, cached_property, lru_cache
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+if TYPE_CHECKING:
+    from jsonschema import ValidationError
+    from jsonschema.protocols import Validator
+
+_LIMITS = {
+    "minimum": "must be at least {}",
+    "maximum": "must be at most {}",
+    "multipleOf": "must be a multiple of {}",
+    "minLength": "must have at least {} character(s)",
+    "maxLength": "must have at most {} character(s)",
+    "minItems": "must have at least {} item(s)",
+    "maxItems": "must have at most {} item(s)",
+    "minProperties": "must have at least {} field(s)",
+    "maxProperties": "must have at most {} field(s)",
+}
+_EXCLUSIVE = {"minimum": "must be more than {}", "maximum": "must be less than {}"}
+_BRANCHES = ("allOf", "anyOf", "oneOf")
+_MAX_DEPTH = 32
+_MAX_LISTED = 12
+
+
+class Unmet(NamedTuple):
+    """`requirement` completes a sentence about the value, and never quotes it."""
+
+    path: tuple[str | int, ...]
+    requirement: str
+    choices: tuple[str, ...] = ()
+
+
+class Constraints:
+    def __init__(self, keywords: dict[str, Any]) -> None:
+        self._keywords = keywords
+        self._accepted = [*keywords["enum"]] if keywords.keys() == {"enum"} else []
+
+    @staticmethod
+    def of(definition: Mapping[str, Any]) -> Constraints | None:
+        keywords = _keywords(definition, 0)
+        if definition.get("x-kubernetes-int-or-string"):
+            keywords.pop("anyOf", None)  # It only repeats the two types.
+        return Constraints(keywords) if keywords else None
+
+    @cached_property
+    def _validator(self) -> Validator:
+        return _validator_class()(self._keywords)
+
+    def unmet(self, value: Any) -> list[Unmet]:
+        if value in self._accepted:
+            return []
+        return [_explain(error) for error in self._validator.iter_errors(value)]
+
+
+def _keywords(definition: object, depth: int) -> dict[str, Any]:
+    """A copy with only well-formed keywords. Without `$ref`, jsonschema fetches nothing."""
+    if not isinstance(definition, Mapping) or depth > _MAX_DEPTH:
+        return {}
+    kept: dict[str, Any] = {}
+    for keyword in definition:
+        if depth == 0 and keyword in ("properties", "items", "required", "description"):
+            continue
+        value = definition[keyword]
+        if keyword in _BRANCHES and isinstance(value, list) and value:
+            kept[keyword] = [_keywords(branch, depth + 1) for branch in value]
+        elif keyword in ("not", "items") and isinstance(value, Mapping):
+            kept[keyword] = _keywords(value, depth + 1)
+        elif keyword == "properties" and isinstance(value, Mapping):
+            kept[keyword] = {name: _keywords(value[name], depth + 1) for name in value}
+        elif _is_well_formed(keyword, value):
+            kept[keyword] = value
+    if definition.get("x-kubernetes-list-type") == "set":
+        kept["uniqueItems"] = True
+    return kept
+
+
+def _is_well_formed(keyword: str, value: object) -> bool:
+    if keyword in _LIMITS:
+        return isinstance(value, int | float) and (keyword != "multipleOf" or value > 0)
+    if keyword in ("enum", "required"):
+        scalar = str if keyword == "required" else str | int | float | None
+        return isinstance(value, list) and bool(value) and all(isinstance(x, scalar) for x in value)
+    if keyword == "pattern":
+        return isinstance(value, str)
+    return keyword in ("exclusiveMinimum", "exclusiveMaximum") and value is True
+
+
+@cache
+def _validator_class() -> type[Validator]:
+    import jsonschema
+
+    def pattern(_: object, expression: str, value: object, __: object) -> Iterator[ValidationError]:
+        compiled = _compile(expression)
+        if (
+            isinstance(value, str)
+            and compiled
+            and not compiled.search(value.encode(errors="replace"))
+        ):
+            yield jsonschema.ValidationError("")
+
+    extended: type[Validator] = jsonschema.validators.extend(  # type: ignore[no-untyped-call]
+        jsonschema.Draft4Validator, {"pattern": pattern}
+    )
+    return extended
+
+
+@lru_cache(maxsize=1024)
+def _compile(expression: str) -> Any:
+    """With RE2, as in the API server, so that no CRD can make a match take for ever."""
+    import re2
+
+    options = re2.Options()
+    options.log_errors = False
+    try:
+        return re2.compile(expression.encode(errors="replace"), options)
+    except re2.error:
+        return None
+
+
+def _explain(error: ValidationError) -> Unmet:
+    keyword, path = str(error.validator), tuple(error.absolute_path)
+    limit: Any = error.validator_value
+    schema: Any = error.schema
+    if keyword == "enum":
+        choices = tuple(x if isinstance(x, str) else json.dumps(x) for x in limit if x != "")
+        return Unmet(path, f"must be {_listed(choices, 'or') or 'empty'}", choices)
+    if keyword in _EXCLUSIVE and schema.get(f"exclusive{keyword.title()}"):
+        return Unmet(path, _EXCLUSIVE[keyword].format(limit))
+    if keyword in _LIMITS:
+        return Unmet(path, _LIMITS[keyword].format(limit).replace("(s)", "s" * (limit != 1)))
+    return Unmet(path, _requirement(keyword, limit))
+
+
+def _requirement(keyword: str, limit: Any) -> str:
+    if keyword == "pattern":
+        return f"must match '{limit}'"
+    if keyword == "uniqueItems":
+        return "must not repeat an item"
+    if keyword == "required":
+        return f"needs {_listed(tuple(limit), 'and')}"
+    if keyword == "not":
+        return "has a form that its schema forbids"
+    amount = "exactly" if keyword == "oneOf" else "at least"
+    names = tuple(branch["required"][0] for branch in limit if len(branch.get("required", ())) == 1)
+    if len(names) == len(limit):
+        return f"needs {amount} one of {_listed(names, 'and')}"
+    if keyword == "oneOf" and len(names) == len(limit) - 1 and any("not" in x for x in limit):
+        return f"may have only one of {_listed(names, 'and')}"
+    return f"must fit {amount} one of the forms that its schema lists"
+
+
+def _listed(words: tuple[str, ...], conjunction: str) -> str:
+    quoted = [f"'{word}'" for word in words[:_MAX_LISTED]]
+    if len(words) > _MAX_LISTED:
+        quoted.append(f"{len(words) - _MAX_LISTED} more")
+    return f" {conjunction} ".join(filter(None, [", ".join(quoted[:-1]), *quoted[-1:]]))

@@ -1,0 +1,138 @@
+"""The shapes that the API server demands of names, labels, quantities and the like."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+
+class Format(NamedTuple):
+    """`noun` and `rule` complete "... is not {noun}: {rule}". Other JSON types pass."""
+
+    noun: str
+    rule: str
+    text: Callable[[str], object] | None = None
+    number: Callable[[float], object] | None = None
+    is_name: bool = False
+
+    def accepts(self, value: object) -> bool:
+        if isinstance(value, str):
+            return self.text is None or bool(self.text(value))
+        if isinstance(value, int | float):
+            return self.number is None or bool(self.number(value))
+        return True
+
+
+def _matches(pattern: str, longest: int = 1 << 30) -> Callable[[str], object]:
+    return lambda text: len(text) <= longest and re.fullmatch(pattern, text)
+
+
+def _name(noun: str, rule: str, test: Callable[[str], object]) -> Format:
+    return Format(noun, rule, test, is_name=True)
+
+
+_LABEL = "[a-z0-9]([-a-z0-9]*[a-z0-9])?"
+_SUBDOMAIN = rf"{_LABEL}(\.{_LABEL})*"
+_ENDS = "starting and ending with a letter or digit"
+_is_subdomain = _matches(_SUBDOMAIN, 253)
+_is_word = _matches("[A-Za-z0-9]([-_.A-Za-z0-9]*[A-Za-z0-9])?", 63)
+_is_port_name = _matches("(?=.*[a-z])[a-z0-9]+(-[a-z0-9]+)*", 15)
+# Go's parser is laxer than the documented grammar: it takes "", "." and a lone suffix as zero.
+_is_quantity = _matches(r"[-+]?[0-9]*(\.[0-9]*)?([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?")
+
+
+def _is_qualified(text: str) -> object:
+    prefix, slash, name = text.rpartition("/")
+    return _is_word(name) and (not slash or _is_subdomain(prefix))
+
+
+def _is_base64(text: str) -> object:
+    joined = text.replace("\n", "").replace("\r", "")
+    return len(joined) % 4 == 0 and re.fullmatch("[A-Za-z0-9+/]*={0,2}", joined)
+
+
+def _subdomain(longest: int) -> Format:
+    rule = f"use at most {longest} lower-case letters, digits, '-' and '.', {_ENDS}"
+    return _name("a valid name", rule, _matches(_SUBDOMAIN, longest))
+
+
+def _between(noun: str, least: int, most: int) -> Format:
+    rule = f"use a number from {least} to {most}"
+    return Format(noun, rule, number=lambda number: least <= number <= most)
+
+
+_KEY_RULE = (
+    f"after an optional DNS name and '/', use at most 63 letters, digits, '-', '_' and '.', {_ENDS}"
+)
+_PORT_NAME_RULE = "at most 15 lower-case letters, digits and single inner '-', with a letter"
+
+FORMATS: dict[str, Format] = {
+    "dns-label": _name(
+        "a valid name",
+        f"use at most 63 lower-case letters, digits and '-', {_ENDS}",
+        _matches(f"({_LABEL})?", 63),
+    ),
+    "dns-subdomain": _subdomain(253),
+    # A Job's name becomes a label value, and a CronJob adds 11 characters to name its Jobs.
+    "job-name": _subdomain(63),
+    "cron-job-name": _subdomain(52),
+    "path-segment": _name("a valid name", "use no '/' or '%'", _matches(r"(?!\.\.?$)[^/%]*")),
+    "host": _name(
+        "a valid host",
+        "use a lower-case DNS name without scheme, port or path; only a leading '*.' is a wildcard",
+        _matches(rf"((\*\.)?{_SUBDOMAIN})?", 253),
+    ),
+    "label-key": _name("a valid label key", _KEY_RULE, _is_qualified),
+    "annotation-key": _name(
+        "a valid annotation key", _KEY_RULE, lambda text: _is_qualified(text.lower())
+    ),
+    "label-value": _name(
+        "a valid label value",
+        f"use at most 63 letters, digits, '-', '_' and '.', {_ENDS}",
+        lambda text: not text or _is_word(text),
+    ),
+    "data-key": _name(
+        "a valid key",
+        "use at most 253 letters, digits, '-', '_' and '.'",
+        _matches(r"(?!\.$|\.\.)[-._A-Za-z0-9]+", 253),
+    ),
+    "variable-name": _name(
+        "a valid variable name", "use printable ASCII without '='", _matches("[ -<>-~]+")
+    ),
+    "port-name": _name(
+        "a valid port name", f"use {_PORT_NAME_RULE}", lambda text: not text or _is_port_name(text)
+    ),
+    "port": _between("a valid port", 1, 65535),
+    "optional-port": _between("a valid port", 0, 65535),
+    "port-or-name": Format(
+        "a valid port",
+        f"use an unquoted number up to 65535, or a name of {_PORT_NAME_RULE}",
+        lambda text: not text or _is_port_name(text),
+        lambda number: 0 <= number <= 65535,
+    ),
+    "count-or-percent": Format(
+        "a number or percentage",
+        "use an unquoted whole number, or one like '25%'",
+        _matches("[0-9]+%"),
+        lambda number: number >= 0,
+    ),
+    "count": _between("a valid count", 0, 2**31 - 1),
+    "int32": _between("a 32-bit integer", -(2**31), 2**31 - 1),
+    "file-mode": Format(
+        "a valid file mode",
+        "use 0 to 511, or octal with a leading zero, such as 0644",
+        number=lambda number: 0 <= number <= 0o777,
+    ),
+    "quantity": Format(
+        "a valid quantity",
+        "use a number and perhaps a suffix, such as '500m', '2G' or '512Mi'",
+        lambda text: _is_quantity(text.strip()),
+    ),
+    "byte": Format("valid base64", "encode it", _is_base64),
+    "schedule": Format(
+        "a valid schedule",
+        "use five fields, such as '0 3 * * *', or a word like '@daily'",
+        _matches(r"\s*((CRON_)?TZ=\S+\s+)?(@.+|\S+(\s+\S+){4})\s*", 1000),
+    ),
+}

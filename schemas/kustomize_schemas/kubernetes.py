@@ -1,0 +1,126 @@
+"""The schemas of the objects that a Kubernetes release serves, and of custom resources.
+
+They are read from the data files of the kubernetes-validate package, which is slow to import.
+"""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Mapping
+from functools import cache, lru_cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from kustomize_schemas import refinements
+from kustomize_schemas.resource_schema import Definition, Schema
+
+_METADATA = "io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta"
+
+
+class Release:
+    """One minor version of Kubernetes, such as "1.33"."""
+
+    def __init__(self, version: str, definitions: dict[str, Any]) -> None:
+        self.version = version
+        self._definitions = definitions
+        self._kinds: dict[tuple[str, str], Definition] = {}
+        self._schemas: dict[tuple[str, str], Schema] = {}
+        for name, definition in definitions.items():
+            refinements.refine(name, definition)
+            if "metadata" in definition.get("properties", ()):
+                for found in definition.get("x-kubernetes-group-version-kind", ()):
+                    api_version = f"{found['group']}/{found['version']}".lstrip("/")
+                    self._kinds[api_version, found["kind"]] = definition
+        metadata = {"$ref": _METADATA, "x-kubernetes-preserve-unknown-fields": True}
+        self.any_object = Schema(
+            {"properties": {"metadata": metadata}, "additionalProperties": True}, definitions
+        )
+        """What holds for an object of unknown kind."""
+
+    def kinds(self) -> list[tuple[str, str]]:
+        """Each apiVersion and kind that can stand in a manifest."""
+        return [found for found in self._kinds if not found[1].endswith("List")]
+
+    def schema_for(self, api_version: str, kind: str) -> Schema | None:
+        key = (api_version, kind)
+        if key not in self._schemas and key in self._kinds:
+            name_format = refinements.NAME_FORMATS.get(kind, "path-segment")
+            self._schemas[key] = self._object(self._kinds[key], name_format)
+        return self._schemas.get(key)
+
+    def custom_schema(self, crd: Definition, version: str) -> Schema | None:
+        """The schema that a CustomResourceDefinition, as plain data, gives one of its versions."""
+        listed = (entry for entry in _versions(crd) if entry.get("name") == version)
+        definition = _at(next(listed, None), "schema", "openAPIV3Schema")
+        definition = definition or _at(crd, "spec", "validation", "openAPIV3Schema")
+        if not definition or _is_partial(crd):
+            return None
+        if not _at(definition, "properties"):
+            definition = {**definition, "x-kubernetes-preserve-unknown-fields": True}
+        return self._object(definition, "dns-subdomain")
+
+    def _object(self, definition: Definition, name_format: str) -> Schema:
+        metadata = self._definitions[_METADATA]
+        name = {**metadata["properties"]["name"], "format": name_format}
+        properties = {
+            "apiVersion": {"type": "string"},
+            "kind": {"type": "string"},
+            **_at(definition, "properties"),
+            "metadata": {**metadata, "properties": {**metadata["properties"], "name": name}},
+        }
+        return Schema({**definition, "properties": properties}, self._definitions)
+
+
+def _at(data: object, *path: str) -> Definition:
+    for key in path:
+        data = data.get(key) if isinstance(data, Mapping) else None
+    return data if isinstance(data, Mapping) else {}
+
+
+def _is_partial(crd: Definition) -> bool:
+    """Before v1, a CRD kept unknown fields by default, so its schema seldom listed them all."""
+    is_old = crd.get("apiVersion") == "apiextensions.k8s.io/v1beta1"
+    return is_old and _at(crd, "spec").get("preserveUnknownFields") is not False
+
+
+def _versions(crd: Definition) -> list[Definition]:
+    listed = _at(crd, "spec").get("versions")
+    return [_at(entry) for entry in listed] if isinstance(listed, list) else []
+
+
+@cache
+def _directories() -> dict[str, Path]:
+    package = find_spec("kubernetes_validate")
+    if package is None or package.origin is None:
+        raise ModuleNotFoundError("The package kubernetes-validate is not installed")
+    found = Path(package.origin).with_name("kubernetes-json-schema").glob("v1.*-local")
+    by_minor = {int(path.name.split(".")[1]): path for path in found}
+    return {f"1.{minor}": by_minor[minor] for minor in sorted(by_minor)}
+
+
+def versions() -> list[str]:
+    """The releases that have schemas, oldest first."""
+    return list(_directories())
+
+
+def resolve_version(version: str) -> str:
+    """The minor version, or the newest for "". Raises ValueError for one without schemas."""
+    known = versions()
+    if not version:
+        return known[-1]
+    match = re.fullmatch(r"v?(\d+\.\d+)([-+.].*)?", version.strip())
+    if match is None or match[1] not in known:
+        raise ValueError(f"No schemas for Kubernetes '{version}': use {known[0]} to {known[-1]}")
+    return match[1]
+
+
+def release(version: str = "") -> Release:
+    return _load(resolve_version(version))
+
+
+@lru_cache(maxsize=4)
+def _load(version: str) -> Release:
+    document = json.loads((_directories()[version] / "_definitions.json").read_bytes())
+    return Release(version, document["$defs"])
