@@ -118,6 +118,11 @@ class Schema:
             or (name in _OBJECT_HEADER and bool(self._get("x-kubernetes-embedded-resource", bool)))
         )
 
+    def keeps_null(self, name: str) -> bool:
+        """Elsewhere the API server drops a null field, and so misses it if it is required."""
+        field = self.field(name)
+        return field is not None and bool(field._get("nullable", bool))
+
     @cached_property
     def is_opaque(self) -> bool:
         """Whether validation stops here, though hover and completion go on."""

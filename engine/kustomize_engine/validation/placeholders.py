@@ -1,0 +1,31 @@
+"""Values that some later tool fills in or decrypts, so that their text says nothing."""
+
+from __future__ import annotations
+
+import re
+
+from kustomize_engine.yaml.nodes import Node, Scalar, walk
+
+_TEMPLATE = re.compile(
+    r"\$[{(A-Za-z_]|\{\{|\{%|<%|#\{|\(\(|<[A-Za-z][^<>]*>|__[A-Za-z]\w{0,99}__|%[A-Za-z_]\w*%"
+    r"|@[A-Z_]{2,}@|^ENC\[|^(ref\+\w+://|vault:|op://)"
+)
+_STAND_IN = re.compile(
+    r"(?i:placeholder|(change|replace|patch|fill|set)[-_ ]?(me|this|it)\b|^(todo|tbd|x{3,})$"
+    r"|(to[-_ ]?be|will[-_ ]?be)[-_ ]|(replaced|patched|overridden|set)[-_ ](by|in|via)[-_ ])"
+    r"|(?<![A-Za-z0-9])(REPLACE|[A-Z]{2,}(_[A-Z0-9]+)+)"
+)
+
+
+def is_template(text: str) -> bool:
+    """Has the syntax of a substitution, such as `${NAME}`, or is encrypted by SOPS."""
+    return _TEMPLATE.search(text) is not None
+
+
+def is_placeholder(text: str) -> bool:
+    """A template, or words that stand in for a value, such as `REPLACE_ME`."""
+    return is_template(text) or _STAND_IN.search(text) is not None
+
+
+def holds_placeholder(node: Node) -> bool:
+    return any(isinstance(part, Scalar) and is_placeholder(part.text) for _, part in walk(node))
