@@ -1,0 +1,193 @@
+"""Parsing events to nodes with tight spans."""
+
+from __future__ import annotations
+
+import re
+
+from yaml import (
+    AliasEvent,
+    DocumentStartEvent,
+    MappingEndEvent,
+    MappingStartEvent,
+    ScalarEvent,
+    SequenceEndEvent,
+)
+
+from kustomize_engine.yaml import limits
+from kustomize_engine.yaml.anchors import Anchors
+from kustomize_engine.yaml.events import Event, NextEvent
+from kustomize_engine.yaml.merges import MERGE
+from kustomize_engine.yaml.nodes import PLAIN, Mapping, Node, Scalar, Sequence
+from kustomize_engine.yaml.resolve import resolve
+from kustomize_engine.yaml.scalars import WrittenTag
+from kustomize_engine.yaml.spans import LocatedError, Source, Span
+
+_PROPERTIES = re.compile(r"(?:(?:&[\w-]+|!\S*)(?:\s+(?:#[^\r\n]*)?)*){1,2}")
+_COLON = re.compile(r"\s*:")
+_REST_OF_LINE = re.compile(r"[^\r\n]*")
+_NEXT_LINE = re.compile(r"(?:\r\n?|\n)[^\r\n]*")
+_MAY_NOT_PRINT = re.compile(r"\A\t|\A[-+]?\.(?i:inf|nan)\Z|\A\d{4}-.*[-+]2[34]:\d\d\Z")
+_ODD_CHARACTER = re.compile(r"[\x7f-\x9f\ufffe\uffff]")
+_LONGEST_SAFE_KEY = 170  # Even if JSON escapes each character, it stays under YAML's 1024.
+
+
+class Builder:
+    """Builds one document. `words` holds texts known to need no care, one copy of each."""
+
+    def __init__(self, source: Source, next_event: NextEvent, words: dict[str, str]) -> None:
+        self.source = source
+        self.anchors = Anchors()
+        self.duplicates: list[tuple[Scalar, Scalar]] = []
+        self.multiline: list[Scalar] = []
+        self.may_not_render = False
+        self.end = len(source.text)
+        self._next_event = next_event
+        self._words = words
+
+    def document(self) -> Node | None:
+        if type(self._next_event()) is not DocumentStartEvent:
+            return None
+        root = self._node(self._next_event(), 0, False)
+        self.end = self._next_event().end_mark.index
+        return root
+
+    def _node(self, event: Event, depth: int, flow: bool, merging: bool = False) -> Node:
+        kind, anchor = type(event), event.anchor
+        if kind is AliasEvent:
+            return self.anchors.expand(anchor, self._span(event), depth, merging=merging)
+        if anchor:
+            self.anchors.open(anchor)
+        node: Node
+        if kind is ScalarEvent:
+            node = self._scalar(event, flow)
+        elif depth >= limits.MAX_NESTING:
+            raise limits.nested_too_deeply(self._span(event))
+        elif kind is MappingStartEvent:
+            node = self._mapping(event, depth + 1)
+        else:
+            node = self._sequence(event, depth + 1, merging)
+        if anchor:
+            self.anchors.close(anchor, node)
+        return node
+
+    def _mapping(self, opening: Event, depth: int) -> Mapping:
+        """The hot loop: ordinary keys and values are made here, without a call."""
+        next_event, source, word = self._next_event, self.source, self._words.get
+        flow = opening.flow_style
+        fields: dict[str, Node] = {}
+        keys: dict[str, Scalar] = {}
+        value: Node | None = None
+        while (kind := type(event := next_event())) is not MappingEndEvent:
+            if (
+                kind is ScalarEvent
+                and (name := word(event.value))
+                and not (event.style or event.anchor or event.tag)
+            ):
+                key = Scalar(name, PLAIN, "", source, event.start_mark.index, event.end_mark.index)
+            else:
+                key = self._key(event, depth, flow)
+                name = key.text
+            if name in keys:
+                self._note_duplicate(keys[name], key)
+            keys[name] = key
+            event = next_event()
+            if (
+                type(event) is ScalarEvent
+                and (text := word(event.value))
+                and not (event.style or event.anchor or event.tag)
+            ):
+                start, end = event.start_mark.index, event.end_mark.index
+                value = Scalar(text, PLAIN, "", source, start, end)
+            else:
+                value = self._node(event, depth, flow, name == MERGE)
+                if flow and value.start == value.end == event.start_mark.index:
+                    colon = _COLON.match(source.text, key.end)
+                    value.start = value.end = colon.end() if colon else key.end
+            fields[name] = value
+        node = Mapping(
+            fields, keys, flow, source, self._start(opening), self._end(event, value, flow)
+        )
+        return self.anchors.merge(node) if MERGE in fields else node
+
+    def _sequence(self, opening: Event, depth: int, merging: bool) -> Sequence:
+        flow = opening.flow_style
+        items: list[Node] = []
+        while type(event := self._next_event()) is not SequenceEndEvent:
+            items.append(self._node(event, depth, flow, merging))
+        end = self._end(event, items[-1] if items else None, flow)
+        return Sequence(items, flow, self.source, self._start(opening), end)
+
+    def _key(self, event: Event, depth: int, flow: bool) -> Scalar:
+        key = self._node(event, depth, flow)
+        if not isinstance(key, Scalar):
+            self.may_not_render = True
+            tag, form = ("!!map", "{%s}") if isinstance(key, Mapping) else ("!!seq", "[%s]")
+            text = key.span.text
+            return Scalar(text if text[0] == form[0] else form % text, PLAIN, tag, *key.span)
+        if len(key.text) > _LONGEST_SAFE_KEY or not (key.style or resolve(key.text)[0] == "!!str"):
+            self.may_not_render = True
+        return key
+
+    def _note_duplicate(self, earlier: Scalar, later: Scalar) -> None:
+        if later.text == MERGE and not earlier.style and not later.style:
+            message = "a mapping takes one `<<`: list its sources as `<<: [*a, *b]`"
+            raise LocatedError(message, later.span)
+        self.duplicates.append((earlier, later))
+
+    def _scalar(self, event: Event, flow: bool) -> Scalar:
+        text, style, tag = event.value, event.style or PLAIN, ""
+        start, end = self._start(event), event.end_mark.index
+        if event.tag and event.tag != "!":
+            tag = WrittenTag(event.tag.replace("tag:yaml.org,2002:", "!!", 1))
+            self.may_not_render = True
+        if style in ("|", ">"):
+            end = self._block_end(text, start, end)
+        node = Scalar(self._words.get(text, text), style, tag, self.source, min(start, end), end)
+        if "\n" in text or style == ">":
+            self.multiline.append(node)
+        if _MAY_NOT_PRINT.match(text) or (
+            not (text.isascii() and "\x7f" not in text) and _ODD_CHARACTER.search(text)
+        ):
+            self.may_not_render = True
+        elif style:
+            pass
+        elif "?" in text:
+            if flow:
+                message = "a value with `?` needs quotes inside `[]` or `{}`"
+                raise LocatedError(message, node.span)
+        elif len(text) <= _LONGEST_SAFE_KEY and "\n" not in text and resolve(text)[0] == "!!str":
+            self._words[text] = node.text
+        return node
+
+    def _block_end(self, value: str, start: int, end: int) -> int:
+        """The end of the last line that gave more than a line feed."""
+        text = self.source.text
+        end = _skip(_REST_OF_LINE, text, start + len(text[start:end].rstrip(" \t\r\n")))
+        content = value.rstrip("\n")
+        if content.endswith((" ", "\t")):
+            visible = len(content.rstrip(" \t\n"))
+            for _ in range(content.count("\n", visible) + (not visible)):
+                end = _skip(_NEXT_LINE, text, end)
+        return end
+
+    def _start(self, event: Event) -> int:
+        """An anchor or a tag is no part of a value's span, so that edits leave it alone."""
+        start: int = event.start_mark.index
+        if event.anchor or event.tag:
+            return min(_skip(_PROPERTIES, self.source.text, start), int(event.end_mark.index))
+        return start
+
+    def _end(self, closing: Event, last: Node | None, flow: bool) -> int:
+        end: int = closing.end_mark.index
+        # A lone pair in a list, as in `[a: b]`, is in flow style but has no bracket.
+        if last is None or (flow and closing.start_mark.index < end):
+            return end
+        return self.anchors.written_end(last)
+
+    def _span(self, event: Event) -> Span:
+        return Span(self.source, event.start_mark.index, event.end_mark.index)
+
+
+def _skip(pattern: re.Pattern[str], text: str, at: int) -> int:
+    match = pattern.match(text, at)
+    return match.end() if match else at

@@ -1,0 +1,76 @@
+"""Nodes as plain data, and as the JSON that Go writes."""
+
+from __future__ import annotations
+
+import re
+from json.encoder import encode_basestring
+from typing import Any
+
+from kustomize_engine.yaml.floats import json_float
+from kustomize_engine.yaml.merges import merged
+from kustomize_engine.yaml.nodes import Mapping, Node, Scalar
+from kustomize_engine.yaml.scalars import is_null, tag_of, value_of
+from kustomize_engine.yaml.spans import LocatedError
+
+_GO_ESCAPES = re.compile(r"[<>&\u2028\u2029\ud800-\udfff]")
+
+
+def to_data(node: Node) -> Any:
+    """Raises LocatedError where kustomize cannot turn the node into JSON."""
+    return _data(node, flow=False, top=True)
+
+
+def to_json(node: Node) -> str:
+    return go_json(to_data(node))
+
+
+def go_json(data: Any, *, indent: bool = False) -> str:
+    """`json.Marshal`, or with `indent`, `json.MarshalIndent` by two spaces."""
+    return _GO_ESCAPES.sub(_escape, _json(data, "\n" if indent else ""))
+
+
+def json_fields(node: Mapping, *, top: bool) -> dict[str, Node]:
+    """The fields that reach JSON. Only the top mapping may have keys that are not strings."""
+    node = merged(node)
+    fields = node.fields
+    for name, key in node.keys.items():
+        if name not in fields or (tag := tag_of(key)) == "!!str":
+            continue
+        if tag in ("!!map", "!!seq"):
+            message = "a key cannot be a mapping or a list: quote the value if it is a template"
+            raise LocatedError(message, key.span)
+        if not top:
+            message = f"this key is a YAML {tag[2:]}, and kustomize needs a string: quote it"
+            raise LocatedError(message if tag[1] == "!" else "a key cannot have a tag", key.span)
+        if is_null(key) and name:
+            fields = {other: child for other, child in fields.items() if other != name}
+    return fields
+
+
+def _data(node: Node, flow: bool, top: bool = False) -> Any:
+    if isinstance(node, Scalar):
+        return value_of(node, flow=flow)
+    flow = flow or node.flow
+    if isinstance(node, Mapping):
+        return {name: _data(child, flow) for name, child in json_fields(node, top=top).items()}
+    return [_data(item, flow) for item in node.items]
+
+
+def _json(data: Any, margin: str) -> str:
+    if isinstance(data, str):
+        return encode_basestring(data)
+    inner = margin and margin + "  "
+    if isinstance(data, dict):
+        colon = ": " if margin else ":"
+        fields = [encode_basestring(key) + colon + _json(data[key], inner) for key in sorted(data)]
+        return f"{{{inner}{f',{inner}'.join(fields)}{margin}}}" if fields else "{}"
+    if isinstance(data, list | tuple):
+        items = [_json(item, inner) for item in data]
+        return f"[{inner}{f',{inner}'.join(items)}{margin}]" if items else "[]"
+    if isinstance(data, float):
+        return json_float(data)
+    return "null" if data is None else str(data).lower()
+
+
+def _escape(match: re.Match[str]) -> str:
+    return "\\ufffd" if match[0] >= "\ud800" else f"\\u{ord(match[0]):04x}"
