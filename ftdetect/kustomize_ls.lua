@@ -1,0 +1,1 @@
+vim.filetype.add({ filename = { Kustomization = 'yaml' } })

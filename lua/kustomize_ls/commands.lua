@@ -1,0 +1,130 @@
+--- What the user can ask for, through `:LspKustomize…` commands and through code lenses.
+local entry_points = require('kustomize_ls.entry_points')
+local preview = require('kustomize_ls.preview')
+local server = require('kustomize_ls.server')
+
+local M = {}
+
+local function render(client, command, argument)
+  local open = command == 'diff' and preview.open_diff or preview.open
+  local function run(id)
+    local complete = vim.tbl_extend('force', argument, { entryPoint = id, show = false })
+    server.execute(client, command, complete, function(result)
+      open(client, result)
+    end)
+  end
+  if argument.entryPoint then
+    return run(argument.entryPoint)
+  end
+  entry_points.using(client, argument.uri, function(entry_point)
+    run(entry_point.id)
+  end)
+end
+
+local function show_locations(client, title, locations)
+  if #locations == 1 then
+    return vim.lsp.util.show_document(locations[1], client.offset_encoding, { focus = true })
+  end
+  local items = vim.lsp.util.locations_to_items(locations, client.offset_encoding)
+  vim.fn.setqflist({}, ' ', { title = title, items = items })
+  vim.cmd('botright copen')
+end
+
+--- Shows the results of code lenses in Neovim's own way, rather than through the server's prompts.
+function M.handle_lenses(client)
+  for _, command in ipairs({ 'preview', 'diff' }) do
+    client.commands['kustomize-ls.' .. command] = function(lens)
+      render(client, command, lens.arguments[1])
+    end
+  end
+  client.commands['kustomize-ls.showLocations'] = function(lens)
+    show_locations(client, lens.title, lens.arguments[1].locations)
+  end
+end
+
+local COMMANDS = {}
+
+COMMANDS.Preview = {
+  options = { desc = "Show the live rendered output; with !, only this file's objects", bang = true },
+  words = {},
+  run = function(client, uri, input)
+    if input.args == '' then
+      return render(client, 'preview', { uri = uri, onlyFile = input.bang })
+    end
+    entry_points.named(client, input.args, nil, function(entry_point)
+      render(client, 'preview', { uri = uri, onlyFile = input.bang, entryPoint = entry_point.id })
+    end)
+  end,
+}
+
+COMMANDS.Diff = {
+  options = { desc = 'Compare the rendered output with its base, git HEAD or another entry point' },
+  words = { 'base', 'HEAD' },
+  run = function(client, uri, input)
+    local against = ({ [''] = 'base', base = 'base', HEAD = 'head' })[input.args]
+    if against then
+      return render(client, 'diff', { uri = uri, against = against })
+    end
+    entry_points.named(client, input.args, nil, function(other)
+      render(client, 'diff', { uri = uri, against = 'entryPoint', other = other.id })
+    end)
+  end,
+}
+
+COMMANDS.Pin = {
+  options = { desc = 'Make one entry point the context of hovers, hints and previews' },
+  words = {},
+  run = function(client, _, input)
+    entry_points.named(client, input.args, 'Pin which entry point?', function(entry_point)
+      server.execute(client, 'pin', { entryPoint = entry_point.id }, function()
+        server.notify('pinned ' .. entry_point.label)
+      end)
+    end)
+  end,
+}
+
+COMMANDS.Unpin = {
+  options = { desc = 'Show all entry points again' },
+  run = function(client)
+    server.execute(client, 'pin', {}, function()
+      server.notify('unpinned')
+    end)
+  end,
+}
+
+COMMANDS.Fetch = {
+  options = { desc = 'Download the remote bases of the entry points that use this file' },
+  run = function(client, uri)
+    server.execute(client, 'fetch', { uri = uri }, function()
+      server.notify('the remote bases are fetched')
+    end)
+  end,
+}
+
+--- Completes a command's own words and the labels of entry points, which may hold spaces.
+local function completion(client, words)
+  return function(lead, line, cursor)
+    local typed = line:sub(1, cursor):match('LspK%S*%s+(.*)') or lead
+    return vim
+      .iter(vim.list_extend({ unpack(words) }, server.labels(client)))
+      :map(function(word)
+        return vim.startswith(word, typed) and word:sub(#typed - #lead + 1) or nil
+      end)
+      :totable()
+  end
+end
+
+function M.create(client, bufnr)
+  for name, command in pairs(COMMANDS) do
+    local arguments = command.words and { nargs = '?', complete = completion(client, command.words) }
+    vim.api.nvim_buf_create_user_command(bufnr, 'LspKustomize' .. name, function(input)
+      if client:is_stopped() then
+        return server.notify('the server has stopped; :edit starts it again', vim.log.levels.ERROR)
+      end
+      input.args = vim.trim(input.args)
+      command.run(client, vim.uri_from_bufnr(bufnr), input)
+    end, vim.tbl_extend('error', command.options, arguments or {}))
+  end
+end
+
+return M

@@ -1,0 +1,127 @@
+--- Windows that show the server's preview files and follow them as they change.
+local server = require('kustomize_ls.server')
+
+local api = vim.api
+local M = {}
+
+--- The buffer of each open preview, by the preview's URI.
+local buffers = {}
+
+function M.is_preview(bufnr)
+  return vim.list_contains(vim.tbl_values(buffers), bufnr)
+end
+
+--- Replaces only the lines that differ, so that the cursor and the view stay on their text.
+local function set_lines(bufnr, new)
+  local old = api.nvim_buf_get_lines(bufnr, 0, -1, false)
+  local shorter, head, tail = math.min(#old, #new), 0, 0
+  while head < shorter and old[head + 1] == new[head + 1] do
+    head = head + 1
+  end
+  while head + tail < shorter and old[#old - tail] == new[#new - tail] do
+    tail = tail + 1
+  end
+  vim.bo[bufnr].modifiable = true
+  api.nvim_buf_set_lines(bufnr, head, #old - tail, false, vim.list_slice(new, head + 1, #new - tail))
+  vim.bo[bufnr].modifiable = false
+end
+
+function M.reload(uri)
+  local path = vim.uri_to_fname(uri)
+  if buffers[uri] and vim.fn.filereadable(path) == 1 then
+    set_lines(buffers[uri], vim.fn.readfile(path))
+  end
+end
+
+--- Moves to a window for source files, so that the preview stays in sight.
+local function leave_previews()
+  local windows = { vim.fn.win_getid(vim.fn.winnr('#')), unpack(api.nvim_tabpage_list_wins(0)) }
+  for _, window in ipairs(windows) do
+    if window ~= 0 and vim.bo[api.nvim_win_get_buf(window)].buftype == '' then
+      return api.nvim_set_current_win(window)
+    end
+  end
+  vim.cmd.tabnew()
+  vim.bo.bufhidden = 'wipe'
+end
+
+local function jump_to_source(client)
+  local position = vim.lsp.util.make_position_params(0, client.offset_encoding)
+  client:request('textDocument/definition', position, function(err, result)
+    local location = result and (vim.islist(result) and result[1] or result)
+    if not location or vim.tbl_isempty(location) then
+      return server.notify(err and err.message or 'this line has no source', vim.log.levels.WARN)
+    end
+    leave_previews()
+    vim.lsp.util.show_document(location, client.offset_encoding, { focus = true })
+  end)
+end
+
+local function set_title(window, title)
+  vim.wo[window][0].winbar = ' ' .. title:gsub('%%', '%%%%') .. '%=%<<CR> source  q close '
+end
+
+local function create_buffer(client, uri)
+  local bufnr = vim.fn.bufadd(vim.uri_to_fname(uri))
+  buffers[uri] = bufnr
+  -- As "nofile" it is never written, never "changed on disk", and other YAML servers pass it by.
+  vim.bo[bufnr].buftype = 'nofile'
+  vim.bo[bufnr].bufhidden = 'wipe'
+  vim.bo[bufnr].swapfile = false
+  vim.bo[bufnr].modeline = false
+  vim.bo[bufnr].undolevels = -1
+  vim.fn.bufload(bufnr)
+  vim.bo[bufnr].readonly = false
+  vim.bo[bufnr].filetype = 'yaml'
+  M.reload(uri)
+  vim.lsp.buf_attach_client(bufnr, client.id)
+  for _, key in ipairs({ '<CR>', 'gd', '<C-]>' }) do
+    vim.keymap.set('n', key, function()
+      jump_to_source(client)
+    end, { buffer = bufnr, desc = 'Go to the line that set this value' })
+  end
+  vim.keymap.set('n', 'q', function()
+    vim.cmd(vim.t.kustomize_ls_diff and vim.fn.tabpagenr('$') > 1 and 'tabclose' or 'bwipeout')
+  end, { buffer = bufnr, desc = 'Close the preview' })
+  api.nvim_create_autocmd('BufWipeout', {
+    buffer = bufnr,
+    callback = function()
+      buffers[uri] = nil
+    end,
+  })
+  api.nvim_create_autocmd('LspDetach', {
+    buffer = bufnr,
+    callback = function()
+      for _, window in ipairs(vim.fn.win_findbuf(bufnr)) do
+        set_title(window, 'Out of date: the server has stopped')
+      end
+    end,
+  })
+  return bufnr
+end
+
+local function show(client, preview, window)
+  api.nvim_win_set_buf(window, buffers[preview.uri] or create_buffer(client, preview.uri))
+  M.reload(preview.uri)
+  set_title(window, 'Rendered: ' .. preview.label)
+end
+
+--- Opens a preview at the side, in place of this tab's earlier one. The cursor stays where it is.
+function M.open(client, preview)
+  local window = vim.iter(api.nvim_tabpage_list_wins(0)):find(function(candidate)
+    return M.is_preview(api.nvim_win_get_buf(candidate)) and not vim.wo[candidate].diff
+  end)
+  show(client, preview, window or api.nvim_open_win(0, false, { split = 'right', win = -1 }))
+end
+
+--- Compares two previews in a tab of their own.
+function M.open_diff(client, sides)
+  vim.cmd('tab split')
+  vim.t.kustomize_ls_diff = true
+  show(client, sides.left, api.nvim_get_current_win())
+  vim.cmd.diffthis()
+  show(client, sides.right, api.nvim_open_win(0, true, { split = 'right' }))
+  vim.cmd.diffthis()
+end
+
+return M

@@ -1,0 +1,146 @@
+-- Each scenario runs in a Neovim of its own, in a copy of examples/shop.
+local user = dofile(vim.fs.dirname(arg[0]) .. '/user.lua')
+local api = vim.api
+local PROD = 'overlays/prod/kustomization.yaml'
+local scenarios = {}
+
+function scenarios.diagnostic_while_typing()
+  user.open(PROD)
+  user.retype('- path: web-capacity.yaml', '- {target: {name: wéb🙂}, path: missing.yaml}')
+  local problem = user.wait('a diagnostic', user.problem_here)
+  local marked = api.nvim_get_current_line():sub(problem.col + 1, problem.end_col)
+  assert(marked == 'missing.yaml', marked)
+  user.press('u')
+  user.wait('it to clear', function()
+    return not user.problem_here()
+  end)
+end
+
+function scenarios.hover()
+  user.open(PROD)
+  user.move_to('pricing')
+  user.press('K')
+  local float = user.wait('a hover', function()
+    return vim.b.lsp_floating_preview
+  end)
+  user.wait_for_text(api.nvim_win_get_buf(float), 'prod-pricing-7482kmctck')
+end
+
+function scenarios.quick_fix()
+  user.open('overlays/dev/kustomization.yaml')
+  user.move_to('[cost-centre')
+  user.wait('a diagnostic', user.problem_here)
+  user.will_choose('')
+  vim.lsp.buf.code_action({ context = { only = { 'quickfix' } } })
+  user.wait_for_text(0, 'metadata.labels.[cost-centre.example.com/team]')
+end
+
+function scenarios.live_preview_with_jump_to_source()
+  user.open(PROD)
+  local source = api.nvim_get_current_win()
+  vim.cmd.LspKustomizePreview()
+  local window, preview = user.window('overlays/prod')
+  assert(not vim.bo[preview].modifiable)
+  user.retype('1.4.2', '2.0.0')
+  user.wait_for_text(preview, 'image: example.com/shop/web:2.0.0')
+  assert(not user.text(preview):find(vim.base64.encode('not-a-real-key'), 1, true))
+
+  api.nvim_set_current_win(window)
+  user.move_to('replicas: 6')
+  user.press('<CR>')
+  user.wait('the jump', function()
+    return vim.endswith(api.nvim_buf_get_name(0), 'web-capacity.yaml')
+  end)
+  assert(api.nvim_get_current_win() == source)
+  assert(api.nvim_get_current_line() == '  replicas: 6')
+
+  api.nvim_set_current_win(window)
+  user.press('q')
+  assert(not api.nvim_buf_is_valid(preview) and #api.nvim_list_wins() == 1)
+end
+
+function scenarios.choose_and_pin_an_entry_point()
+  user.open('base/worker.yaml')
+  user.will_choose('overlays/staging')
+  vim.cmd('LspKustomizePreview!')
+  local _, preview = user.window('overlays/staging')
+  assert(user.text(preview):find('name: worker') and not user.text(preview):find('kind: Service'))
+
+  assert(vim.deep_equal(vim.fn.getcompletion('LspKustomizePin overlays/p', 'cmdline'), { 'overlays/prod' }))
+  vim.cmd.LspKustomizePin('overlays/prod')
+  user.wait_for_notice('pinned overlays/prod')
+  vim.cmd.LspKustomizePreview()
+  user.window('overlays/prod')
+  assert(#api.nvim_list_wins() == 2)
+
+  vim.cmd.LspKustomizeUnpin()
+  user.wait_for_notice('unpinned')
+  vim.cmd.LspKustomizePreview()
+  user.window('overlays/staging')
+  vim.cmd.LspKustomizePreview('nowhere')
+  user.wait_for_notice("no entry point is called 'nowhere'")
+end
+
+function scenarios.diffs()
+  user.open(PROD)
+  user.retype('1.4.2', '2.0.0')
+  for against, only_on_the_left in pairs({
+    base = 'web:1.4.0',
+    HEAD = 'web:1.4.2',
+    ['overlays/staging'] = 'LOG_LEVEL: debug',
+  }) do
+    vim.cmd.LspKustomizeDiff(against)
+    user.wait('the diff', function()
+      return vim.wo.diff
+    end)
+    local left = user.text(vim.fn.winbufnr(1))
+    assert(left:find(only_on_the_left, 1, true), left)
+    assert(user.text():find('web:2.0.0', 1, true))
+    user.press('q')
+    assert(vim.fn.tabpagenr('$') == 1 and not vim.wo.diff)
+  end
+end
+
+function scenarios.unsaved_edit_of_a_generator_file()
+  user.open(PROD)
+  vim.cmd.LspKustomizePreview()
+  local _, preview = user.window('overlays/prod')
+  user.open('base/settings.env')
+  user.retype('EUR', 'CHF')
+  user.wait_for_text(preview, 'CURRENCY: CHF')
+end
+
+function scenarios.code_lens_lists_the_users_of_a_base()
+  local client = user.open('base/kustomization.yaml')
+  local params = { textDocument = vim.lsp.util.make_text_document_params() }
+  local lens = user.wait('the lens', function()
+    local lenses = client:request_sync('textDocument/codeLens', params, 30000).result
+    return vim.iter(lenses or {}):find(function(candidate)
+      return candidate.command.command == 'kustomize-ls.showLocations'
+    end)
+  end)
+  client:exec_cmd(lens.command)
+  user.wait_for_text(0, PROD)
+  assert(vim.bo.filetype == 'qf')
+end
+
+function scenarios.help_and_health()
+  vim.cmd.checkhealth('kustomize_ls')
+  user.wait_for_text(0, 'OK kustomize-ls')
+  vim.lsp.config('kustomize_ls', { cmd = { 'no-such-server', 'serve' } })
+  vim.cmd.checkhealth('kustomize_ls')
+  user.wait_for_text(0, '`no-such-server` was not found')
+
+  vim.lsp.config('kustomize_ls', { cmd = { 'kustomize-ls', 'serve' } })
+  vim.cmd.tabnew()
+  user.open(PROD)
+  local help = vim.fn.readblob(api.nvim_get_runtime_file('doc/kustomize-ls.txt', false)[1])
+  for name in pairs(api.nvim_buf_get_commands(0, {})) do
+    assert(help:find('*:' .. name .. '*', 1, true), name .. ' has no help')
+  end
+end
+
+vim.lsp.enable('kustomize_ls')
+scenarios[arg[1]]()
+assert(vim.v.errmsg == '', vim.v.errmsg)
+io.stdout:write('passed')
