@@ -1,0 +1,88 @@
+// What the user can ask for, through the palette, menus, the tree and code lenses.
+import * as vscode from "vscode";
+import type { EntryPoints } from "./entryPoints";
+import type { Previews } from "./previews";
+import type { DiffArgument, LocationsArgument, PreviewArgument, Target } from "./protocol";
+import { SECTION } from "./protocol";
+import type { Server } from "./server";
+import { requireTrust } from "./settings";
+import { activeFile } from "./status";
+import { messageOf, plain } from "./text";
+import type { Node } from "./tree";
+
+/** An editor's menu passes its file, the tree passes a node, and the palette nothing. */
+type Origin = vscode.Uri | Node | undefined;
+
+function targetOf(origin: Origin): Target {
+  if (origin instanceof vscode.Uri) return { uri: origin.toString() };
+  return origin?.entryPoint ? { entryPoint: origin.entryPoint } : { uri: activeFile() };
+}
+
+function showingErrors<Argument>(handler: (argument: Argument) => unknown) {
+  return async (argument: Argument) => {
+    try {
+      await handler(argument);
+    } catch (error) {
+      void vscode.window.showErrorMessage(plain(messageOf(error)));
+    }
+  };
+}
+
+export function registerCommands(
+  server: Server,
+  entryPoints: EntryPoints,
+  previews: Previews,
+): vscode.Disposable[] {
+  async function preview(argument: PreviewArgument) {
+    const entryPoint = argument.entryPoint ?? (await entryPoints.choose(argument.uri));
+    if (entryPoint)
+      await previews.open({ entryPoint, uri: argument.uri, onlyFile: !!argument.onlyFile });
+  }
+
+  async function diff({ against = "base", ...argument }: DiffArgument) {
+    const entryPoint = argument.entryPoint ?? (await entryPoints.choose(argument.uri));
+    if (!entryPoint) return;
+    if (against !== "entryPoint") return previews.openDiff({ entryPoint, against });
+    const other = argument.other ?? (await entryPoints.chooseOther(entryPoint));
+    if (other) await previews.openDiff({ entryPoint, against, other });
+  }
+
+  async function fetch(argument: { uri?: string }) {
+    requireTrust();
+    await server.execute("fetch", argument);
+    vscode.window.setStatusBarMessage("$(check) Remote bases fetched", 5000);
+  }
+
+  async function showLocations({ uri, position, locations }: LocationsArgument) {
+    const convert = server.client?.protocol2CodeConverter;
+    await vscode.commands.executeCommand(
+      "editor.action.showReferences",
+      convert?.asUri(uri),
+      convert?.asPosition(position),
+      await convert?.asReferences(locations),
+    );
+  }
+
+  for (const [name, handler] of Object.entries({ preview, diff, fetch, showLocations })) {
+    server.overrides.set(`${SECTION}.${name}`, showingErrors<never>(handler));
+  }
+
+  const commands: Record<string, (origin: Origin) => unknown> = {
+    preview: (origin) => preview(targetOf(origin)),
+    previewFile: (origin) => preview({ ...targetOf(origin), onlyFile: true }),
+    diffBase: (origin) => diff({ ...targetOf(origin), against: "base" }),
+    diffEntryPoint: (origin) => diff({ ...targetOf(origin), against: "entryPoint" }),
+    diffHead: (origin) => diff({ ...targetOf(origin), against: "head" }),
+    pin: (origin) => {
+      const { entryPoint } = targetOf(origin);
+      return entryPoint ? entryPoints.pin(entryPoint) : entryPoints.choosePin();
+    },
+    unpin: () => entryPoints.pin(undefined),
+    fetch: () => fetch({}),
+    restart: () => server.restart(),
+    showOutput: () => server.log.show(),
+  };
+  return Object.entries(commands).map(([name, handler]) =>
+    vscode.commands.registerCommand(`kustomizeLs.${name}`, showingErrors(handler)),
+  );
+}

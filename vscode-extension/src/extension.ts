@@ -1,0 +1,47 @@
+import * as vscode from "vscode";
+import { registerCommands } from "./commands";
+import { whenKustomizeIsUsed } from "./detect";
+import { EntryPoints } from "./entryPoints";
+import { Previews } from "./previews";
+import { Server } from "./server";
+import { Status } from "./status";
+import { messageOf } from "./text";
+import { Tree } from "./tree";
+
+/** The views wait for a pause in typing, as nearly every edit may change them. */
+const REFRESH_DELAY_MS = 250;
+
+let running: Server | undefined;
+
+export function activate(context: vscode.ExtensionContext): void {
+  const server = (running = new Server(context));
+  const entryPoints = new EntryPoints(server, context.workspaceState);
+  const previews = new Previews(server);
+  const tree = new Tree(server, entryPoints);
+  const status = new Status(entryPoints);
+
+  const updateStatus = () => status.update().catch((error) => server.log.warn(messageOf(error)));
+  const refresh = setTimeout(() => {
+    tree.changed.fire();
+    void updateStatus();
+  }, REFRESH_DELAY_MS);
+
+  context.subscriptions.push(
+    { dispose: () => clearTimeout(refresh) },
+    status.item,
+    previews.register(),
+    ...registerCommands(server, entryPoints, previews),
+    vscode.window.createTreeView("kustomizeLs.entryPoints", {
+      treeDataProvider: tree,
+      showCollapseAll: true,
+    }),
+    vscode.window.onDidChangeActiveTextEditor(updateStatus),
+    server.changed.event(() => refresh.refresh()),
+    server.started.event(() => entryPoints.restorePin()),
+    whenKustomizeIsUsed(() => void server.restart()),
+  );
+}
+
+export function deactivate(): Promise<void> | undefined {
+  return running?.stop();
+}

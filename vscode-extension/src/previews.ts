@@ -1,0 +1,124 @@
+// Shows the server's preview files as read-only documents.
+import { readFile } from "node:fs/promises";
+import path from "node:path";
+import * as vscode from "vscode";
+import * as lsp from "vscode-languageclient/node";
+import type { DiffArgument, Preview, PreviewArgument } from "./protocol";
+import type { Server } from "./server";
+import { requireTrust } from "./settings";
+
+const SCHEME = "kustomize-preview";
+
+/** A document's URI holds what was asked for, so it outlives the server's temporary file. */
+type Request = { preview: PreviewArgument } | { diff: DiffArgument; side: "left" | "right" };
+
+export class Previews implements vscode.TextDocumentContentProvider, vscode.DefinitionProvider {
+  private readonly changed = new vscode.EventEmitter<vscode.Uri>();
+  readonly onDidChange = this.changed.event;
+  /** The URI of the server's file, by the URI of the document that shows it. */
+  private readonly files = new Map<string, string>();
+
+  constructor(private readonly server: Server) {}
+
+  register(): vscode.Disposable {
+    return vscode.Disposable.from(
+      vscode.workspace.registerTextDocumentContentProvider(SCHEME, this),
+      vscode.languages.registerDefinitionProvider({ scheme: SCHEME }, this),
+      vscode.workspace.onDidCloseTextDocument((document) => this.release(document.uri)),
+      this.server.previewChanged.event((file) =>
+        this.refresh((uri) => this.files.get(uri.toString()) === file),
+      ),
+      this.server.started.event(() => {
+        this.files.clear();
+        this.refresh((uri) => uri.scheme === SCHEME);
+      }),
+    );
+  }
+
+  async open(argument: PreviewArgument): Promise<void> {
+    const preview = { ...argument, uri: argument.onlyFile ? argument.uri : undefined, show: false };
+    const uri = this.track({ preview }, await this.server.execute("preview", preview));
+    const source = vscode.window.activeTextEditor;
+    const earlier = vscode.window.visibleTextEditors.find(
+      (editor) => editor.document.uri.scheme === SCHEME && editor.viewColumn,
+    );
+    const viewColumn = earlier?.viewColumn ?? vscode.ViewColumn.Beside;
+    await vscode.window.showTextDocument(uri, { viewColumn, preview: false });
+    if (!source?.viewColumn || source === earlier) return;
+    if (vscode.window.tabGroups.activeTabGroup.tabs.length === 1) {
+      // A jump to the source then opens beside the preview, instead of covering it.
+      await vscode.commands.executeCommand("workbench.action.lockEditorGroup");
+    }
+    await vscode.window.showTextDocument(source.document, source.viewColumn);
+  }
+
+  async openDiff(argument: DiffArgument): Promise<void> {
+    if (argument.against === "head") requireTrust();
+    const diff = { ...argument, uri: undefined, show: false };
+    const { left, right } = await this.server.execute("diff", diff);
+    await vscode.commands.executeCommand(
+      "vscode.diff",
+      this.track({ diff, side: "left" }, left),
+      this.track({ diff, side: "right" }, right),
+      `${left.label} ↔ ${right.label} (rendered)`,
+      { preview: false },
+    );
+  }
+
+  async provideTextDocumentContent(uri: vscode.Uri): Promise<string> {
+    if (!this.server.client) return "# Waiting for the Kustomize language server…\n";
+    const file = this.files.get(uri.toString()) ?? (await this.renderAgain(uri));
+    return readFile(vscode.Uri.parse(file).fsPath, "utf8");
+  }
+
+  async provideDefinition(
+    document: vscode.TextDocument,
+    { line, character }: vscode.Position,
+    token: vscode.CancellationToken,
+  ) {
+    const { client } = this.server;
+    const uri = this.files.get(document.uri.toString());
+    if (!client || !uri) return undefined;
+    const params = { textDocument: { uri }, position: { line, character } };
+    const result = await client.sendRequest(lsp.DefinitionRequest.type, params, token);
+    return client.protocol2CodeConverter.asDefinitionResult(result, token);
+  }
+
+  private track(request: Request, preview: Preview): vscode.Uri {
+    const name = path.posix.basename(vscode.Uri.parse(preview.uri).path);
+    const uri = vscode.Uri.from({
+      scheme: SCHEME,
+      path: `/${name}`,
+      query: JSON.stringify(request),
+    });
+    this.files.set(uri.toString(), preview.uri);
+    return uri;
+  }
+
+  /** For a tab that was open before the server started. */
+  private async renderAgain(uri: vscode.Uri): Promise<string> {
+    const request = JSON.parse(uri.query) as Request;
+    if ("diff" in request && request.diff.against === "head") requireTrust();
+    const preview =
+      "preview" in request
+        ? await this.server.execute("preview", request.preview)
+        : (await this.server.execute("diff", request.diff))[request.side];
+    this.files.set(uri.toString(), preview.uri);
+    return preview.uri;
+  }
+
+  private refresh(wanted: (uri: vscode.Uri) => boolean): void {
+    for (const { uri } of vscode.workspace.textDocuments) {
+      if (wanted(uri)) this.changed.fire(uri);
+    }
+  }
+
+  private release(document: vscode.Uri): void {
+    const uri = this.files.get(document.toString());
+    this.files.delete(document.toString());
+    if (uri && ![...this.files.values()].includes(uri)) {
+      const params = { textDocument: { uri } };
+      void this.server.client?.sendNotification(lsp.DidCloseTextDocumentNotification.type, params);
+    }
+  }
+}

@@ -1,0 +1,62 @@
+// The server's own commands and notifications, as docs/protocol.md describes them.
+import type { Location, Position } from "vscode-languageclient/node";
+
+export const SECTION = "kustomize-ls";
+
+export interface EntryPoint {
+  id: string;
+  label: string;
+  kind: string;
+  location: Location;
+  pinned: boolean;
+}
+
+export interface Layer {
+  label: string;
+  kind: string;
+  location: Location;
+  layers: Layer[];
+}
+
+export interface RenderedObject {
+  kind: string;
+  name: string;
+  namespace?: string;
+  location: Location;
+}
+
+export interface Preview {
+  uri: string;
+  label: string;
+}
+
+export interface Target {
+  entryPoint?: string;
+  uri?: string;
+  show?: boolean;
+}
+
+export interface PreviewArgument extends Target {
+  onlyFile?: boolean;
+}
+
+export interface DiffArgument extends Target {
+  against?: "base" | "entryPoint" | "head";
+  other?: string;
+}
+
+export interface LocationsArgument {
+  uri: string;
+  position: Position;
+  locations: Location[];
+}
+
+/** The argument and the result of each command. */
+export interface Commands {
+  entryPoints: [{ uri?: string }, EntryPoint[]];
+  contents: [{ entryPoint: string }, { layers: Layer[]; objects: RenderedObject[] }];
+  preview: [PreviewArgument, Preview];
+  diff: [DiffArgument, { left: Preview; right: Preview }];
+  pin: [{ entryPoint?: string }, null];
+  fetch: [{ uri?: string }, null];
+}

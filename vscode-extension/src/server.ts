@@ -1,0 +1,160 @@
+// Starts, stops and talks to the server. The rest of the extension outlives any one process.
+import * as vscode from "vscode";
+import * as lsp from "vscode-languageclient/node";
+import { InputFiles, YAML_FILES } from "./inputs";
+import { locateServer } from "./locate";
+import { SetupError } from "./programs";
+import { type Commands, SECTION } from "./protocol";
+import { serverSettings } from "./settings";
+import { messageOf, plain } from "./text";
+
+const ASK_FOR_NOTIFICATIONS: lsp.StaticFeature = {
+  fillClientCapabilities(capabilities) {
+    capabilities.experimental = { [SECTION]: true };
+  },
+  initialize() {},
+  clear() {},
+  getState: () => ({ kind: "static" }),
+};
+
+export class Server {
+  readonly log = vscode.window.createOutputChannel("Kustomize", { log: true });
+  readonly started = new vscode.EventEmitter<void>();
+  /** The entry points, their contents or the server's state may have changed. */
+  readonly changed = new vscode.EventEmitter<void>();
+  readonly previewChanged = new vscode.EventEmitter<string>();
+  /** Handlers for the server's commands that the extension shows in its own way. */
+  readonly overrides = new Map<string, (argument: never) => unknown>();
+
+  private current?: lsp.LanguageClient;
+  private inputs?: InputFiles;
+  private restarts = Promise.resolve();
+  private latestRestart?: AbortController;
+
+  constructor(private readonly context: vscode.ExtensionContext) {
+    context.subscriptions.push(
+      this.log,
+      vscode.workspace.onDidOpenTextDocument((document) => this.inputs?.attach(document)),
+      vscode.workspace.onDidGrantWorkspaceTrust(() => this.sendSettings()),
+      vscode.workspace.onDidChangeConfiguration((event) => {
+        const affects = (name: string) => event.affectsConfiguration(`${SECTION}.${name}`);
+        if (this.latestRestart && (affects("serverPath") || affects("pythonPath"))) {
+          void this.restart();
+        } else if (event.affectsConfiguration(SECTION)) {
+          this.sendSettings();
+        }
+      }),
+    );
+  }
+
+  get client(): lsp.LanguageClient | undefined {
+    return this.current?.isRunning() ? this.current : undefined;
+  }
+
+  restart(): Promise<void> {
+    void vscode.commands.executeCommand("setContext", "kustomizeLs.wanted", true);
+    this.latestRestart?.abort();
+    const { signal } = (this.latestRestart = new AbortController());
+    this.restarts = this.restarts
+      .then(() => (signal.aborted ? undefined : this.start(signal)))
+      .catch((error) => void this.explain(error));
+    return this.restarts;
+  }
+
+  async stop(): Promise<void> {
+    const { client } = this;
+    this.current = undefined;
+    // The client kills a server that does not answer, and that must not stand in a restart's way.
+    await client?.dispose().catch((error) => this.log.warn(messageOf(error)));
+  }
+
+  async execute<Name extends keyof Commands>(
+    name: Name,
+    argument: Commands[Name][0],
+  ): Promise<Commands[Name][1]> {
+    if (!this.client) throw new Error("The Kustomize language server is not running.");
+    const params = { command: `${SECTION}.${name}`, arguments: [argument] };
+    return this.client.sendRequest(lsp.ExecuteCommandRequest.method, params);
+  }
+
+  private async start(signal: AbortSignal): Promise<void> {
+    await this.stop();
+    const command = await locateServer(this.context, this.log, signal);
+    if (!command || signal.aborted) return;
+    this.log.info(`Starting ${command}`);
+    this.current = this.createClient(command);
+    await this.current.start();
+  }
+
+  private createClient(command: string): lsp.LanguageClient {
+    const options: lsp.LanguageClientOptions = {
+      documentSelector: YAML_FILES,
+      outputChannel: this.log,
+      initializationOptions: serverSettings,
+      middleware: {
+        workspace: {
+          configuration: ({ items }) =>
+            items.map(({ section }) => (section === SECTION ? serverSettings() : null)),
+        },
+        executeCommand: (name, args, next): unknown => {
+          const override = this.overrides.get(name);
+          return override ? override((args[0] ?? {}) as never) : next(name, args);
+        },
+      },
+    };
+    const client = new lsp.LanguageClient(
+      SECTION,
+      "Kustomize",
+      { command, args: ["serve"] },
+      options,
+    );
+    client.registerFeature(ASK_FOR_NOTIFICATIONS);
+    client.onNotification(lsp.ShowMessageNotification.type, showMessage);
+    client.onNotification(`${SECTION}/previewChanged`, ({ uri }: { uri: string }) =>
+      this.previewChanged.fire(uri),
+    );
+    client.onNotification(`${SECTION}/workspaceChanged`, (params: { inputFiles: string[] }) => {
+      this.inputs?.update(params.inputFiles);
+      this.changed.fire();
+    });
+    // This also sees the client start the server again after a crash.
+    client.onDidChangeState(({ newState }) => {
+      const running = newState === lsp.State.Running;
+      this.inputs = running ? new InputFiles(client) : undefined;
+      void vscode.commands.executeCommand("setContext", "kustomizeLs.running", running);
+      if (running) this.started.fire();
+      this.changed.fire();
+    });
+    return client;
+  }
+
+  private sendSettings(): void {
+    void this.client?.sendNotification(lsp.DidChangeConfigurationNotification.type, {
+      settings: { [SECTION]: serverSettings() },
+    });
+  }
+
+  private async explain(error: unknown): Promise<void> {
+    this.log.error(messageOf(error));
+    const setting = error instanceof SetupError && error.setting;
+    const answer = await vscode.window.showErrorMessage(
+      plain(messageOf(error)),
+      "Try Again",
+      setting ? "Open Settings" : "Show Output",
+    );
+    if (answer === "Try Again") await this.restart();
+    if (answer === "Show Output") this.log.show();
+    if (answer === "Open Settings") {
+      await vscode.commands.executeCommand(
+        "workbench.action.openSettings",
+        `${SECTION}.${setting}`,
+      );
+    }
+  }
+}
+
+function showMessage({ type, message }: lsp.ShowMessageParams): void {
+  if (type === lsp.MessageType.Error) void vscode.window.showErrorMessage(plain(message));
+  else if (type === lsp.MessageType.Warning) void vscode.window.showWarningMessage(plain(message));
+  else void vscode.window.showInformationMessage(plain(message));
+}

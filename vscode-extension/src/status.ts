@@ -1,0 +1,35 @@
+// What depends on the active file: the status bar's item, and whether the preview button shows.
+import * as vscode from "vscode";
+import type { EntryPoints } from "./entryPoints";
+import { plain } from "./text";
+
+export function activeFile(): string | undefined {
+  const uri = vscode.window.activeTextEditor?.document.uri;
+  return uri?.scheme === "file" ? uri.toString() : undefined;
+}
+
+export class Status {
+  readonly item = vscode.window.createStatusBarItem("entryPoint", vscode.StatusBarAlignment.Left);
+  private updates = 0;
+
+  constructor(private readonly entryPoints: EntryPoints) {
+    this.item.name = "Kustomize Entry Point";
+    this.item.command = "kustomizeLs.pin";
+  }
+
+  async update(): Promise<void> {
+    const update = ++this.updates;
+    const file = activeFile();
+    const [all, using] = await Promise.all([
+      this.entryPoints.list(),
+      file ? this.entryPoints.list(file) : [],
+    ]);
+    if (update !== this.updates) return;
+    const pinned = all.find((entryPoint) => entryPoint.pinned);
+    this.item.text = pinned ? `$(pinned) ${plain(pinned.label)}` : "$(layers) All entry points";
+    this.item.tooltip = "Kustomize: choose the entry point that hovers, hints and previews show";
+    if (pinned || using.length > 0) this.item.show();
+    else this.item.hide();
+    await vscode.commands.executeCommand("setContext", "kustomizeLs.fileIsUsed", using.length > 0);
+  }
+}

@@ -1,0 +1,151 @@
+// A real VS Code (code-server) in a real browser, with the packaged extension and examples/shop.
+import { type ChildProcess, execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import { createInterface } from "node:readline";
+import { type Browser, chromium, type Locator, type Page } from "playwright-core";
+import which from "which";
+
+const CODE_SERVER = path.resolve(process.env.CODE_SERVER_PREFIX ?? "../.tools/code-server", "bin");
+const SETTINGS = {
+  "workbench.startupEditor": "none",
+  "workbench.colorTheme": "Default Dark Modern",
+  "workbench.secondarySideBar.defaultVisibility": "hidden",
+  "chat.disableAIFeatures": true,
+  "editor.minimap.enabled": false,
+  "editor.autoClosingBrackets": "never",
+  "editor.quickSuggestions": { other: false, strings: false },
+  "files.autoSave": "off",
+  "git.enabled": false,
+};
+
+export class Editor {
+  readonly home = mkdtempSync(path.join(tmpdir(), "kustomize-ls-e2e-"));
+  page!: Page;
+  private origin = "";
+  private server?: ChildProcess;
+  private browser?: Browser;
+
+  async start(settings: object): Promise<void> {
+    this.configure(settings);
+    const program = path.join(CODE_SERVER, "code-server");
+    const folders = [
+      `--user-data-dir=${this.home}/user`,
+      `--extensions-dir=${this.home}/extensions`,
+    ];
+    const env = {
+      ...process.env,
+      // code-server's own Node must come first, and no installed kustomize-ls may be found.
+      PATH: `${CODE_SERVER}:/usr/bin:/bin`,
+      EXTENSIONS_GALLERY: "{}",
+      XDG_CONFIG_HOME: `${this.home}/config`,
+      XDG_DATA_HOME: `${this.home}/data`,
+    };
+    execFileSync(program, [...folders, "--install-extension", "kustomize-ls.vsix"], { env });
+    const local = ["--bind-addr=127.0.0.1:0", "--auth=none", "--disable-proxy"];
+    const offline = ["--disable-telemetry", "--disable-update-check"];
+    const server = spawn(program, [...folders, ...local, ...offline], { env, detached: true });
+    this.server = server;
+    for await (const line of createInterface(server.stdout)) {
+      this.origin = /http:\/\/127\.0\.0\.1:\d+/.exec(line)?.[0] ?? "";
+      if (this.origin) break;
+    }
+    server.stdout.resume();
+    server.stderr.resume();
+    this.browser = await chromium.launch({
+      executablePath: which.sync("chromium"),
+      args: ["--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
+    });
+    this.page = await this.browser.newPage({ viewport: { width: 1280, height: 760 } });
+    this.page.setDefaultTimeout(60_000);
+  }
+
+  async stop(): Promise<void> {
+    await this.browser?.close();
+    if (this.server?.pid && this.server.exitCode === null) {
+      process.kill(-this.server.pid);
+      await once(this.server, "exit");
+    }
+    rmSync(this.home, { recursive: true, force: true, maxRetries: 5 });
+  }
+
+  configure(settings: object): void {
+    mkdirSync(`${this.home}/user/User`, { recursive: true });
+    const all = { ...SETTINGS, "security.workspace.trust.startupPrompt": "never", ...settings };
+    writeFileSync(`${this.home}/user/User/settings.json`, JSON.stringify(all));
+  }
+
+  /** A git repository with the example and some more files. */
+  project(name: string, files: Record<string, string> = {}): string {
+    const folder = path.join(this.home, name);
+    cpSync("../examples/shop", folder, { recursive: true });
+    for (const [file, text] of Object.entries(files)) {
+      mkdirSync(path.dirname(path.join(folder, file)), { recursive: true });
+      writeFileSync(path.join(folder, file), text, { mode: 0o755 });
+    }
+    const author = ["-c", "user.name=Test", "-c", "user.email=test@example.com"];
+    for (const command of [["init"], ["add", "."], [...author, "commit", "-m", "Start"]]) {
+      execFileSync("git", command, { cwd: folder, stdio: "ignore" });
+    }
+    return folder;
+  }
+
+  async openFolder(folder: string): Promise<void> {
+    await this.page.goto(`${this.origin}/?folder=${encodeURIComponent(folder)}`);
+    await this.see(".explorer-folders-view .monaco-list-row");
+  }
+
+  /** Waits until an element with the text is on the screen. */
+  async see(selector: string, hasText?: string | RegExp): Promise<Locator> {
+    const element = this.page.locator(selector, { hasText }).filter({ visible: true }).first();
+    await element.waitFor();
+    return element;
+  }
+
+  async click(selector: string, hasText?: string | RegExp): Promise<void> {
+    await (await this.see(selector, hasText)).click();
+  }
+
+  choose(item: string): Promise<void> {
+    return this.click(".quick-input-list .monaco-list-row", item);
+  }
+
+  async command(title: string): Promise<void> {
+    await this.quickOpen(`>${title}`);
+    await this.choose(title);
+  }
+
+  async openFile(file: string): Promise<void> {
+    await this.quickOpen(file);
+    await this.choose(path.basename(file) + path.dirname(file).replace(/^\.$/, ""));
+    await this.see(".editor-group-container.active .tab.active", path.basename(file));
+    await this.see(".editor-group-container.active .monaco-editor.focused");
+  }
+
+  /** Selects the text's first occurrence in the active editor. */
+  async select(text: string): Promise<void> {
+    await this.press("Control+Home", "Control+f");
+    await this.page
+      .locator(".editor-group-container.active .find-part textarea")
+      .first()
+      .fill(text);
+    await this.see(".editor-group-container.active .matchesCount", /^\d+ of/);
+    await this.press("Escape");
+  }
+
+  async retype(old: string, text: string): Promise<void> {
+    await this.select(old);
+    await this.page.keyboard.type(text);
+  }
+
+  async press(...keys: string[]): Promise<void> {
+    for (const key of keys) await this.page.keyboard.press(key);
+  }
+
+  private async quickOpen(text: string): Promise<void> {
+    await this.press("F1");
+    await (await this.see(".quick-input-box input")).fill(text);
+  }
+}

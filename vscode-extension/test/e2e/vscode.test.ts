@@ -1,0 +1,157 @@
+// One session as a new user, from the offer to install onwards: each step builds on the one before.
+// With KUSTOMIZE_LS set to a server's path, the installation is left out.
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { after, before, test } from "node:test";
+import which from "which";
+import { Editor } from "./editor";
+
+const PROD = "overlays/prod/kustomization.yaml";
+const PREVIEW = '.monaco-editor[data-uri^="kustomize-preview"]';
+const TREE_ROW = '.monaco-list[aria-label*="Kustomize"] .monaco-list-row';
+const serverPath = process.env.KUSTOMIZE_LS;
+const editor = new Editor();
+let folder: string;
+let failed = false;
+
+/** Saves a screenshot of each step in dist/screenshots. After a failure, the rest is skipped. */
+function step(name: string, action: () => Promise<unknown>, skip = false): void {
+  test(name, { skip }, async (context) => {
+    if (failed) return context.skip();
+    failed = true;
+    try {
+      await action();
+      failed = false;
+    } finally {
+      await editor.page.screenshot({ path: `dist/screenshots/${name}.png` });
+    }
+  });
+}
+
+before(async () => {
+  await editor.start({
+    "kustomize-ls.serverPath": serverPath,
+    "kustomize-ls.pythonPath": which.sync("python3"),
+  });
+  folder = editor.project("my shöp", {
+    ".vscode/settings.json": '{"kustomize-ls.serverPath": "./own-server"}',
+    "own-server": '#!/bin/sh\ntouch "$0.ran"\n',
+  });
+  await editor.openFolder(folder);
+});
+after(() => editor.stop());
+
+step(
+  "offers to install the server",
+  async () => {
+    await editor.see(".notification-toast", "Install the Kustomize language server?");
+    await editor.click(".notification-toast .monaco-button", "Install");
+    const progress = await editor.see(".notification-toast", "Installing the Kustomize");
+    await progress.waitFor({ state: "hidden", timeout: 180_000 });
+  },
+  serverPath !== undefined,
+);
+
+step("marks a mistake while typing", async () => {
+  await editor.openFile(PROD);
+  await editor.see(".statusbar-item", "All entry points");
+  await editor.retype("path: web-capacity.yaml", "{target: {name: wéb🙂}, path: missing.yaml}");
+  await editor.see(".squiggly-error");
+  await editor.press("Escape", "Control+Shift+m");
+  const problem = await editor.see(".markers-panel .monaco-list-row", "missing.yaml");
+  assert.match(await problem.innerText(), /Ln 11, Col 35/);
+  await editor.press("Control+j");
+  await editor.command("File: Revert File");
+  await editor.page.locator(".squiggly-error").first().waitFor({ state: "detached" });
+});
+
+step("runs no program that an untrusted workspace names", async () => {
+  await editor.see(".statusbar-item", "Restricted Mode");
+  assert.ok(!existsSync(`${folder}/own-server.ran`));
+});
+
+step("shows a highlighted hover", async () => {
+  await editor.select("pricing");
+  await editor.press("ArrowLeft", "Control+k", "Control+i");
+  await editor.see(
+    ".monaco-hover .monaco-tokenized-source [class^=mtk]",
+    "prod-pricing-7482kmctck",
+  );
+});
+
+step("follows a link in a hover", async () => {
+  await editor.press("Escape");
+  await editor.openFile("base/web.yaml");
+  await editor.select("replicas");
+  await editor.press("ArrowRight", "End", "ArrowLeft", "Control+k", "Control+i");
+  await editor.click(".monaco-hover a", "web-capacity.yaml");
+  await editor.see(".tab.active", "web-capacity.yaml");
+  await editor.see(".statusbar-item", "Ln 7,");
+});
+
+step("applies a quick fix", async () => {
+  await editor.openFile("overlays/dev/kustomization.yaml");
+  await editor.see(".squiggly-error");
+  await editor.select("[cost");
+  await editor.press("ArrowLeft", "Control+.");
+  await editor.see(".action-widget .monaco-list-row.action");
+  await editor.press("Enter");
+  await editor.see(".view-line", "labels.[cost-centre.example.com/team]");
+});
+
+step("keeps a preview live", async () => {
+  await editor.openFile(PROD);
+  await editor.click('.editor-actions [aria-label^="Open Preview to the Side"]');
+  await editor.see(PREVIEW, /name:\sprod-pricing/);
+  await editor.see(".editor-group-container.active .tab.active", "kustomization.yaml");
+  await editor.retype("shop-prod", "shop-live");
+  await editor.see(PREVIEW, /namespace:\sshop-live/);
+});
+
+step("sees unsaved edits of a generator's file", async () => {
+  await editor.openFile("base/settings.env");
+  await editor.retype("EUR", "CHF");
+  await editor.see(PREVIEW, /CURRENCY:\sCHF\s*LOG_LEVEL/);
+});
+
+step("jumps from the preview to the source", async () => {
+  await editor.click(`${PREVIEW} .view-line`);
+  await editor.select("replicas: 6");
+  await editor.press("ArrowLeft", "F12");
+  await editor.see(".editor-group-container.active .tab.active", "web-capacity.yaml");
+  await editor.see(".statusbar-item", "Ln 7,");
+  await editor.see(PREVIEW);
+});
+
+step("shows layers and objects in the tree", async () => {
+  await editor.click(".pane-header", "Kustomize");
+  await editor.click(`${TREE_ROW}[aria-label^="overlays/prod"] .monaco-tl-twistie`);
+  await editor.see(TREE_ROW, "base");
+  await editor.see(TREE_ROW, "prod-pricing");
+});
+
+step("keeps the pin and the preview over a restart", async () => {
+  await editor.click(".statusbar-item", "All entry points");
+  await editor.choose("overlays/prod");
+  const pinned = await editor.see(".statusbar-item", "overlays/prod");
+  await editor.command("Kustomize: Restart Server");
+  await editor.openFile("overlays/prod/web-capacity.yaml");
+  await editor.retype("6", "12");
+  await editor.see(PREVIEW, /replicas:\s12/);
+  await pinned.waitFor();
+});
+
+step("lists a base's users from its code lens", async () => {
+  await editor.openFile("base/kustomization.yaml");
+  await editor.click(".codelens-decoration a", "Used by");
+  await editor.see(".peekview-widget .monaco-list-row", "overlays/prod");
+  await editor.press("Escape");
+});
+
+step("compares an overlay with its base", async () => {
+  await editor.command("View: Close Editors in Other Groups");
+  await editor.command("Kustomize: Compare with Its Base");
+  await editor.see(".tab.active", "↔ overlays/prod");
+  await editor.see(".monaco-diff-editor .modified", /namespace:\sshop-live/);
+  await editor.see(".monaco-diff-editor .char-insert");
+});
