@@ -18,6 +18,7 @@ from kustomize_engine.yaml.anchors import Anchors
 from kustomize_engine.yaml.events import Event, NextEvent
 from kustomize_engine.yaml.merges import MERGE
 from kustomize_engine.yaml.nodes import PLAIN, Mapping, Node, Scalar, Sequence
+from kustomize_engine.yaml.repeats import Block, Repeat
 from kustomize_engine.yaml.resolve import resolve
 from kustomize_engine.yaml.scalars import WrittenTag
 from kustomize_engine.yaml.spans import LocatedError, Source, Span
@@ -26,21 +27,32 @@ _PROPERTIES = re.compile(r"(?:(?:&[\w-]+|!\S*)(?:\s+(?:#[^\r\n]*)?)*){1,2}")
 _COLON = re.compile(r"\s*:")
 _REST_OF_LINE = re.compile(r"[^\r\n]*")
 _NEXT_LINE = re.compile(r"(?:\r\n?|\n)[^\r\n]*")
-_MAY_NOT_PRINT = re.compile(r"\A\t|\A[-+]?\.(?i:inf|nan)\Z|\A\d{4}-.*[-+]2[34]:\d\d\Z")
+_MAY_NOT_PRINT = re.compile(r"\t|[-+]?\.(?i:inf|nan)\Z|\d{4}-.*[-+]2[345]:\d\d\Z")
+_ESCAPED_SLASH = re.compile(r'"(?:[^\\]|\\[^/])*+\\/')
 _ODD_CHARACTER = re.compile(r"[\x7f-\x9f\ufffe\uffff]")
 _LONGEST_SAFE_KEY = 170  # Even if JSON escapes each character, it stays under YAML's 1024.
 
 
 class Builder:
-    """Builds one document. `words` holds texts known to need no care, one copy of each."""
+    """Builds one document.
 
-    def __init__(self, source: Source, next_event: NextEvent, words: dict[str, str]) -> None:
+    `words` holds one copy of each text that is known to need no care. `blanks` are the repeated
+    blocks that the events leave out.
+    """
+
+    def __init__(
+        self, source: Source, next_event: NextEvent, words: dict[str, str], blanks: dict[int, Block]
+    ) -> None:
         self.source = source
         self.anchors = Anchors()
         self.duplicates: list[tuple[Scalar, Scalar]] = []
         self.multiline: list[Scalar] = []
         self.may_not_render = False
-        self.end = len(source.text)
+        self.repeats: list[Repeat] = []
+        self._blanks = blanks
+        self._originals: dict[int, tuple[Mapping, int] | None] = dict.fromkeys(
+            block.original for block in blanks.values()
+        )
         self._next_event = next_event
         self._words = words
 
@@ -48,8 +60,13 @@ class Builder:
         if type(self._next_event()) is not DocumentStartEvent:
             return None
         root = self._node(self._next_event(), 0, False)
-        self.end = self._next_event().end_mark.index
+        self._next_event()  # kustomize reads to the document's end, and ignores what follows.
         return root
+
+    def filled_blanks(self) -> bool:
+        """Whether a repeat stands for each blanked block, and nothing in them needs noting."""
+        special = self.anchors.aliases or self.duplicates or self.may_not_render
+        return len(self.repeats) == len(self._blanks) and not special
 
     def _node(self, event: Event, depth: int, flow: bool, merging: bool = False) -> Node:
         kind, anchor = type(event), event.anchor
@@ -77,12 +94,10 @@ class Builder:
         fields: dict[str, Node] = {}
         keys: dict[str, Scalar] = {}
         value: Node | None = None
+        event: Event
         while (kind := type(event := next_event())) is not MappingEndEvent:
-            if (
-                kind is ScalarEvent
-                and (name := word(event.value))
-                and not (event.style or event.anchor or event.tag)
-            ):
+            bare = kind is ScalarEvent and not (event.style or event.anchor or event.tag)
+            if bare and (name := word(event.value)):
                 key = Scalar(name, PLAIN, "", source, event.start_mark.index, event.end_mark.index)
             else:
                 key = self._key(event, depth, flow)
@@ -90,24 +105,32 @@ class Builder:
             if name in keys:
                 self._note_duplicate(keys[name], key)
             keys[name] = key
-            event = next_event()
-            if (
-                type(event) is ScalarEvent
-                and (text := word(event.value))
-                and not (event.style or event.anchor or event.tag)
-            ):
+            kind = type(event := next_event())
+            bare = kind is ScalarEvent and not (event.style or event.anchor or event.tag)
+            if bare and (text := word(event.value)):
                 start, end = event.start_mark.index, event.end_mark.index
                 value = Scalar(text, PLAIN, "", source, start, end)
+            elif bare and not event.value:
+                value = self._empty_value(key, event.start_mark.index, depth, flow)
             else:
                 value = self._node(event, depth, flow, name == MERGE)
-                if flow and value.start == value.end == event.start_mark.index:
-                    colon = _COLON.match(source.text, key.end)
-                    value.start = value.end = colon.end() if colon else key.end
             fields[name] = value
-        node = Mapping(
-            fields, keys, flow, source, self._start(opening), self._end(event, value, flow)
-        )
+        start = self._start(opening)
+        node = Mapping(fields, keys, flow, source, start, self._end(event, value, flow))
+        if start in self._originals:
+            self._originals[start] = node, depth
         return self.anchors.merge(node) if MERGE in fields else node
+
+    def _empty_value(self, key: Scalar, at: int, depth: int, flow: bool) -> Node:
+        if flow:
+            at = _skip(_COLON, self.source.text, key.end)
+        elif (block := self._blanks.get(at)) and (found := self._originals[block.original]):
+            original, original_depth = found
+            repeat = Repeat(original, block.start - block.original)
+            if depth < original_depth and repeat.fills(block, key):
+                self.repeats.append(repeat)
+                return repeat
+        return Scalar("", PLAIN, "", self.source, at, at)
 
     def _sequence(self, opening: Event, depth: int, merging: bool) -> Sequence:
         flow = opening.flow_style
@@ -143,6 +166,8 @@ class Builder:
         if style in ("|", ">"):
             end = self._block_end(text, start, end)
         node = Scalar(self._words.get(text, text), style, tag, self.source, min(start, end), end)
+        if style == '"' and "/" in text:
+            self._refuse_escaped_slash(node)
         if "\n" in text or style == ">":
             self.multiline.append(node)
         if _MAY_NOT_PRINT.match(text) or (
@@ -158,6 +183,11 @@ class Builder:
         elif len(text) <= _LONGEST_SAFE_KEY and "\n" not in text and resolve(text)[0] == "!!str":
             self._words[text] = node.text
         return node
+
+    def _refuse_escaped_slash(self, node: Scalar) -> None:
+        if found := _ESCAPED_SLASH.match(self.source.text, node.start, node.end):
+            span = Span(self.source, found.end() - 2, found.end())
+            raise LocatedError("kustomize does not know the escape `\\/`: write `/` alone", span)
 
     def _block_end(self, value: str, start: int, end: int) -> int:
         """The end of the last line that gave more than a line feed."""

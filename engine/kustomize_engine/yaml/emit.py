@@ -18,6 +18,7 @@ from kustomize_engine.yaml.json_text import go_json, json_fields
 from kustomize_engine.yaml.key_order import sorted_keys
 from kustomize_engine.yaml.merges import MERGE
 from kustomize_engine.yaml.nodes import Mapping, Node, Scalar, Sequence
+from kustomize_engine.yaml.repeats import Repeat
 from kustomize_engine.yaml.resolve import Value, resolve
 from kustomize_engine.yaml.scalars import INVALID_BYTE, UnprintableError, output_value
 from kustomize_engine.yaml.spans import LocatedError
@@ -63,6 +64,7 @@ class _Printer:
     def __init__(self, readable: bool) -> None:
         self.readable = readable
         self.lines: list[str] = []
+        self._printed: dict[tuple[Mapping, int, bool], list[str]] = {}
 
     def fields(self, node: Mapping, indent: int, flow: bool, top: bool = False) -> None:
         fields = node.fields
@@ -72,6 +74,14 @@ class _Printer:
             slots = [_located_slot(node, name, indent) for name in sorted_keys(fields)]
         for slot in slots:
             self.value(slot, fields[slot.name], indent, flow)
+
+    def repeat(self, original: Mapping, indent: int, flow: bool) -> None:
+        if printed := self._printed.get((original, indent, flow)):
+            self.lines += printed
+        else:
+            at = len(self.lines)
+            self.fields(original, indent, flow)
+            self._printed[original, indent, flow] = self.lines[at:]
 
     def items(self, node: Sequence, indent: int, flow: bool) -> None:
         slot = _Slot("", " " * indent + "- ", indent + 2, True)
@@ -91,7 +101,9 @@ class _Printer:
             return
         at = len(lines)
         lines.append(lead)
-        if isinstance(node, Mapping):
+        if isinstance(node, Repeat):
+            self.repeat(node.original, indent + 2, flow or node.flow)
+        elif isinstance(node, Mapping):
             self.fields(node, indent + 2, flow or node.flow)
         else:
             self.items(node, indent + 2 if inline else indent, flow or node.flow)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any, TypeAlias
 
 from yaml import ScalarEvent, YAMLError
-from yaml.cyaml import CParser
+from yaml._yaml import CParser
 
 # PyYAML's stubs leave the fields of events optional, which they never are here.
 Event: TypeAlias = Any

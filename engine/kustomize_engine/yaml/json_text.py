@@ -34,7 +34,8 @@ def json_fields(node: Mapping, *, top: bool) -> dict[str, Node]:
     node = merged(node)
     fields = node.fields
     for name, key in node.keys.items():
-        if name not in fields or (tag := tag_of(key)) == "!!str":
+        # An empty key is written in quotes, which makes it a string.
+        if name not in fields or not (name or key.tag) or (tag := tag_of(key)) == "!!str":
             continue
         if tag in ("!!map", "!!seq"):
             message = "a key cannot be a mapping or a list: quote the value if it is a template"
@@ -42,7 +43,7 @@ def json_fields(node: Mapping, *, top: bool) -> dict[str, Node]:
         if not top:
             message = f"this key is a YAML {tag[2:]}, and kustomize needs a string: quote it"
             raise LocatedError(message if tag[1] == "!" else "a key cannot have a tag", key.span)
-        if is_null(key) and name:
+        if is_null(key):
             fields = {other: child for other, child in fields.items() if other != name}
     return fields
 

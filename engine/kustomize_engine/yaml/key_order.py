@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from functools import cmp_to_key
-from os.path import commonprefix
 
 _DIGITS = re.compile(r"\d*")
 
@@ -18,9 +17,13 @@ def sorted_keys(keys: Iterable[str]) -> list[str]:
 
 
 def _compare(left: str, right: str) -> int:
-    at = len(commonprefix((left, right)))
-    if at in (len(left), len(right)):
-        return len(left) - len(right)
+    for at, (a, b) in enumerate(zip(left, right, strict=False)):
+        if a != b:
+            return _compare_at(left, right, at)
+    return len(left) - len(right)
+
+
+def _compare_at(left: str, right: str, at: int) -> int:
     a, b = left[at], right[at]
     if a.isalpha() or b.isalpha():
         return -1 if (a.isalpha(), a) < (b.isalpha(), b) else 1

@@ -7,12 +7,17 @@ from collections.abc import Iterator, Sequence
 from kustomize_engine.yaml import limits
 from kustomize_engine.yaml.anchors import Alias as Alias
 from kustomize_engine.yaml.builder import Builder
+from kustomize_engine.yaml.dialect import adapted, restored_events
 from kustomize_engine.yaml.events import SYNTAX_ERRORS, events
-from kustomize_engine.yaml.nodes import Node, Scalar
+from kustomize_engine.yaml.nodes import Mapping, Node, Scalar
+from kustomize_engine.yaml.repeats import Repeat, blanked, repeated_blocks
 from kustomize_engine.yaml.scalar_text import index_at, span_within
 from kustomize_engine.yaml.scalars import is_null
 from kustomize_engine.yaml.spans import LocatedError, Location, Position, Source, Span
 from kustomize_engine.yaml.syntax_errors import located
+
+_WORTH_SEARCHING_FOR_REPEATS = 16 * 1024
+_MOST_ADAPTATIONS = 64
 
 
 class Document:
@@ -20,10 +25,19 @@ class Document:
 
     `duplicates` pairs an earlier key with the later one, whose value the mapping holds.
     `may_not_render` is False only where `render` surely succeeds on the document as parsed.
-    `multiline` has the scalars that hold a line feed or are folded blocks.
     """
 
-    __slots__ = ("aliases", "duplicates", "error", "may_not_render", "multiline", "root", "source")
+    __slots__ = (
+        "_line_ends",
+        "_multiline",
+        "_repeats",
+        "aliases",
+        "duplicates",
+        "error",
+        "may_not_render",
+        "root",
+        "source",
+    )
 
     def __init__(self, source: Source, error: LocatedError | None = None) -> None:
         self.source = source
@@ -32,7 +46,20 @@ class Document:
         self.duplicates: list[tuple[Scalar, Scalar]] = []
         self.aliases: list[Alias] = []
         self.may_not_render = False
-        self.multiline: list[Scalar] = []
+        self._multiline: list[Scalar] = []
+        self._repeats: list[Repeat] = []
+        text = source.text
+        self._line_ends = text.count("\n")
+        if "\r" in text:
+            self._line_ends += text.count("\r") - text.count("\r\n")
+
+    @property
+    def multiline(self) -> list[Scalar]:
+        """The scalars that hold a line feed or are folded blocks, in the order of the text."""
+        if self._repeats:
+            found = [*self._multiline, *_multiline_within(self._repeats)]
+            self._multiline, self._repeats = sorted(found, key=lambda node: node.start), []
+        return self._multiline
 
 
 class EmbeddedSource(Source):
@@ -70,17 +97,14 @@ def parse(path: str, text: str, previous: Sequence[Document] = ()) -> list[Docum
         reusable.setdefault(key, []).append(document)
     documents = []
     words: dict[str, str] = {}
-    has_returns = "\r" in text
-    line = counted = 0
+    line = 0
     for start, end, well_separated in _split(text):
-        line += text.count("\n", counted, start)
-        if has_returns:
-            line += text.count("\r", counted, start) - text.count("\r\n", counted, start)
-        counted = start
         part = text[start:end]
         same = reusable.get((part, not well_separated))
         document = same.pop() if same else _read(Source(path, part), well_separated, words)
+        line += bool(documents) and well_separated
         document.source.first_line = line
+        line += document._line_ends
         documents.append(document)
     return documents
 
@@ -119,8 +143,7 @@ def _read(source: Source, well_separated: bool, words: dict[str, str]) -> Docume
         message = "kustomize splits a file at `---`, and allows only a comment after it on the line"
         return Document(source, _SeparatorError(message, Span(source, 0, len(line))))
     try:
-        builder = Builder(source, events(source.text), words)
-        root = builder.document()
+        builder, root = _build_without_repeats(source, words) or _build(source, words)
     except LocatedError as error:
         return Document(source, LocatedError(error.message, error.span))  # Without its frames.
     except SYNTAX_ERRORS as error:
@@ -130,5 +153,47 @@ def _read(source: Source, well_separated: bool, words: dict[str, str]) -> Docume
     document.duplicates = builder.duplicates
     document.aliases = builder.anchors.aliases
     document.may_not_render = builder.may_not_render
-    document.multiline = builder.multiline
+    document._multiline = builder.multiline
+    document._repeats = builder.repeats
     return document
+
+
+def _build(source: Source, words: dict[str, str]) -> tuple[Builder, Node | None]:
+    text = source.text
+    builder = Builder(source, events(text), words, {})
+    for _ in range(_MOST_ADAPTATIONS):
+        try:
+            return builder, builder.document()
+        except SYNTAX_ERRORS as error:
+            if (retry := adapted(text, error)) is None:
+                raise
+        text = retry
+        builder = Builder(source, restored_events(text, source.text), words, {})
+    return builder, builder.document()
+
+
+def _build_without_repeats(
+    source: Source, words: dict[str, str]
+) -> tuple[Builder, Node | None] | None:
+    """The quick way, which gives up at any doubt."""
+    if len(source.text) < _WORTH_SEARCHING_FOR_REPEATS:
+        return None
+    blocks = repeated_blocks(source.text)
+    if not blocks:
+        return None
+    try:
+        builder = Builder(source, events(blanked(source.text, blocks)), words, blocks)
+        root = builder.document()
+    except (LocatedError, *SYNTAX_ERRORS):
+        return None
+    return (builder, root) if builder.filled_blanks() else None
+
+
+def _multiline_within(nodes: Sequence[Node]) -> Iterator[Scalar]:
+    pending = list(nodes)
+    while pending:
+        node = pending.pop()
+        if not isinstance(node, Scalar):
+            pending += node.fields.values() if isinstance(node, Mapping) else node.items
+        elif "\n" in node.text or node.style == ">":
+            yield node

@@ -3,36 +3,84 @@
 from __future__ import annotations
 
 from kustomize_engine.yaml import quoting
-from kustomize_engine.yaml.nodes import PLAIN, Mapping, Node, Scalar
+from kustomize_engine.yaml.comments import Comments
+from kustomize_engine.yaml.nodes import PLAIN, Mapping, Node, Path, Scalar, Sequence
+from kustomize_engine.yaml.parse import parse
 from kustomize_engine.yaml.resolve import resolve
 from kustomize_engine.yaml.scalars import WrittenTag
 
 
 def encode(root: Node) -> str:
-    """Keeps order, styles and flow. Lines are never folded, and lists are not indented."""
-    return _value(root, -2, inline=True)
+    """Keeps order, styles, flow and comments. Lines are never folded, and lists not indented."""
+    # Comments stay with places, not values, so they are read from the tree as it was.
+    writer = _Writer(Comments(parse("", root.source.text)[0].root))
+    writer.document(root)
+    return "".join(writer.parts)
 
 
-def _value(node: Node, indent: int, *, inline: bool) -> str:
-    """What follows `key:` or, if `inline`, `- `, with its last line ended."""
-    gap = "" if inline else " "
-    if isinstance(node, Scalar):
-        text = _scalar(node, max(indent, 0) + 2)
-        return (text and gap + text) + ("" if text.endswith("\n") else "\n")
-    if node.flow or not (node.fields if isinstance(node, Mapping) else node.items):
-        return f"{gap}{_flow(node, indent + 2)}\n"
-    if inline or isinstance(node, Mapping):
-        indent += 2
-    if isinstance(node, Mapping):
-        entries = [
-            f"{_key(node, name, indent)}:{_value(child, indent, inline=False)}"
-            for name, child in node.fields.items()
-        ]
-    else:
-        items = [_value(item, indent, inline=True) for item in node.items]
-        entries = ["-\n" if item == "\n" else f"- {item}" for item in items]
-    margin = " " * indent
-    return ("" if inline else "\n" + margin) + margin.join(entries)
+class _Writer:
+    def __init__(self, comments: Comments) -> None:
+        self.parts: list[str] = []
+        self._comments = comments
+        self._dashes = ""  # Of items whose first line is still to come.
+        self._commented_indent = -1  # An empty line parts a closing comment from the next sibling.
+
+    def document(self, root: Node) -> None:
+        if head := self._comments.above.get(()):
+            self._comment([*head, ""], 0)
+        if isinstance(root, Scalar) or _is_one_piece(root):
+            self._line(_leaf(root, 2), 0)
+        else:
+            self._entries(root, (), 0)
+        if foot := self._comments.below.get(()):
+            self._commented_indent = 0
+            self._comment(foot, 0)
+
+    def _entries(self, node: Mapping | Sequence, path: Path, indent: int) -> None:
+        children = node.fields.items() if isinstance(node, Mapping) else enumerate(node.items)
+        for segment, child in children:
+            inner = (*path, segment)
+            self._comment(self._comments.above.get(inner, []), indent)
+            lead = f"{_key(node, str(segment), indent)}:" if isinstance(node, Mapping) else "-"
+            self._entry(lead, child, inner, indent)
+            if below := self._comments.below.get(inner):
+                self._comment(below, indent)
+                self._commented_indent = indent
+
+    def _entry(self, lead: str, node: Node, path: Path, indent: int) -> None:
+        beside = self._comments.beside.get(path, "")
+        if isinstance(node, Scalar) or _is_one_piece(node):
+            text = _leaf(node, indent + 2)
+            first, line_end, rest = text.partition("\n") if text[:1] in "|>" else (text, "", "")
+            self._line(" ".join(filter(None, [lead, first, beside])) + line_end + rest, indent)
+        elif lead == "-":
+            self._dashes = (self._dashes or self._margin(indent)) + "- "
+            self._comment([beside] if beside else [], indent + 2)
+            self._entries(node, path, indent + 2)
+        else:
+            self._line(f"{lead} {beside}" if beside else lead, indent)
+            self._entries(node, path, indent + 2 if isinstance(node, Mapping) else indent)
+
+    def _comment(self, lines: list[str], indent: int) -> None:
+        for line in lines:
+            self._line(line, indent if line else 0)
+
+    def _line(self, text: str, indent: int) -> None:
+        self.parts += self._dashes or self._margin(indent), text.removesuffix("\n"), "\n"
+        self._dashes = ""
+
+    def _margin(self, indent: int) -> str:
+        gap = "\n" if indent == self._commented_indent else ""
+        self._commented_indent = -1
+        return gap + " " * indent
+
+
+def _is_one_piece(node: Mapping | Sequence) -> bool:
+    return node.flow or not (node.fields if isinstance(node, Mapping) else node.items)
+
+
+def _leaf(node: Node, indent: int) -> str:
+    return _scalar(node, indent) if isinstance(node, Scalar) else _flow(node, indent)
 
 
 def _flow(node: Node, indent: int) -> str:
