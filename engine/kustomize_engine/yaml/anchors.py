@@ -40,6 +40,8 @@ class Anchors:
         anchored = self._nodes[name]
         if anchored is None:
             raise LocatedError("this alias lies inside the value that it names", span)
+        if merging and not isinstance(anchored, Mapping):
+            raise LocatedError("an alias after `<<` must name a mapping", span)
         size, height = self._measure(anchored)
         self._expansion += size
         if self._expansion > limits.MAX_ALIAS_EXPANSION:

@@ -41,10 +41,15 @@ class Builder:
     """
 
     def __init__(
-        self, source: Source, next_event: NextEvent, words: dict[str, str], blanks: dict[int, Block]
+        self,
+        source: Source,
+        next_event: NextEvent,
+        anchors: Anchors,
+        words: dict[str, str],
+        blanks: dict[int, Block],
     ) -> None:
         self.source = source
-        self.anchors = Anchors()
+        self.anchors = anchors
         self.duplicates: list[tuple[Scalar, Scalar]] = []
         self.multiline: list[Scalar] = []
         self.may_not_render = False

@@ -49,9 +49,6 @@ class Comments:
         column = node.start - self._text.rfind("\n", 0, node.start) - 1
         for segment, child, lead_start, lead_end in self._children(node):
             inner = (*path, segment)
-            if child.start < lead_end:  # An alias: its span is that of its anchor.
-                yield _Entry(inner, lead_start, lead_end, column, True)
-                continue
             is_leaf = isinstance(child, Scalar) or child.flow
             if isinstance(child, Scalar) and child.style in ("|", ">"):
                 self._note_beside(inner, child.span.text.partition("\n")[0])
@@ -62,8 +59,7 @@ class Comments:
         """Each child with the span of its key or dash."""
         if isinstance(node, Mapping):
             for name, key in node.keys.items():
-                if name in node.fields and key.start >= node.start:
-                    yield name, node.fields[name], key.start, key.end
+                yield name, node.fields[name], key.start, key.end
             return
         at = node.start
         for index, item in enumerate(node.items):
@@ -95,20 +91,17 @@ class Comments:
 
     def _take_feet(self, groups: list[str], following: _Entry | None) -> list[str]:
         """Comments belong to what is above where a blank line or a dedent comes after them."""
-        first = groups[0].split("\n")
-        closed = len(groups) > 1 or following is None
-        while first:
-            column = first[0].find("#")
-            if column >= 0:
-                if following and not closed and column <= following.column:
-                    break
-                owners = [entry for entry in self._open if entry.column <= column] or self._open
-                owner = owners[-1]
-                if following and not closed and owner.column <= following.column:
-                    break
-                self.below.setdefault(owner.path, []).extend(_COMMENT.findall(first[0]))
-            first.pop(0)
-        return ["\n".join(first), *groups[1:]]
+        next_column = following.column if following else 0
+        for index, group in enumerate(groups):
+            closed = index == 0 and (len(groups) > 1 or following is None)
+            lines = [line for line in group.split("\n") if "#" in line]
+            for at, line in enumerate(lines):
+                column = line.index("#")
+                owner = ([each for each in self._open if each.column <= column] or self._open)[-1]
+                if not closed and min(column, owner.column) <= next_column:
+                    return ["\n".join(lines[at:]), *groups[index + 1 :]]
+                self.below.setdefault(owner.path, []).append(line[column:].rstrip("\r"))
+        return []
 
 
 def _lines(groups: list[str]) -> list[str]:

@@ -9,7 +9,7 @@ from typing import Any
 from kustomize_engine.yaml.floats import json_float
 from kustomize_engine.yaml.merges import merged
 from kustomize_engine.yaml.nodes import Mapping, Node, Scalar
-from kustomize_engine.yaml.scalars import is_null, tag_of, value_of
+from kustomize_engine.yaml.scalars import tag_of, value_of
 from kustomize_engine.yaml.spans import LocatedError
 
 _GO_ESCAPES = re.compile(r"[<>&\u2028\u2029\ud800-\udfff]")
@@ -40,11 +40,9 @@ def json_fields(node: Mapping, *, top: bool) -> dict[str, Node]:
         if tag in ("!!map", "!!seq"):
             message = "a key cannot be a mapping or a list: quote the value if it is a template"
             raise LocatedError(message, key.span)
-        if not top:
+        if not top or tag == "!!null":
             message = f"this key is a YAML {tag[2:]}, and kustomize needs a string: quote it"
             raise LocatedError(message if tag[1] == "!" else "a key cannot have a tag", key.span)
-        if is_null(key):
-            fields = {other: child for other, child in fields.items() if other != name}
     return fields
 
 

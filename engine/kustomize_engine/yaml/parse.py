@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from kustomize_engine.yaml import limits
 from kustomize_engine.yaml.anchors import Alias as Alias
+from kustomize_engine.yaml.anchors import Anchors
 from kustomize_engine.yaml.builder import Builder
 from kustomize_engine.yaml.dialect import adapted, restored_events
 from kustomize_engine.yaml.events import SYNTAX_ERRORS, events
@@ -143,7 +144,7 @@ def _read(source: Source, well_separated: bool, words: dict[str, str]) -> Docume
         message = "kustomize splits a file at `---`, and allows only a comment after it on the line"
         return Document(source, _SeparatorError(message, Span(source, 0, len(line))))
     try:
-        builder, root = _build_without_repeats(source, words) or _build(source, words)
+        builder, root = _build_without_repeats(source, words) or build(source, words)
     except LocatedError as error:
         return Document(source, LocatedError(error.message, error.span))  # Without its frames.
     except SYNTAX_ERRORS as error:
@@ -158,9 +159,12 @@ def _read(source: Source, well_separated: bool, words: dict[str, str]) -> Docume
     return document
 
 
-def _build(source: Source, words: dict[str, str]) -> tuple[Builder, Node | None]:
+def build(
+    source: Source, words: dict[str, str], anchors: type[Anchors] = Anchors
+) -> tuple[Builder, Node | None]:
+    """The builder, which has noted what it met, and the root. Raises on bad input."""
     text = source.text
-    builder = Builder(source, events(text), words, {})
+    builder = Builder(source, events(text), anchors(), words, {})
     for _ in range(_MOST_ADAPTATIONS):
         try:
             return builder, builder.document()
@@ -168,7 +172,7 @@ def _build(source: Source, words: dict[str, str]) -> tuple[Builder, Node | None]
             if (retry := adapted(text, error)) is None:
                 raise
         text = retry
-        builder = Builder(source, restored_events(text, source.text), words, {})
+        builder = Builder(source, restored_events(text, source.text), anchors(), words, {})
     return builder, builder.document()
 
 
@@ -182,7 +186,7 @@ def _build_without_repeats(
     if not blocks:
         return None
     try:
-        builder = Builder(source, events(blanked(source.text, blocks)), words, blocks)
+        builder = Builder(source, events(blanked(source.text, blocks)), Anchors(), words, blocks)
         root = builder.document()
     except (LocatedError, *SYNTAX_ERRORS):
         return None
@@ -193,7 +197,9 @@ def _multiline_within(nodes: Sequence[Node]) -> Iterator[Scalar]:
     pending = list(nodes)
     while pending:
         node = pending.pop()
-        if not isinstance(node, Scalar):
-            pending += node.fields.values() if isinstance(node, Mapping) else node.items
+        if isinstance(node, Mapping):
+            pending += *node.keys.values(), *node.fields.values()
+        elif not isinstance(node, Scalar):
+            pending += node.items
         elif "\n" in node.text or node.style == ">":
             yield node

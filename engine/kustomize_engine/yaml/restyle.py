@@ -3,23 +3,26 @@
 from __future__ import annotations
 
 from kustomize_engine.yaml import quoting
+from kustomize_engine.yaml.as_written import ALIAS, AsWritten
 from kustomize_engine.yaml.comments import Comments
+from kustomize_engine.yaml.merges import MERGE
 from kustomize_engine.yaml.nodes import PLAIN, Mapping, Node, Path, Scalar, Sequence
-from kustomize_engine.yaml.parse import parse
 from kustomize_engine.yaml.resolve import resolve
 from kustomize_engine.yaml.scalars import WrittenTag
 
 
 def encode(root: Node) -> str:
-    """Keeps order, styles, flow and comments. Lines are never folded, and lists not indented."""
-    # Comments stay with places, not values, so they are read from the tree as it was.
-    writer = _Writer(Comments(parse("", root.source.text)[0].root))
-    writer.document(root)
+    """Keeps order, styles, anchors and comments. Lines are not folded, nor lists indented."""
+    # Comments and anchors stay with places, not values, so they come from the tree as it was.
+    written = AsWritten(root.source.text)
+    writer = _Writer(Comments(written.root), written.anchors)
+    writer.document(written.restore(root))
     return "".join(writer.parts)
 
 
 class _Writer:
-    def __init__(self, comments: Comments) -> None:
+    def __init__(self, comments: Comments, anchors: dict[Node, str]) -> None:
+        self._anchors = anchors
         self.parts: list[str] = []
         self._comments = comments
         self._dashes = ""  # Of items whose first line is still to come.
@@ -29,8 +32,10 @@ class _Writer:
         if head := self._comments.above.get(()):
             self._comment([*head, ""], 0)
         if isinstance(root, Scalar) or _is_one_piece(root):
-            self._line(_leaf(root, 2), 0)
+            self._line(_words(self._anchor(root), self._leaf(root, 2)), 0)
         else:
+            if anchor := self._anchor(root):
+                self._line(anchor, 0)
             self._entries(root, (), 0)
         if foot := self._comments.below.get(()):
             self._commented_indent = 0
@@ -49,17 +54,36 @@ class _Writer:
 
     def _entry(self, lead: str, node: Node, path: Path, indent: int) -> None:
         beside = self._comments.beside.get(path, "")
+        anchored = _words(lead, self._anchor(node))
         if isinstance(node, Scalar) or _is_one_piece(node):
-            text = _leaf(node, indent + 2)
+            text = self._leaf(node, indent + 2)
             first, line_end, rest = text.partition("\n") if text[:1] in "|>" else (text, "", "")
-            self._line(" ".join(filter(None, [lead, first, beside])) + line_end + rest, indent)
-        elif lead == "-":
+            self._line(_words(anchored, first, beside) + line_end + rest, indent)
+        elif anchored == "-":
             self._dashes = (self._dashes or self._margin(indent)) + "- "
             self._comment([beside] if beside else [], indent + 2)
             self._entries(node, path, indent + 2)
         else:
-            self._line(f"{lead} {beside}" if beside else lead, indent)
-            self._entries(node, path, indent + 2 if isinstance(node, Mapping) else indent)
+            self._line(_words(anchored, beside), indent)
+            deeper = lead == "-" or isinstance(node, Mapping)
+            self._entries(node, path, indent + 2 if deeper else indent)
+
+    def _leaf(self, node: Node, indent: int, flow: bool = False) -> str:
+        if isinstance(node, Scalar):
+            return _scalar(node, indent, flow)
+        if isinstance(node, Sequence):
+            return f"[{', '.join([self._in_flow(item, indent) for item in node.items])}]"
+        fields = [
+            f"{_key(node, name, indent, flow=True)}: {self._in_flow(child, indent)}"
+            for name, child in node.fields.items()
+        ]
+        return f"{{{', '.join(fields)}}}"
+
+    def _in_flow(self, node: Node, indent: int) -> str:
+        return _words(self._anchor(node), self._leaf(node, indent + 2, flow=True))
+
+    def _anchor(self, node: Node) -> str:
+        return f"&{self._anchors[node]}" if node in self._anchors else ""
 
     def _comment(self, lines: list[str], indent: int) -> None:
         for line in lines:
@@ -79,20 +103,8 @@ def _is_one_piece(node: Mapping | Sequence) -> bool:
     return node.flow or not (node.fields if isinstance(node, Mapping) else node.items)
 
 
-def _leaf(node: Node, indent: int) -> str:
-    return _scalar(node, indent) if isinstance(node, Scalar) else _flow(node, indent)
-
-
-def _flow(node: Node, indent: int) -> str:
-    if isinstance(node, Scalar):
-        return _scalar(node, indent, flow=True)
-    if isinstance(node, Mapping):
-        fields = [
-            f"{_key(node, name, indent, flow=True)}: {_flow(child, indent + 2)}"
-            for name, child in node.fields.items()
-        ]
-        return f"{{{', '.join(fields)}}}"
-    return f"[{', '.join([_flow(item, indent + 2) for item in node.items])}]"
+def _words(*words: str) -> str:
+    return " ".join(filter(None, words))
 
 
 def _key(node: Mapping, name: str, indent: int, flow: bool = False) -> str:
@@ -102,6 +114,10 @@ def _key(node: Mapping, name: str, indent: int, flow: bool = False) -> str:
 
 def _scalar(node: Scalar, indent: int, flow: bool = False) -> str:
     text, style, tag = node.text, node.style, node.tag
+    if style == ALIAS:
+        return ALIAS + text
+    if text == MERGE and not (style or tag):
+        tag = "!!merge"
     if style == PLAIN and "\n" in text:
         style = "|"
     if tag and not isinstance(tag, WrittenTag):
@@ -110,7 +126,7 @@ def _scalar(node: Scalar, indent: int, flow: bool = False) -> str:
             style = '"'
         if tag in ("!!str", resolved):
             tag = ""
-    return " ".join(filter(None, [tag, _styled(text, style, indent, flow)]))
+    return _words(tag, _styled(text, style, indent, flow))
 
 
 def _styled(text: str, style: str, indent: int, flow: bool) -> str:

@@ -6,6 +6,7 @@ import re
 
 from yaml import MarkedYAMLError
 
+from kustomize_engine.yaml import limits
 from kustomize_engine.yaml.spans import LocatedError, Source, Span
 
 _FORBIDDEN = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")
@@ -56,6 +57,8 @@ def located(error: Exception, source: Source) -> LocatedError:
         return _forbidden_character(source)
     problem, at = error.problem or "", error.problem_mark.index
     opened = error.context_mark.index if error.context_mark else at
+    if problem == "exceeded maximum nesting depth":
+        return limits.nested_too_deeply(token_at(source, at))
     if problem in _MESSAGES_AT_CONTEXT:
         return LocatedError(_MESSAGES_AT_CONTEXT[problem], token_at(source, opened))
     if problem == "found character that cannot start any token":

@@ -1,0 +1,24 @@
+"""restyled.json was recorded from kustomize 5.8.1, replacing `k` in YAML held in a string."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from kustomize_engine.yaml.nodes import mapping, string
+from kustomize_engine.yaml.parse import parse
+from kustomize_engine.yaml.restyle import encode
+
+RECORDED = json.loads(Path(__file__).with_name("restyled.json").read_text())
+
+
+@pytest.mark.parametrize("name", RECORDED)
+def test_rewrites_as_kustomize_does(name):
+    root = parse("f", RECORDED[name]["text"])[0].root
+    assert encode(root.set("k", string("new", root.span))).strip() == RECORDED[name]["output"]
+
+
+def test_added_fields_come_last_and_strings_stay_strings():
+    root = parse("f", "b: 1")[0].root
+    added = mapping({"c": string("2", root.span)}, root.span)
+    assert encode(root.set("a", added)) == 'b: 1\na:\n  c: "2"\n'
