@@ -2,10 +2,10 @@ import pytest
 
 from kustomize_engine.yaml import limits
 from kustomize_engine.yaml.emit import render
-from kustomize_engine.yaml.json_text import to_json
-from kustomize_engine.yaml.merges import fully_merged
+from kustomize_engine.yaml.json_text import to_data, to_json
 from kustomize_engine.yaml.nodes import find
-from kustomize_engine.yaml.parse import parse
+from kustomize_engine.yaml.parse import parse, parse_yaml11
+from kustomize_engine.yaml.spans import Source
 
 
 def only(text):
@@ -88,15 +88,25 @@ def test_duplicates_aliases_and_multiline_values_are_listed():
     assert not document.may_not_render
 
 
-def test_a_chained_merge_is_hidden_until_fully_merged():
+def test_a_chained_merge_is_hidden_until_it_is_printed():
     root = only("a: &a {x: 1}\nb: &b {<<: *a, y: 2}\nc: {<<: *b}").root
     assert set(find(root, "c").fields) == {"<<", "y"}
-    assert set(find(fully_merged(root), "c").fields) == {"x", "y"}
+    assert to_data(root)["c"] == {"x": 1, "y": 2}
+
+
+def test_in_a_kustomization_a_merge_is_whole_and_overwrites_what_is_above_it():
+    text = "%YAML 1.1\n---\na: &a {x: 1, z: 1}\nb: &b {<<: *a}\nc: {w: 2, x: 2, <<: *b, z: 2}"
+    merged = find(parse_yaml11(Source("f", text)).root, "c")
+    assert {name: node.text for name, node in merged.fields.items()} == {
+        "w": "2",
+        "x": "1",
+        "z": "2",
+    }
 
 
 def test_the_deepest_nesting_allowed_can_be_walked():
     text = "{a: " * limits.MAX_NESTING + "1" + "}" * limits.MAX_NESTING
-    root = fully_merged(only(text).root)
+    root = only(text).root
     assert render(root).count("a:") == to_json(root).count("a") == limits.MAX_NESTING
 
 

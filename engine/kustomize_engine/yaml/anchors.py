@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from copy import copy
+from itertools import takewhile
 from typing import NamedTuple
 
 from kustomize_engine.yaml import limits
@@ -86,3 +87,17 @@ class Anchors:
                 size, height = size + child_size, max(height, child_height)
             self._measures[node] = size, height + 1
         return self._measures[node]
+
+
+class Yaml11Anchors(Anchors):
+    """go-yaml v2 merges at every level, and lets `<<` overwrite the fields above it."""
+
+    def merge(self, node: Mapping) -> Mapping:
+        if not has_merge(node):
+            return node
+        above = takewhile(lambda name: name != MERGE, node.fields)
+        overwritten = node.with_fields({name: node.fields[name] for name in above})
+        below = {
+            name: child for name, child in node.fields.items() if name not in overwritten.fields
+        }
+        return merge(node.with_fields(below), [*merge_sources(node), overwritten])

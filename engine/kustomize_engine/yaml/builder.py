@@ -29,6 +29,8 @@ _REST_OF_LINE = re.compile(r"[^\r\n]*")
 _NEXT_LINE = re.compile(r"(?:\r\n?|\n)[^\r\n]*")
 _MAY_NOT_PRINT = re.compile(r"\t|[-+]?\.(?i:inf|nan)\Z|\d{4}-.*[-+]2[345]:\d\d\Z")
 _ESCAPED_SLASH = re.compile(r'"(?:[^\\]|\\[^/])*+\\/')
+_LONE_QUESTION_MARK = re.compile(r"\?\s*(?:[\]:]|,(?!\s*[,\]]))")
+_QUESTION_MARK_IN_FLOW = "a value with `?` needs quotes inside `[]` or `{}`"
 _ODD_CHARACTER = re.compile(r"[\x7f-\x9f\ufffe\uffff]")
 _LONGEST_SAFE_KEY = 170  # Even if JSON escapes each character, it stays under YAML's 1024.
 
@@ -141,6 +143,8 @@ class Builder:
         flow = opening.flow_style
         items: list[Node] = []
         while type(event := self._next_event()) is not SequenceEndEvent:
+            if flow and _LONE_QUESTION_MARK.match(self.source.text, event.start_mark.index):
+                raise LocatedError(_QUESTION_MARK_IN_FLOW, self._span(event))
             items.append(self._node(event, depth, flow, merging))
         end = self._end(event, items[-1] if items else None, flow)
         return Sequence(items, flow, self.source, self._start(opening), end)
@@ -183,8 +187,7 @@ class Builder:
             pass
         elif "?" in text:
             if flow:
-                message = "a value with `?` needs quotes inside `[]` or `{}`"
-                raise LocatedError(message, node.span)
+                raise LocatedError(_QUESTION_MARK_IN_FLOW, node.span)
         elif len(text) <= _LONGEST_SAFE_KEY and "\n" not in text and resolve(text)[0] == "!!str":
             self._words[text] = node.text
         return node

@@ -64,7 +64,8 @@ class _Printer:
     def __init__(self, readable: bool) -> None:
         self.readable = readable
         self.lines: list[str] = []
-        self._printed: dict[tuple[Mapping, int, bool], list[str]] = {}
+        # Where each mapping that starts on a line of its own went, for its repeats to copy.
+        self._printed: dict[Node, tuple[int, bool, int, int]] = {}
 
     def fields(self, node: Mapping, indent: int, flow: bool, top: bool = False) -> None:
         fields = node.fields
@@ -76,12 +77,11 @@ class _Printer:
             self.value(slot, fields[slot.name], indent, flow)
 
     def repeat(self, original: Mapping, indent: int, flow: bool) -> None:
-        if printed := self._printed.get((original, indent, flow)):
-            self.lines += printed
+        printed = self._printed.get(original)
+        if printed and printed[:2] == (indent, flow):
+            self.lines += self.lines[printed[2] : printed[3]]
         else:
-            at = len(self.lines)
             self.fields(original, indent, flow)
-            self._printed[original, indent, flow] = self.lines[at:]
 
     def items(self, node: Sequence, indent: int, flow: bool) -> None:
         slot = _Slot("", " " * indent + "- ", indent + 2, True)
@@ -113,6 +113,7 @@ class _Printer:
             lines[at + 1] = lines[at + 1][column:]
         else:
             lines[at] = lead[:-1] + "\n"
+            self._printed[node] = indent + 2, flow or node.flow, at + 1, len(lines)
 
 
 @lru_cache(maxsize=8192)

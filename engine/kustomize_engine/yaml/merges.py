@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence as Items
 
-from kustomize_engine.yaml.nodes import Mapping, Node, Sequence
+from kustomize_engine.yaml.nodes import Mapping, Scalar, Sequence
 from kustomize_engine.yaml.spans import LocatedError
 
 MERGE = "<<"
@@ -33,8 +33,8 @@ def merge_sources(node: Mapping) -> list[Mapping]:
 def merge(node: Mapping, sources: Items[Mapping]) -> Mapping:
     """The node's own fields come first and win, and an earlier source wins over a later one."""
     own = node.without(MERGE)
-    fields, keys = dict(own.fields), dict(own.keys)
-    keys.pop(MERGE, None)
+    fields = dict(own.fields)
+    keys: dict[str, Scalar] = {}
     for source in [*reversed(sources), own]:
         fields.update(source.fields)
         keys.update({name: key for name, key in source.keys.items() if name in source.fields})
@@ -46,15 +46,3 @@ def merged(node: Mapping) -> Mapping:
     if not has_merge(node):
         return node
     return merge(node, [merged(source) for source in merge_sources(node)])
-
-
-def fully_merged(node: Node) -> Node:
-    """The tree with no merge key left, as kustomize reads a kustomization or a JSON patch."""
-    if isinstance(node, Mapping):
-        node = merged(node)
-        fields = {name: fully_merged(child) for name, child in node.fields.items()}
-        return node if fields == node.fields else node.with_fields(fields)
-    if isinstance(node, Sequence):
-        items = [fully_merged(item) for item in node.items]
-        return node if items == list(node.items) else node.with_items(items)
-    return node

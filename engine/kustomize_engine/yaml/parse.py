@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from kustomize_engine.yaml import limits
 from kustomize_engine.yaml.anchors import Alias as Alias
-from kustomize_engine.yaml.anchors import Anchors
+from kustomize_engine.yaml.anchors import Anchors, Yaml11Anchors
 from kustomize_engine.yaml.builder import Builder
 from kustomize_engine.yaml.dialect import adapted, restored_events
 from kustomize_engine.yaml.events import SYNTAX_ERRORS, events
@@ -96,7 +96,7 @@ def parse(path: str, text: str, previous: Sequence[Document] = ()) -> list[Docum
     for document in reversed(previous):
         key = document.source.text, isinstance(document.error, _SeparatorError)
         reusable.setdefault(key, []).append(document)
-    documents = []
+    documents: list[Document] = []
     words: dict[str, str] = {}
     line = 0
     for start, end, well_separated in _split(text):
@@ -116,6 +116,16 @@ def parse_embedded(host: Scalar) -> list[Document]:
         _read(EmbeddedSource(host, start, host.text[start:end]), well_separated, {})
         for start, end, well_separated in _split(host.text)
     ]
+
+
+def parse_yaml11(source: Source) -> Document:
+    """The first document, as kustomize reads a kustomization, a JSON patch or a replacement file.
+
+    Those go through go-yaml v2 whole: nothing cuts them at `---`, and `<<` works differently.
+    """
+    if len(source.text) > limits.MAX_FILE_SIZE:
+        return Document(source, limits.file_too_large(Span(source, 0, 0)))
+    return _read(source, True, {}, Yaml11Anchors)
 
 
 class _SeparatorError(LocatedError):
@@ -138,13 +148,17 @@ def _split(text: str) -> Iterator[tuple[int, int, bool]]:
     yield start, len(text), well_separated
 
 
-def _read(source: Source, well_separated: bool, words: dict[str, str]) -> Document:
+def _read(
+    source: Source, well_separated: bool, words: dict[str, str], anchors: type[Anchors] = Anchors
+) -> Document:
     if not well_separated:
         line = source.text[: source.text.index("\n")].rstrip()
         message = "kustomize splits a file at `---`, and allows only a comment after it on the line"
         return Document(source, _SeparatorError(message, Span(source, 0, len(line))))
     try:
-        builder, root = _build_without_repeats(source, words) or build(source, words)
+        builder, root = _build_without_repeats(source, words, anchors) or build(
+            source, words, anchors
+        )
     except LocatedError as error:
         return Document(source, LocatedError(error.message, error.span))  # Without its frames.
     except SYNTAX_ERRORS as error:
@@ -160,7 +174,7 @@ def _read(source: Source, well_separated: bool, words: dict[str, str]) -> Docume
 
 
 def build(
-    source: Source, words: dict[str, str], anchors: type[Anchors] = Anchors
+    source: Source, words: dict[str, str], anchors: type[Anchors]
 ) -> tuple[Builder, Node | None]:
     """The builder, which has noted what it met, and the root. Raises on bad input."""
     text = source.text
@@ -177,7 +191,7 @@ def build(
 
 
 def _build_without_repeats(
-    source: Source, words: dict[str, str]
+    source: Source, words: dict[str, str], anchors: type[Anchors]
 ) -> tuple[Builder, Node | None] | None:
     """The quick way, which gives up at any doubt."""
     if len(source.text) < _WORTH_SEARCHING_FOR_REPEATS:
@@ -186,7 +200,7 @@ def _build_without_repeats(
     if not blocks:
         return None
     try:
-        builder = Builder(source, events(blanked(source.text, blocks)), Anchors(), words, blocks)
+        builder = Builder(source, events(blanked(source.text, blocks)), anchors(), words, blocks)
         root = builder.document()
     except (LocatedError, *SYNTAX_ERRORS):
         return None

@@ -29,7 +29,7 @@ ESCAPES = dict(zip('\0\a\b\t\n\v\f\r\x1b"\\\x85\xa0\u2028\u2029', '0abtnvfre"\\N
 
 
 def has_break(text: str) -> bool:
-    return "\n" in text or "\u2028" in text or "\u2029" in text
+    return "\n" in text or "\r" in text or "\u2028" in text or "\u2029" in text
 
 
 def allows_plain(text: str, *, flow: bool = False) -> bool:

@@ -40,7 +40,8 @@ class Repeat(Mapping):
         self.end = original.end + shift
         self.write = None
         if isinstance(original, Repeat):
-            original, shift = original.original, original.shift + shift
+            shift += original.shift
+            original = original.original
         self.original = original
         self.shift = shift
 
@@ -109,7 +110,7 @@ def _block_end(text: str, start: int, indent: int) -> int:
 
 
 def blanked(text: str, blocks: dict[int, Block]) -> str:
-    parts = []
+    parts: list[str] = []
     at = 0
     for start, end, _ in blocks.values():
         parts += text[at:start], " " * (end - start - 1), "\n"
