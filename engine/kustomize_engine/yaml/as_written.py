@@ -34,7 +34,9 @@ class AsWritten:
         self._expanded = first.root
         self.root: Node | None = None
         self.anchors: dict[Node, str] = {}
-        if first.root:
+        if (
+            first.root and not first.duplicates
+        ):  # The text of a lost field could pass for a comment.
             builder, self.root = build(Source("", first.source.text), {}, _Unexpanded)
             assert isinstance(builder.anchors, _Unexpanded)
             self.anchors = builder.anchors.names

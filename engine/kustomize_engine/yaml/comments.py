@@ -49,7 +49,7 @@ class Comments:
         column = node.start - self._text.rfind("\n", 0, node.start) - 1
         for segment, child, lead_start, lead_end in self._children(node):
             inner = (*path, segment)
-            is_leaf = isinstance(child, Scalar) or child.flow
+            is_leaf = child.start < child.end if isinstance(child, Scalar) else child.flow
             if isinstance(child, Scalar) and child.style in ("|", ">"):
                 self._note_beside(inner, child.span.text.partition("\n")[0])
             yield _Entry(inner, lead_start, child.end if is_leaf else lead_end, column, is_leaf)
