@@ -1,0 +1,169 @@
+"""Reads configuration against its schema, into nodes that the evaluator can trust.
+
+In the result, keys have their canonical letter case, nulls and wrong values are gone, and every
+scalar's text is its value. Spans, and the keys as written, are kept.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from kustomize_engine.workspace.problems import Problem, syntax_problem
+from kustomize_engine.yaml.nodes import Mapping, Node, Scalar, Sequence, find, mapping
+from kustomize_engine.yaml.scalars import is_null, yaml11_value_of
+from kustomize_engine.yaml.spans import LocatedError
+from kustomize_schemas.kustomization import Field
+
+_EXPECTED = {
+    "string": "a string",
+    "bool": "true or false",
+    "int": "a whole number",
+    "object": "a map",
+    "map": "a map",
+    "list": "a list",
+}
+
+
+class UnknownKey(NamedTuple):
+    key: Scalar
+    parent: Mapping
+    schema: Field
+
+
+class WrongType(NamedTuple):
+    node: Node
+    schema: Field
+
+
+@dataclass
+class Decoder:
+    """A strict one refuses unknown keys and does not turn numbers into strings."""
+
+    strict: bool
+    value_of: Callable[[Scalar], object] = yaml11_value_of
+    problems: list[Problem] = field(default_factory=list)
+    ignored: list[UnknownKey] = field(default_factory=list)
+
+    def record(self, node: Node, schema: Field, name: str) -> Mapping:
+        decoded = self.decode(node, schema, name)
+        return decoded if isinstance(decoded, Mapping) else mapping({}, node.span)
+
+    def decode(self, node: Node, schema: Field, name: str) -> Node | None:
+        if is_null(node):
+            return None
+        decoded: Node | None = None
+        if schema.type == "any":
+            decoded = node
+        elif isinstance(node, Scalar):
+            decoded = self._scalar(node, schema)
+        elif isinstance(node, Sequence) and schema.type == "list":
+            items = (self._element(item, schema, f"Each item of {name}") for item in node.items)
+            decoded = node.with_items([item for item in items if item])
+        elif isinstance(node, Mapping) and schema.type == "map":
+            values = ((k, self._element(v, schema, f"'{k}'")) for k, v in node.fields.items())
+            decoded = node.with_fields({key: value for key, value in values if value})
+        elif isinstance(node, Mapping) and schema.type == "object":
+            decoded = self._object(node, schema)
+        if decoded is None:
+            self._wrong_type(node, schema, name)
+        return decoded
+
+    def _element(self, node: Node, collection: Field, name: str) -> Node | None:
+        schema = collection.item
+        assert schema is not None
+        if not is_null(node) or schema.type == "any":
+            return self.decode(node, schema, name)
+        if schema.type == "object":
+            return mapping({}, node.span)
+        return Scalar("", "", "!!str", *node.span)
+
+    def _object(self, node: Mapping, schema: Field) -> Mapping:
+        fields: dict[str, Node] = {}
+        keys: dict[str, Scalar] = {}
+        # Of two spellings of one key, kustomize keeps the one that sorts last.
+        for spelled in sorted(node.fields):
+            key = node.keys.get(spelled) or Scalar(spelled, "", "", *node.fields[spelled].span)
+            name = canonical_key(spelled, schema)
+            if name is None:
+                self._unknown(UnknownKey(key, node, schema))
+                continue
+            keys[name] = key
+            if value := self.decode(node.fields[spelled], schema.fields[name], f"'{name}'"):
+                fields[name] = value
+        return node.with_fields(fields, keys)
+
+    def _unknown(self, unknown: UnknownKey) -> None:
+        if self.strict:
+            message = f"Unknown key '{unknown.key.text}'"
+            self.problems.append(Problem("unknown-key", message, unknown.key.span, (), unknown))
+        else:
+            self.ignored.append(unknown)
+
+    def _scalar(self, node: Scalar, schema: Field) -> Scalar | None:
+        try:
+            value = self.value_of(node)
+        except LocatedError as error:
+            self.problems.append(syntax_problem(error))
+            return node
+        if isinstance(value, float) and value.is_integer() and abs(value) < 2**63:
+            value = int(value)
+        found = {str: "string", bool: "bool", int: "int"}.get(type(value))
+        if found != schema.type and (self.strict or schema.type != "string"):
+            return None
+        text = value if isinstance(value, str) else str(value).lower()
+        return node if text == node.text else Scalar(text, node.style, "", *node.span)
+
+    def _wrong_type(self, node: Node, schema: Field, name: str) -> None:
+        message = f"{name} must be {_EXPECTED[schema.type]}"
+        if isinstance(node, Scalar) and schema.type == "string":
+            message += ": put the value in quotes"
+        self.problems.append(Problem("wrong-type", message, node.span, (), WrongType(node, schema)))
+
+
+def canonical_key(spelled: str, schema: Field) -> str | None:
+    """The field that a key names, in any letter case."""
+    if spelled in schema.fields:
+        return spelled
+    folded = spelled.lower()
+    return next((name for name in schema.fields if name.lower() == folded), None)
+
+
+def scalar_at(node: Node | None, *path: str | int) -> Scalar | None:
+    """The scalar at a path, unless it is empty, which kustomize takes for unset."""
+    found = find(node, *path)
+    return found if isinstance(found, Scalar) and found.text else None
+
+
+def mapping_at(node: Node | None, *path: str | int) -> Mapping | None:
+    found = find(node, *path)
+    return found if isinstance(found, Mapping) else None
+
+
+def scalars_at(node: Node | None, *path: str | int) -> list[Scalar]:
+    found = find(node, *path)
+    items = found.items if isinstance(found, Sequence) else ()
+    return [item for item in items if isinstance(item, Scalar)]
+
+
+def records_at(node: Node | None, *path: str | int) -> list[Mapping]:
+    found = find(node, *path)
+    items = found.items if isinstance(found, Sequence) else ()
+    return [item for item in items if isinstance(item, Mapping)]
+
+
+def strings_at(node: Node | None, *path: str | int) -> dict[str, Scalar]:
+    found = mapping_at(node, *path)
+    fields = found.fields.items() if found else ()
+    return {key: value for key, value in fields if isinstance(value, Scalar)}
+
+
+def flag_at(node: Node | None, *path: str | int) -> bool:
+    found = find(node, *path)
+    return isinstance(found, Scalar) and found.text == "true"
+
+
+def number_at(node: Node | None, *path: str | int) -> int:
+    found = scalar_at(node, *path)
+    return int(found.text) if found and found.text.lstrip("-").isdecimal() else 0

@@ -1,0 +1,202 @@
+"""The files on disk, with unsaved buffers laid over them.
+
+Paths are absolute strings. Everything that the engine reads passes through here, so that a change
+invalidates exactly what depended on it.
+"""
+
+from __future__ import annotations
+
+import os
+import stat
+from enum import Enum
+from typing import NamedTuple
+
+from kustomize_engine.workspace.memo import Memos, memoised
+from kustomize_engine.yaml.limits import MAX_FILE_SIZE
+from kustomize_engine.yaml.parse import Document, parse
+from kustomize_engine.yaml.spans import Source, Span
+
+BYTE_ORDER_MARK = "\ufeff"
+_UTF16_MARKS = ("\udcff\udcfe", "\udcfe\udcff")
+
+
+class Kind(Enum):
+    FILE = "file"
+    DIRECTORY = "directory"
+    MISSING = "missing"
+    LOOP = "loop"
+    SPECIAL = "special"
+
+
+class Entry(NamedTuple):
+    """What a path leads to, and that thing's path without symbolic links."""
+
+    kind: Kind
+    path: str
+
+
+class Unreadable(NamedTuple):
+    reason: str
+
+
+class Workspace(Memos):
+    def __init__(self) -> None:
+        super().__init__()
+        self.buffers: dict[str, str] = {}
+        self.include_depth = 0
+
+    def set_buffer(self, path: str, text: str | None) -> None:
+        """Cover a file with unsaved text, or uncover it with None. `path` has no links in it."""
+        if text is None:
+            self.buffers.pop(path, None)
+        else:
+            self.buffers[path] = text
+        known, before = self.peek((_content, path))
+        if known and before == _read(self, path):
+            # Opening a file, or closing a saved one, changes nothing that was computed.
+            self.restate((_version, path), _version(self, path))
+        self.refresh(path)
+
+    def refresh(self, path: str) -> bool:
+        """Look at a path on disk again. True if something that was read has changed."""
+        parent = os.path.dirname(path)
+        keys = [(_version, path), (_look, path), (_list, path), (_list, parent)]
+        if parent != path and not self._is_known_directory(parent):
+            self.refresh(parent)
+        return any([self._probe(key) for key in keys])  # noqa: C419 - each must run
+
+    def poll(self) -> bool:
+        """Look at everything that was read again, for clients that do not watch files."""
+        inputs = [key for key, _ in self.fresh_values() if key[0] in (_version, _look, _list)]
+        return any([self._probe(key) for key in inputs])  # noqa: C419 - each must run
+
+    def _is_known_directory(self, path: str) -> bool:
+        fresh, entry = self.peek((_look, path))
+        return fresh and entry.kind is Kind.DIRECTORY and os.path.isdir(path)
+
+    def _probe(self, key: tuple[object, ...]) -> bool:
+        fresh, value = self.peek(key)
+        changed = fresh and key[0](self, key[1]) != value  # type: ignore[operator]
+        if changed:
+            self.invalidate(key)
+        return bool(changed)
+
+
+def _version(workspace: Workspace, path: str) -> object:
+    if path in workspace.buffers:
+        return workspace.buffers[path]
+    try:
+        status = os.stat(path)
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
+
+
+def _look(workspace: Workspace, path: str) -> Entry:
+    if path in workspace.buffers:
+        return Entry(Kind.FILE, path)
+    try:
+        mode = os.lstat(path).st_mode
+        if stat.S_ISLNK(mode):
+            path = os.path.realpath(path)
+            mode = os.lstat(path).st_mode
+    except (OSError, ValueError):
+        return Entry(Kind.MISSING, path)
+    kinds = {stat.S_IFREG: Kind.FILE, stat.S_IFDIR: Kind.DIRECTORY, stat.S_IFLNK: Kind.LOOP}
+    return Entry(kinds.get(stat.S_IFMT(mode), Kind.SPECIAL), path)
+
+
+def _list(workspace: Workspace, directory: str) -> dict[str, bool]:
+    try:
+        with os.scandir(directory) as entries:
+            names = {entry.name: entry.is_dir(follow_symlinks=False) for entry in entries}
+    except OSError:
+        names = {}
+    for path in workspace.buffers:
+        if os.path.dirname(path) == directory:
+            names[os.path.basename(path)] = False
+    return dict(sorted(names.items()))
+
+
+def _content(workspace: Workspace, path: str) -> str | Unreadable:
+    workspace.value((_version, path))
+    return _read(workspace, path)
+
+
+def _read(workspace: Workspace, path: str) -> str | Unreadable:
+    too_large = Unreadable(f"it is larger than the limit of {MAX_FILE_SIZE // 2**20} MiB")
+    if path in workspace.buffers:
+        text = workspace.buffers[path]
+        return too_large if len(text) > MAX_FILE_SIZE else text
+    try:
+        if os.path.getsize(path) > MAX_FILE_SIZE:
+            return too_large
+        with open(path, encoding="utf-8", errors="surrogateescape", newline="") as file:
+            return file.read()
+    except OSError as error:
+        return Unreadable((error.strerror or "it cannot be read").lower())
+
+
+@memoised
+def resolve(workspace: Workspace, path: str) -> Entry:
+    """Follow a normalised path through its links."""
+    parent, name = os.path.split(path)
+    if name:
+        above = resolve(workspace, parent)
+        path = os.path.join(above.path, name)
+        if above.kind is Kind.LOOP:
+            return Entry(Kind.LOOP, path)
+    entry: Entry = workspace.value((_look, path))
+    return entry
+
+
+def listing(workspace: Workspace, directory: str) -> dict[str, bool]:
+    """The names in a directory, sorted, and whether each is a directory (links are not)."""
+    names: dict[str, bool] = workspace.value((_list, directory))
+    return names
+
+
+def content(workspace: Workspace, path: str) -> str | Unreadable:
+    """A file's exact text. Bytes that are not UTF-8 are kept as surrogate escapes."""
+    text: str | Unreadable = workspace.value((_content, path))
+    return text
+
+
+@memoised
+def plain_source(workspace: Workspace, path: str) -> Source:
+    """A file that is not read as YAML."""
+    text = content(workspace, path)
+    return Source(path, text if isinstance(text, str) else "")
+
+
+@memoised
+def documents(workspace: Workspace, path: str) -> list[Document]:
+    """A file's YAML documents. Those whose text did not change stay the same objects."""
+    text = content(workspace, path)
+    if not isinstance(text, str):
+        return []
+    previous = workspace.previous() or ()
+    if text.startswith(_UTF16_MARKS):
+        # kustomize finds no `---` in UTF-16, and so reads only the first document.
+        text = text.encode("utf-8", "surrogateescape").decode("utf-16", "replace")
+        return [found for found in parse(path, text, previous) if found.root or found.error][:1]
+    return parse(path, text.removeprefix(BYTE_ORDER_MARK), previous)
+
+
+def first_document(found: list[Document]) -> Document | None:
+    """What kustomize reads of a file that should hold one document."""
+    return next((document for document in found if document.root or document.error), None)
+
+
+def start_of(path: str) -> Span:
+    """The place for a finding about a file as a whole."""
+    return Span(Source(path, ""), 0, 0)
+
+
+def is_within(path: str, directory: str) -> bool:
+    return path == directory or path.startswith(directory.rstrip(os.sep) + os.sep)
+
+
+def join(directory: str, relative: str) -> str:
+    """As kustomize joins: `..` is dropped before links are followed."""
+    return os.path.normpath(os.path.join(directory, relative))

@@ -1,0 +1,104 @@
+"""Finds and reads the kustomization file of a directory."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass
+
+from kustomize_engine.workspace.decode import Decoder, scalars_at
+from kustomize_engine.workspace.files import (
+    Kind,
+    Unreadable,
+    Workspace,
+    content,
+    documents,
+    first_document,
+    resolve,
+    start_of,
+)
+from kustomize_engine.workspace.memo import memoised
+from kustomize_engine.workspace.problems import Problem, Related, syntax_problem
+from kustomize_engine.yaml.nodes import Mapping, Scalar, mapping, text_at
+from kustomize_engine.yaml.parse import Document
+from kustomize_schemas.kustomization import KUSTOMIZATION
+
+FILE_NAMES = ("kustomization.yaml", "kustomization.yml", "Kustomization")
+API_VERSIONS = {
+    "Kustomization": "kustomize.config.k8s.io/v1beta1",
+    "Component": "kustomize.config.k8s.io/v1alpha1",
+}
+_EMPTY_WHEN_BLANK = ("namespace", "namePrefix", "nameSuffix")
+_EMPTY_WHEN_NO_ITEMS = ("bases", "imageTags", "helmChartInflationGenerator")
+
+
+@dataclass(eq=False, frozen=True, slots=True)
+class Kustomization:
+    """`spec` is decoded (see `decode`), and `document` is the text as parsed."""
+
+    directory: str
+    path: str
+    spec: Mapping
+    document: Document | None = None
+    problems: tuple[Problem, ...] = ()
+
+    @property
+    def is_component(self) -> bool:
+        return text_at(self.spec, "kind") == "Component"
+
+    @property
+    def resources(self) -> list[Scalar]:
+        return scalars_at(self.spec, "resources") + scalars_at(self.spec, "bases")
+
+
+@memoised
+def kustomization_in(workspace: Workspace, directory: str) -> Kustomization | None:
+    entries = [resolve(workspace, os.path.join(directory, name)) for name in FILE_NAMES]
+    paths = [entry.path for entry in entries if entry.kind is Kind.FILE]
+    if not paths:
+        return None
+    path = paths[0]
+    document = first_document(documents(workspace, path))
+    spec, problems = workspace.reuse((path, document), lambda: _decode(path, document))
+    if isinstance(text := content(workspace, path), Unreadable):
+        problems = [Problem("unreadable-file", f"Cannot read this: {text.reason}", start_of(path))]
+    if len(paths) > 1:
+        names = " and ".join(os.path.basename(path) for path in paths)
+        others = tuple(Related(start_of(other), "The other one") for other in paths[1:])
+        message = f"A directory may have only one kustomization file, and this has {names}"
+        problems = [*problems, Problem("invalid-kustomization", message, start_of(path), others)]
+    return Kustomization(directory, path, spec, document, tuple(problems))
+
+
+def _decode(path: str, document: Document | None) -> tuple[Mapping, list[Problem]]:
+    spec = mapping({}, start_of(path))
+    if document and document.error:
+        return spec, [syntax_problem(document.error)]
+    decoder = Decoder(strict=True)
+    if document and document.root:
+        spec = decoder.record(document.root, KUSTOMIZATION, "A kustomization")
+    problems = decoder.problems + _header_problems(spec)
+    if not problems and _is_empty(spec):
+        message = "This kustomization is empty: kustomize needs at least `resources: []`"
+        first = next(iter(spec.keys.values()), spec)
+        problems.append(Problem("invalid-kustomization", message, first.span))
+    return spec, problems
+
+
+def _header_problems(spec: Mapping) -> list[Problem]:
+    kind = text_at(spec, "kind") or "Kustomization"
+    if kind not in API_VERSIONS:
+        message = "'kind' must be Kustomization or Component"
+        return [Problem("invalid-kustomization", message, spec.fields["kind"].span)]
+    if text_at(spec, "apiVersion") not in ("", API_VERSIONS[kind]):
+        message = f"The 'apiVersion' of a {kind} must be {API_VERSIONS[kind]}"
+        return [Problem("invalid-kustomization", message, spec.fields["apiVersion"].span)]
+    return []
+
+
+def _is_empty(spec: Mapping) -> bool:
+    return all(
+        key in ("kind", "apiVersion")
+        or (key in _EMPTY_WHEN_BLANK and not text_at(value))
+        or (key in _EMPTY_WHEN_NO_ITEMS and not getattr(value, "items", None))
+        for key, value in spec.fields.items()
+    )

@@ -1,0 +1,146 @@
+"""Memoised values that know what they were computed from.
+
+Each value records the values that it read. A changed input marks its readers, and theirs, as
+stale; they are computed again when next asked for. A value that nothing reads any more is dropped.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterator
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+T = TypeVar("T")
+P = ParamSpec("P")
+M = TypeVar("M", bound="Memos")
+
+Key = tuple[Any, ...]
+
+
+class _Cell:
+    __slots__ = ("fresh", "kept", "key", "pinned", "readers", "reads", "spare", "value")
+
+    def __init__(self, key: Key) -> None:
+        self.key = key
+        self.value: Any = None
+        self.fresh = False
+        self.pinned = False
+        self.readers: set[_Cell] = set()
+        self.reads: set[_Cell] = set()
+        self.kept: dict[Hashable, Any] = {}
+        self.spare: dict[Hashable, Any] = {}
+
+
+class Memos:
+    """Not thread-safe. `checkpoint` runs before each computation and may raise to cancel it."""
+
+    def __init__(self) -> None:
+        self.checkpoint: Callable[[], None] = lambda: None
+        self._cells: dict[Key, _Cell] = {}
+        self._running: list[_Cell] = []
+
+    def value(self, key: Key) -> Any:
+        """The result of `key[0](self, *key[1:])`."""
+        cell = self._cells.get(key)
+        if cell is None:
+            cell = self._cells[key] = _Cell(key)
+        if self._running:
+            reader = self._running[-1]
+            reader.reads.add(cell)
+            cell.readers.add(reader)
+        else:
+            cell.pinned = True
+        if not cell.fresh:
+            self._compute(cell)
+        return cell.value
+
+    def is_fresh(self, function: Callable[..., Any], *arguments: Hashable) -> bool:
+        """Whether a memoised function would answer without computing."""
+        cell = self._cells.get((getattr(function, "__wrapped__", function), *arguments))
+        return cell is not None and cell.fresh
+
+    def forget(self, function: Callable[..., Any], *arguments: Hashable) -> None:
+        """Let go of a value that was asked for from outside, and of what only it read."""
+        if cell := self._cells.get((getattr(function, "__wrapped__", function), *arguments)):
+            cell.pinned = False
+            self._drop_if_unread(cell)
+
+    def invalidate(self, key: Key) -> None:
+        pending = [self._cells[key]] if key in self._cells else []
+        while pending:
+            cell = pending.pop()
+            if cell.fresh:
+                cell.fresh = False
+                pending.extend(cell.readers)
+
+    def restate(self, key: Key, value: object) -> None:
+        """Replace a known value by one that makes no difference to its readers."""
+        self._cells[key].value = value
+
+    def fresh_values(self) -> Iterator[tuple[Key, Any]]:
+        return ((key, cell.value) for key, cell in list(self._cells.items()) if cell.fresh)
+
+    def peek(self, key: Key) -> tuple[bool, Any]:
+        """Whether a value is fresh, and the value, without computing or reading it."""
+        cell = self._cells.get(key)
+        return (cell.fresh, cell.value) if cell else (False, None)
+
+    def previous(self) -> Any:
+        """What the running function returned last time, or None."""
+        return self._running[-1].value
+
+    def reuse(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """Keep a pure result from one run of the running function to its next.
+
+        `compute` must depend on `key` alone, and so must not call a memoised function.
+        """
+        cell = self._running[-1]
+        if key not in cell.kept:
+            cell.kept[key] = cell.spare[key] if key in cell.spare else compute()
+        result: T = cell.kept[key]
+        return result
+
+    def tables(self, key: Hashable) -> tuple[dict[Any, Any], dict[Any, Any]]:
+        """`reuse` for hot loops: the last run's table under `key`, and this run's to fill."""
+        cell = self._running[-1]
+        return cell.spare.get(key, {}), cell.kept.setdefault(key, {})
+
+    def _compute(self, cell: _Cell) -> None:
+        self.checkpoint()
+        formerly_read, cell.reads = cell.reads, set()
+        cell.spare, cell.kept = cell.kept, {}
+        self._running.append(cell)
+        try:
+            cell.value = cell.key[0](self, *cell.key[1:])
+        except BaseException:
+            cell.reads |= formerly_read
+            cell.kept = cell.kept | cell.spare
+            raise
+        finally:
+            cell.spare = {}
+            self._running.pop()
+        cell.fresh = True
+        for unread in formerly_read - cell.reads:
+            unread.readers.discard(cell)
+            self._drop_if_unread(unread)
+
+    def _drop_if_unread(self, cell: _Cell) -> None:
+        pending = [cell]
+        while pending:
+            cell = pending.pop()
+            if not (cell.readers or cell.pinned) and self._cells.get(cell.key) is cell:
+                del self._cells[cell.key]
+                for read in cell.reads:
+                    read.readers.discard(cell)
+                    pending.append(read)
+
+
+def memoised(function: Callable[Concatenate[M, P], T]) -> Callable[Concatenate[M, P], T]:
+    """Memoise a function of the workspace and hashable, positional arguments."""
+
+    def ask(memos: M, /, *arguments: P.args, **_: P.kwargs) -> T:
+        result: T = memos.value((function, *arguments))
+        return result
+
+    ask.__wrapped__ = function  # type: ignore[attr-defined]
+    ask.__doc__ = function.__doc__
+    return ask

@@ -1,0 +1,48 @@
+"""Reasons why a build fails, or cannot be evaluated here."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from kustomize_engine.yaml.spans import LocatedError, Span
+
+
+class Related(NamedTuple):
+    span: Span
+    message: str
+
+
+@dataclass(eq=False, slots=True)
+class Problem:
+    """`detail` is a record of the facts, for the rule that has this code to explain and mend."""
+
+    code: str
+    message: str
+    span: Span
+    related: tuple[Related, ...] = ()
+    detail: object = field(default=None, repr=False)
+
+
+class Unknown(Problem):
+    """Something that kustomize may well build, but that was not evaluated."""
+
+    __slots__ = ()
+
+
+class BuildError(Exception):
+    """Ends the instruction at hand. Evaluation goes on with the next."""
+
+    def __init__(self, problem: Problem) -> None:
+        super().__init__(problem.message)
+        self.problem = problem
+
+
+def failure(
+    code: str, message: str, span: Span, *related: Related, detail: object = None
+) -> BuildError:
+    return BuildError(Problem(code, message, span, related, detail))
+
+
+def syntax_problem(error: LocatedError) -> Problem:
+    return Problem("yaml-syntax", error.message, error.span)
