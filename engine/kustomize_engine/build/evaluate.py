@@ -1,0 +1,194 @@
+"""Evaluates one kustomization: gathers its objects, then generates and transforms."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from kustomize_engine.build import builtins, plugins
+from kustomize_engine.build.configurations import choose_openapi, load_configurations, merge_config
+from kustomize_engine.build.external import remote_entry
+from kustomize_engine.build.facts import Loaded
+from kustomize_engine.build.field_config import NO_FIELDS
+from kustomize_engine.build.layer import Inclusion, Layer
+from kustomize_engine.build.loader import inline_documents, is_directory, is_inline, locate_file
+from kustomize_engine.build.manifests import Manifests, manifests_in, manifests_of
+from kustomize_engine.build.options import MAX_COMPONENT_RUNS, MAX_INCLUDE_DEPTH, Context
+from kustomize_engine.build.provenance import below, file_origin, with_origin
+from kustomize_engine.build.resource import Resource
+from kustomize_engine.build.run import Run
+from kustomize_engine.build.variables import declare_variables, inherit_variables
+from kustomize_engine.external.address import is_remote
+from kustomize_engine.workspace.decode import scalars_at
+from kustomize_engine.workspace.files import Kind, Workspace, documents, join, resolve
+from kustomize_engine.workspace.graph import cycle_through
+from kustomize_engine.workspace.kustomization import Kustomization, kustomization_in
+from kustomize_engine.workspace.memo import memoised
+from kustomize_engine.workspace.problems import failure
+from kustomize_engine.yaml.nodes import Scalar
+
+
+@memoised
+def layer_of(workspace: Workspace, directory: str, context: Context) -> Layer:
+    kustomization = kustomization_in(workspace, directory)
+    assert kustomization is not None
+    return evaluate(Run(workspace, kustomization, context))
+
+
+def evaluate(run: Run) -> Layer:
+    spec = run.kustomization.spec
+    for problem in run.kustomization.problems:
+        run.lose(problem)
+    with run:
+        choose_openapi(run)
+    _gather(run, run.kustomization.resources, "resource")
+    load_configurations(run)
+    builtins.run_generators(run)
+    _run_plugins(run, _plugin_configs(run, "generators"), plugins.run_generator)
+    for entry in scalars_at(spec, "components"):
+        with run:
+            _add_component(run, entry)
+    transformers = _plugin_configs(run, "transformers")
+    builtins.run_transformers(run)
+    _run_plugins(run, transformers, plugins.run_transformer)
+    _run_plugins(run, _plugin_configs(run, "validators"), plugins.run_validator)
+    declare_variables(run)
+    run.layer.resources = tuple(run.objects)
+    return run.layer
+
+
+def _gather(run: Run, entries: list[Scalar], role: str) -> None:
+    for entry in entries:
+        with run:
+            if _is_remote(run, entry):
+                remote_entry(run, entry)
+            elif is_directory(run, entry):
+                _add_base(run, entry, role)
+            else:
+                path = locate_file(run, entry)
+                run.record(Loaded(entry, role, path, documents(run.workspace, path)))
+                _add_objects(run, entry, role, manifests_in(run.workspace, path), entry)
+
+
+def _is_remote(run: Run, entry: Scalar) -> bool:
+    """A local file wins over a repository of that name."""
+    path = join(run.directory, entry.text)
+    return is_remote(entry.text) and resolve(run.workspace, path).kind is not Kind.FILE
+
+
+def _add_objects(run: Run, entry: Scalar, role: str, found: Manifests, place: Scalar) -> None:
+    for problem in found.problems:
+        run.lose(problem)
+    resources = found.resources
+    if origin := file_origin(run, place):
+        resources = tuple(with_origin(run, resource, origin, force=True) for resource in resources)
+    run.layer.inclusions.append(Inclusion(entry, role, None, resources))
+    run.add(resources, entry.span)
+
+
+def _included(run: Run, entry: Scalar, *, as_component: bool) -> tuple[Kustomization, Context]:
+    if os.path.isabs(entry.text):
+        raise failure("invalid-entry", "A directory's path must be relative", entry.span)
+    directory = resolve(run.workspace, join(run.directory, entry.text)).path
+    if chain := cycle_through(run.workspace, run.directory, directory):
+        raise failure("include-cycle", _describe_cycle(run, entry, chain), entry.span, detail=chain)
+    kustomization = kustomization_in(run.workspace, directory)
+    if kustomization is None:
+        message = f"'{entry.text}' has no kustomization.yaml"
+        raise failure("missing-kustomization", message, entry.span, detail=directory)
+    if kustomization.is_component != as_component and not kustomization.problems:
+        what, key = ("no", "resources") if as_component else ("a", "components")
+        message = f"'{entry.text}' is {what} Component, so it belongs under '{key}'"
+        raise failure("wrong-include-kind", message, entry.span, detail=kustomization)
+    context = run.layer.context
+    return kustomization, context._replace(provenance=below(context.provenance, entry.text))
+
+
+def _describe_cycle(run: Run, entry: Scalar, chain: list[str]) -> str:
+    way = " → ".join(os.path.relpath(directory, run.directory) for directory in chain)
+    if chain[-1] == run.directory:
+        return f"'{entry.text}' includes this kustomization again: . → {way}"
+    return (
+        f"'{entry.text}' leads to a directory that contains this kustomization ({way}), which"
+        " kustomize takes for a cycle. Keep overlays beside their base, not inside it"
+    )
+
+
+@contextmanager
+def _deeper(run: Run, entry: Scalar) -> Iterator[None]:
+    if run.workspace.include_depth >= MAX_INCLUDE_DEPTH:
+        message = f"Kustomizations may include each other {MAX_INCLUDE_DEPTH} levels deep"
+        raise failure("limit-exceeded", message, entry.span)
+    run.workspace.include_depth += 1
+    try:
+        yield
+    finally:
+        run.workspace.include_depth -= 1
+
+
+def _take_over(run: Run, entry: Scalar, role: str, layer: Layer) -> None:
+    run.layer.inclusions.append(Inclusion(entry, role, layer, layer.resources))
+    run.layer.is_complete &= layer.is_complete
+    run.layer.context = layer.context._replace(provenance=run.layer.context.provenance)
+
+
+def _add_base(run: Run, entry: Scalar, role: str) -> None:
+    kustomization, context = _included(run, entry, as_component=False)
+    with _deeper(run, entry):
+        layer = layer_of(run.workspace, kustomization.directory, context)
+    _take_over(run, entry, role, layer)
+    run.add(layer.resources, entry.span)
+    run.layer.config = merge_config(run, run.layer.config, layer.config, entry.span)
+    inherit_variables(run, layer.variables, entry)
+
+
+def _add_component(run: Run, entry: Scalar) -> None:
+    """A component works on its parent's objects, so its result cannot be kept on its own."""
+    if _is_remote(run, entry):
+        remote_entry(run, entry)
+        return
+    if not is_directory(run, entry):
+        locate_file(run, entry)
+        raise failure("invalid-entry", "A component must be a directory", entry.span)
+    run.objects.component_runs += 1
+    if run.objects.component_runs > MAX_COMPONENT_RUNS:
+        message = f"A kustomization may apply {MAX_COMPONENT_RUNS:,} components"
+        raise failure("limit-exceeded", message, entry.span)
+    inner = Run(run.workspace, *_included(run, entry, as_component=True), run.objects)
+    inner.layer.config = run.layer.config
+    inner.layer.variables = run.layer.variables
+    inner.layer.is_complete = run.layer.is_complete
+    with _deeper(run, entry):
+        layer = evaluate(inner)
+    _take_over(run, entry, "component", layer)
+    run.refuse_clashes(entry.span)
+    run.layer.config = merge_config(run, NO_FIELDS, layer.config, entry.span)
+
+
+def _plugin_configs(run: Run, key: str) -> list[Resource]:
+    """They are gathered like resources, but the inline ones come first."""
+    entries = scalars_at(run.kustomization.spec, key)
+    if not entries:
+        return []
+    inner = Run(run.workspace, run.kustomization, run.layer.context)
+    inline = [entry for entry in entries if is_inline(run, entry)]
+    for entry in inline:
+        with inner:
+            found = manifests_of(run.workspace, inline_documents(inner, entry, "plugin"))
+            own_file = Scalar(os.path.basename(run.kustomization.path), "", "", *entry.span)
+            _add_objects(inner, entry, "plugin", found, own_file)
+    _gather(inner, [entry for entry in entries if entry not in inline], "plugin")
+    run.layer.inclusions += inner.layer.inclusions
+    run.layer.facts += inner.layer.facts
+    run.layer.problems += inner.layer.problems
+    run.layer.is_complete &= inner.layer.is_complete
+    return list(inner.objects)
+
+
+def _run_plugins(
+    run: Run, configs: list[Resource], action: Callable[[Run, Resource], None]
+) -> None:
+    for config in configs:
+        with run:
+            action(run, config)

@@ -1,0 +1,150 @@
+"""The passes that run once, at the top root: hashes, name references, vars, clean-up, order."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby
+
+from kustomize_engine.build.facts import Instruction, Loaded, Reference
+from kustomize_engine.build.layer import Inclusion, Layer
+from kustomize_engine.build.manifests import identity_problem
+from kustomize_engine.build.name_references import follow_references
+from kustomize_engine.build.ordering import in_order
+from kustomize_engine.build.printable import raise_if_unprintable
+from kustomize_engine.build.provenance import ORIGIN, TRANSFORMATIONS
+from kustomize_engine.build.resource import Resource
+from kustomize_engine.build.run import Run
+from kustomize_engine.build.scopes import Scopes
+from kustomize_engine.build.secrets import Secrets
+from kustomize_engine.build.stale_names import stale_names, with_final_names
+from kustomize_engine.build.transformers.hashes import add_hashes
+from kustomize_engine.build.transformers.labels import OWN_LABELS, add_pairs
+from kustomize_engine.build.variables import resolve_variables
+from kustomize_engine.build.writes import as_strings, set_metadata
+from kustomize_engine.workspace.decode import mapping_at, scalars_at
+from kustomize_engine.workspace.files import Workspace, start_of
+from kustomize_engine.workspace.problems import BuildError, Problem
+from kustomize_engine.yaml.nodes import Mapping, Scalar, Step, fields_at, mapping, string, text_at
+
+LOCAL_CONFIG = "config.kubernetes.io/local-config"
+MANAGED_BY = ("app.kubernetes.io/managed-by", "kustomize-v5.8.1")
+
+
+@dataclass(eq=False)
+class Build:
+    """What `kustomize build` gives for a root, as far as it could be evaluated.
+
+    `final` holds the facts and problems of the last passes, and includes the root's `top` layer.
+    `resources` are the printed objects, in order.
+    """
+
+    top: Layer
+    final: Layer
+    resources: list[Resource]
+    references: list[Reference]
+
+    @property
+    def is_complete(self) -> bool:
+        return self.final.is_complete
+
+    @cached_property
+    def layers(self) -> list[Layer]:
+        """`final`, `top`, and all below."""
+        return list(self.final.layers())
+
+    @cached_property
+    def problems(self) -> list[Problem]:
+        """Those of bases first."""
+        return list(dict.fromkeys(p for layer in self.layers[::-1] for p in layer.problems))
+
+    @cached_property
+    def files(self) -> set[str]:
+        """Every file that the build read."""
+        return set().union(*(layer.derived(_files_of, _files_of) for layer in self.layers))
+
+    @cached_property
+    def secrets(self) -> Secrets:
+        """Also those of Secrets that are deleted or not printed."""
+        return Secrets(
+            {r for layer in self.layers for r in layer.derived(_secrets_of, _secrets_of)}
+        )
+
+    def finals_of(self, version: Resource) -> list[Resource]:
+        """What an earlier version became: nothing if deleted, several if its base is used twice."""
+        return [r for r in self._by_first.get(version.first, ()) if version in r.versions()]
+
+    @cached_property
+    def _by_first(self) -> dict[Resource, list[Resource]]:
+        found: dict[Resource, list[Resource]] = {}
+        for resource in self.resources:
+            found.setdefault(resource.first, []).append(resource)
+        return found
+
+
+def _files_of(layer: Layer) -> set[str]:
+    return {layer.kustomization.path, *(f.path for f in layer.facts_of(Loaded) if f.path)}
+
+
+def _secrets_of(layer: Layer) -> list[Resource]:
+    versions = (resource for _, resources in layer.journal for resource in resources)
+    return [resource for resource in versions if resource and resource.id.kind == "Secret"]
+
+
+def finish(workspace: Workspace, top: Layer) -> Build:
+    spec = top.kustomization.spec
+    run = Run(workspace, top.kustomization, top.context)
+    run.layer.config, run.layer.variables = top.config, top.variables
+    run.layer.is_complete = top.is_complete
+    place = next(iter(spec.keys.values()), Scalar("", "", "", *spec.span))
+    run.layer.inclusions.append(Inclusion(place, "resource", top, top.resources))
+    run.add(top.resources, place.span)
+    # These steps outlive edits to the kustomization, so that their results do too.
+    steps = run.reuse((finish, top.kustomization.path), lambda: _final_steps(run))
+    add_hashes(run, steps["hash"])
+    references = follow_references(run, steps["name-reference"], Scopes(top, run.objects))
+    resolve_variables(run, steps["variables"])
+    if run.options.as_intended:
+        _mend_stale_names(run, top, steps["cleanup"])
+    asked = {entry.text: entry for entry in scalars_at(spec, "buildMetadata")}
+    if entry := asked.get("managedByLabel"):
+        pairs = mapping({MANAGED_BY[0]: string(MANAGED_BY[1], entry.span)}, entry.span)
+        add_pairs(run, run.step("labels", entry), pairs, (OWN_LABELS,))
+    options = {"originAnnotations": ORIGIN, "transformerAnnotations": TRANSFORMATIONS}
+    dropped = tuple(key for option, key in options.items() if option not in asked)
+    step = steps["cleanup"]
+    run.apply(step, run.objects, lambda resource: _cleaned(resource, dropped, step), dropped)
+    run.refuse_clashes(place.span)
+    resources = list(run.objects)
+    with run:
+        resources = in_order(resources, mapping_at(spec, "sortOptions"))
+    run.layer.resources = tuple(resources)
+    return Build(top, run.layer, resources, references)
+
+
+def _final_steps(run: Run) -> dict[str, Instruction]:
+    entry = mapping({}, start_of(run.kustomization.path))
+    kinds = ("hash", "name-reference", "variables", "cleanup")
+    return {kind: Instruction(kind, entry.span, entry, run.kustomization) for kind in kinds}
+
+
+def _mend_stale_names(run: Run, top: Layer, step: Step) -> None:
+    for holder, names in groupby(stale_names(top, run.objects), lambda name: name.holder):
+        node = with_final_names(holder, list(names))
+        assert isinstance(node, Mapping)
+        run.objects.replace(holder, holder.changed(step, node))
+
+
+def _cleaned(resource: Resource, dropped: tuple[str, ...], step: Step) -> Resource | None:
+    node = resource.node
+    if resource.previous and (problem := identity_problem(node)):
+        raise BuildError(problem)
+    annotations = mapping_at(node, "metadata", "annotations")
+    if LOCAL_CONFIG in fields_at(annotations) and text_at(annotations, LOCAL_CONFIG) != "false":
+        return None
+    for key in dropped:
+        annotations = annotations and annotations.without(key)
+    node = set_metadata(node, "annotations", annotations)
+    cleaned = resource.changed(step, as_strings(node, "annotations"))
+    raise_if_unprintable(cleaned)
+    return cleaned

@@ -1,0 +1,76 @@
+"""Adds a generated object to a build, or lets it merge with or replace one that is there."""
+
+from __future__ import annotations
+
+from kustomize_engine.build.facts import Applied, Change, Instruction, NoMatch
+from kustomize_engine.build.resource import Resource
+from kustomize_engine.build.run import Run
+from kustomize_engine.build.writes import as_string, as_strings, set_metadata
+from kustomize_engine.workspace.decode import mapping_at
+from kustomize_engine.workspace.problems import Problem, Related
+from kustomize_engine.yaml.nodes import Mapping, Node, Write, find, string, written
+from kustomize_engine.yaml.scalars import is_null
+
+_UPDATES = ("merge", "replace")
+
+
+def absorb(run: Run, step: Instruction, new: Resource) -> None:
+    matches = run.objects.known_as(new.key)
+    updates = new.marks.behavior in _UPDATES
+    if updates and len(matches) == 1:
+        run.apply(step, matches, lambda old: _updated(old, new, step), new)
+        return
+    moment = run.objects.moment
+    detail = NoMatch(step, moment, new.id, step.entry, matches)
+    span = (find(step.entry, "behavior") or step).span
+    related = tuple(Related(match.span, f"The other {match.id.kind}") for match in matches)
+    if len(matches) > 1:
+        message = f"{len(matches)} objects are or were {new.label}, so none can be chosen"
+        run.report(Problem("generator-behavior", message, step.span, related, detail))
+    elif matches:
+        message = f"{new.label} exists already, so 'behavior' must be merge or replace"
+        run.report(Problem("generator-behavior", message, span, related, detail))
+    else:
+        if updates:
+            message = f"There is no {new.label} to {new.marks.behavior}"
+            run.miss(Problem("generator-behavior", message, span, (), detail))
+        run.record(Applied(step, moment, run.layer.is_complete, [], [Change(None, new)]))
+        run.add([new], step.span)
+
+
+def _updated(old: Resource, new: Resource, step: Instruction) -> Resource:
+    """Identity and marks are the old object's. Fields other than data are the new one's alone."""
+    node = new.node
+    for key in ("name", "namespace"):
+        node = set_metadata(
+            node, key, find(old.node, "metadata", key) if getattr(old.id, key) else None
+        )
+    for key in ("labels", "annotations"):
+        both = _united(
+            mapping_at(old.node, "metadata", key), mapping_at(node, "metadata", key), step
+        )
+        node = as_strings(set_metadata(node, key, both), key)
+    if new.marks.behavior == "merge":
+        for key in ("data", "binaryData"):
+            both = _united(mapping_at(old.node, key), mapping_at(node, key), step)
+            if both and both.fields:
+                texts = {name: _as_text(value) for name, value in both.fields.items()}
+                node = node.set(key, both.with_fields(texts))
+            else:
+                node = node.without(key)
+    needs_hash = old.marks.needs_hash and new.marks.needs_hash
+    return old.changed(step, node, old.marks._replace(needs_hash=needs_hash))
+
+
+def _as_text(value: Node) -> Node:
+    return string("", value.span, value.write) if is_null(value) else as_string(value)
+
+
+def _united(old: Mapping | None, new: Mapping | None, step: Instruction) -> Mapping | None:
+    if old is None or new is None:
+        return old or new
+    over = {
+        key: written(value, Write(step, old.fields[key])) if key in old.fields else value
+        for key, value in new.fields.items()
+    }
+    return new.with_fields(old.fields | over, old.keys | new.keys)

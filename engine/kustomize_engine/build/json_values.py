@@ -1,0 +1,72 @@
+"""What values become where kustomize turns an object into JSON and back."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from decimal import Decimal
+
+from kustomize_engine.yaml.nodes import PLAIN, Mapping, Node, Scalar
+from kustomize_engine.yaml.scalars import is_yaml11_non_string, value_of
+
+# Strings that need no look: none of these is a number, a date, a bool or a null.
+_ORDINARY = re.compile(r"(?![tTfFnN](?:rue|RUE|alse|ALSE|ull|ULL)$)[A-Za-z/]").match
+_NEEDS_QUOTES = re.compile(r"""^[\s#,\[\]{}&*!|>'"%@`]|^[-?:]( |$)|^---|: |:$| #|\s$|^$""").search
+_BASE_60 = re.compile(r"[-+]?\d[\d_]*(:[0-5]?\d)+(\.[\d_]*)?").fullmatch
+_LONG_TEXT = 64
+
+
+def through_json(
+    node: Node, *, all_quoted: bool = False, read: Callable[[Scalar], object] = value_of
+) -> Node:
+    """Numbers and dates get one spelling, and quotes are chosen anew. Both show in later steps."""
+    if isinstance(node, Scalar):
+        if type(node) is not Scalar:
+            node = Scalar(node.text, node.style, node.tag, *node.span, node.write)
+        keeps_style = node.style == PLAIN or len(node.text) > _LONG_TEXT
+        is_as_parsed = read is value_of and not node.tag and node.write is None
+        if keeps_style and is_as_parsed and not all_quoted and _ORDINARY(node.text):
+            return node
+        return _respelled(node, read(node), all_quoted)
+    if isinstance(node, Mapping):
+        fields = {
+            key: through_json(value, all_quoted=all_quoted, read=read)
+            for key, value in node.fields.items()
+        }
+        return node if fields == node.fields else node.with_fields(fields)
+    items = [through_json(item, all_quoted=all_quoted, read=read) for item in node.items]
+    return node if items == list(node.items) else node.with_items(items)
+
+
+def _respelled(node: Scalar, value: object, all_quoted: bool) -> Scalar:
+    if isinstance(value, str):
+        text, style, tag = value, '"' if all_quoted else _style_for(value), "!!str"
+    elif value is None:
+        text, style, tag = "null", PLAIN, "!!null"
+    elif isinstance(value, bool):
+        text, style, tag = str(value).lower(), PLAIN, "!!bool"
+    else:
+        assert isinstance(value, int | float)
+        text = str(value) if all_quoted and isinstance(value, int) else go_float(float(value), 6)
+        style, tag = PLAIN, "!!int" if text.lstrip("-").isdecimal() else "!!float"
+    is_typed = node.tag == tag or (not node.tag and node.write is None)
+    if is_typed and text == node.text and style == node.style:
+        return node
+    return Scalar(text, style, tag, *node.span, node.write)
+
+
+def _style_for(text: str) -> str:
+    if "\n" in text:
+        return "|"
+    if is_yaml11_non_string(text) or _BASE_60(text) or not text:
+        return '"'
+    return "'" if _NEEDS_QUOTES(text) else PLAIN
+
+
+def go_float(number: float, exponent_from: int) -> str:
+    """The shortest digits, with an exponent for tiny numbers and from 10**exponent_from on."""
+    decimal = Decimal(repr(number)).normalize()
+    exponent = decimal.adjusted()
+    if not decimal.is_finite() or -4 <= exponent < exponent_from:
+        return f"{decimal:f}"
+    return f"{decimal.scaleb(-exponent):f}e{exponent:+03d}"

@@ -1,0 +1,91 @@
+"""Reads the files that a kustomization names, within kustomize's restrictions."""
+
+from __future__ import annotations
+
+from kustomize_engine.build.external import remote_file
+from kustomize_engine.build.facts import Loaded
+from kustomize_engine.build.run import Run, raise_syntax_error
+from kustomize_engine.external.address import is_remote
+from kustomize_engine.workspace.files import (
+    Kind,
+    Unreadable,
+    content,
+    documents,
+    first_document,
+    is_within,
+    join,
+    plain_source,
+    resolve,
+)
+from kustomize_engine.workspace.problems import failure
+from kustomize_engine.yaml.nodes import Node, Scalar
+from kustomize_engine.yaml.parse import Document, parse_embedded
+from kustomize_engine.yaml.spans import Source
+
+_NOT_A_FILE = {
+    Kind.DIRECTORY: "is a directory, and a file is needed here",
+    Kind.LOOP: "leads through a loop of symbolic links",
+    Kind.SPECIAL: "is not a regular file",
+}
+
+
+def locate_file(run: Run, entry: Scalar) -> str:
+    """The real path of a readable file."""
+    if entry.text.startswith(("http://", "https://")) and is_remote(entry.text):
+        return remote_file(run, entry)
+    kind, path = resolve(run.workspace, join(run.directory, entry.text))
+    if kind is Kind.MISSING:
+        raise failure("missing-file", f"'{entry.text}' does not exist", entry.span, detail=entry)
+    if kind is not Kind.FILE:
+        raise failure("unreadable-file", f"'{entry.text}' {_NOT_A_FILE[kind]}", entry.span)
+    if run.options.root_only and not is_within(path, run.directory):
+        message = (
+            f"'{entry.text}' lies outside this kustomization's directory. kustomize reads files"
+            " only in or below it, unless it runs with --load-restrictor LoadRestrictionsNone"
+        )
+        raise failure("file-outside-root", message, entry.span, detail=entry)
+    if isinstance(text := content(run.workspace, path), Unreadable):
+        raise failure("unreadable-file", f"Cannot read '{entry.text}': {text.reason}", entry.span)
+    return path
+
+
+def is_directory(run: Run, entry: Scalar) -> bool:
+    path = join(run.directory, entry.text)
+    return bool(entry.text) and resolve(run.workspace, path).kind is Kind.DIRECTORY
+
+
+def read_source(run: Run, entry: Scalar, role: str) -> Source:
+    path = locate_file(run, entry)
+    run.record(Loaded(entry, role, path, []))
+    return plain_source(run.workspace, path)
+
+
+def read_documents(run: Run, entry: Scalar, role: str) -> list[Document]:
+    path = locate_file(run, entry)
+    found = documents(run.workspace, path)
+    run.record(Loaded(entry, role, path, found))
+    return found
+
+
+def read_node(run: Run, entry: Scalar, role: str) -> Node | None:
+    """The first document of a file."""
+    document = first_document(read_documents(run, entry, role))
+    raise_syntax_error(document.error if document else None)
+    return document.root if document else None
+
+
+def inline_documents(run: Run, entry: Scalar, role: str) -> list[Document]:
+    found = run.reuse((parse_embedded, entry), lambda: parse_embedded(entry))
+    run.record(Loaded(entry, role, None, found))
+    return found
+
+
+def is_inline(run: Run, entry: Scalar) -> bool:
+    """Whether an entry that may be a path or YAML text is the text."""
+    text = entry.text.strip()
+    if not text or text.startswith("#"):
+        return True
+    looks_like_yaml = "\n" in text or text.startswith("{") or ": " in text
+    return (
+        looks_like_yaml and resolve(run.workspace, join(run.directory, text)).kind is Kind.MISSING
+    )

@@ -1,0 +1,108 @@
+"""Turns YAML documents into objects."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from kustomize_engine.build.json_values import through_json
+from kustomize_engine.build.marks import taken_out
+from kustomize_engine.build.resource import Resource, id_of
+from kustomize_engine.workspace.files import Workspace, documents
+from kustomize_engine.workspace.memo import memoised
+from kustomize_engine.workspace.problems import Problem, syntax_problem
+from kustomize_engine.yaml.json_text import to_json
+from kustomize_engine.yaml.nodes import Mapping, Node, Scalar, Sequence
+from kustomize_engine.yaml.parse import Document
+from kustomize_engine.yaml.scalars import is_null
+from kustomize_engine.yaml.spans import LocatedError
+
+
+class Manifests(NamedTuple):
+    resources: tuple[Resource, ...]
+    problems: tuple[Problem, ...]
+
+
+@memoised
+def manifests_in(workspace: Workspace, path: str) -> Manifests:
+    return manifests_of(workspace, documents(workspace, path))
+
+
+def manifests_of(workspace: Workspace, found: list[Document]) -> Manifests:
+    """The objects of unchanged documents stay the same from one call to the next."""
+    is_alone = len(found) == 1 or (len(found) == 2 and not found[0].source.text.strip())
+    readers = [
+        workspace.reuse((_Reader, document, is_alone), lambda: _Reader(document, is_alone))  # noqa: B023
+        for document in found
+    ]
+    # kustomize puts the items of lists after everything else, one level of nesting at a time.
+    placed = sorted((item for reader in readers for item in reader.found), key=lambda item: item[0])
+    problems = tuple(problem for reader in readers for problem in reader.problems)
+    return Manifests(tuple(resource for _, resource in placed), problems)
+
+
+def is_empty(node: Node | None) -> bool:
+    if isinstance(node, Mapping):
+        return not node.fields
+    return not node.items if isinstance(node, Sequence) else node is None or is_null(node)
+
+
+def identity_problem(node: Node) -> Problem | None:
+    if not isinstance(node, Mapping):
+        shape = "text" if isinstance(node, Scalar) else "a list"
+        message = f"Expected a Kubernetes object with 'kind' and 'metadata.name', but found {shape}"
+        return Problem("invalid-resource", message, node.span)
+    identity = id_of(node)
+    if not identity.kind or is_null(node.fields["kind"]):
+        first = "kind" if "kind" in node.fields else next(iter(node.fields), "")
+        return Problem("invalid-resource", "This object has no 'kind'", node.key_span(first))
+    if not identity.name and not identity.kind.endswith("List"):
+        span = node.key_span("metadata" if "metadata" in node.fields else "kind")
+        return Problem("invalid-resource", f"This {identity.kind} has no 'metadata.name'", span)
+    return None
+
+
+class _Reader:
+    """The objects of one document, each with the depth of lists at which it lay."""
+
+    def __init__(self, document: Document, is_alone: bool) -> None:
+        self.found: list[tuple[int, Resource]] = []
+        self.problems: list[Problem] = []
+        self._document = document
+        try:
+            if document.error:
+                raise document.error
+            if document.root:
+                self._read_document(document.root, 0, is_alone)
+        except LocatedError as error:
+            self.problems.append(syntax_problem(error.with_traceback(None)))
+
+    def _read_document(self, root: Node, depth: int, is_alone: bool) -> None:
+        is_wrapper = (
+            is_alone
+            and isinstance(root, Mapping)
+            and id_of(root).kind in ("List", "ResourceList")
+            and ("items" in root.fields or "functionConfig" in root.fields)
+        )
+        if not is_wrapper:
+            self._read(root, depth)
+        elif isinstance(root, Mapping) and isinstance(items := root.fields.get("items"), Sequence):
+            for item in items.items:
+                self._read(item, depth)
+
+    def _read(self, node: Node, depth: int) -> None:
+        if is_empty(node):
+            return
+        if problem := identity_problem(node):
+            self.problems.append(problem)
+            return
+        assert isinstance(node, Mapping)
+        items = node.fields.get("items") if id_of(node).kind.endswith("List") else None
+        if items is None:
+            self.found.append((depth, Resource(*taken_out(node), document=self._document)))
+        elif isinstance(items, Sequence):
+            if self._document.may_not_render:
+                to_json(node)
+            for item in items.items:
+                self._read_document(through_json(item, all_quoted=True), depth + 1, is_alone=True)
+        elif not is_null(items):
+            self.problems.append(Problem("invalid-resource", "'items' must be a list", items.span))

@@ -1,0 +1,169 @@
+"""Updates the fields that name an object which was renamed or moved."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from kustomize_engine.build.facts import Applied, Change, Instruction, Reference
+from kustomize_engine.build.field_config import FieldConfig
+from kustomize_engine.build.field_specs import visit, wrong_shape
+from kustomize_engine.build.referents import ObjectType, Referents, narrowed
+from kustomize_engine.build.resource import ResId, Resource
+from kustomize_engine.build.run import Run, problem_of
+from kustomize_engine.build.scopes import Scopes
+from kustomize_engine.build.writes import UNTYPED, overwrite, retied
+from kustomize_engine.workspace.problems import BuildError, Problem, Related
+from kustomize_engine.yaml.nodes import (
+    Mapping,
+    Node,
+    Path,
+    Scalar,
+    Sequence,
+    Step,
+    find,
+    put,
+    text_at,
+)
+from kustomize_engine.yaml.scalars import is_null
+from kustomize_schemas.field_specs import FieldSpec
+
+Edits = dict[Path, tuple[str, Resource]]
+
+
+class _Sites(NamedTuple):
+    """`node` is the object after looking, which turns a null into a list where a spec says so."""
+
+    references: tuple[Reference, ...]
+    names: frozenset[str]
+    node: Mapping
+    problem: Problem | None
+
+
+def follow_references(run: Run, step: Instruction, scopes: Scopes) -> list[Reference]:
+    """Returns every reference, also those that name nothing in the build."""
+    config = run.layer.config
+    follower = _Follower(run, scopes)
+    applied = Applied(step, run.objects.moment, run.layer.is_complete, [], [])
+    references: list[Reference] = []
+    for resource in run.objects:
+        sites = resource.derived((_sites, config), lambda found: _sites(found, config, step))
+        if sites.problem:
+            run.report(sites.problem)
+        edits: Edits = {}
+        if any(map(follower.referents.is_former_name, sites.names)):
+            references += [follower.follow(site, edits) for site in sites.references]
+        else:
+            references += sites.references
+        if edits or sites.node is not resource.node:
+            key = (step, resource, *edits.items())
+            after = run.reuse(key, lambda: _edited(resource, sites.node, edits, step))  # noqa: B023
+            applied.changes.append(Change(resource, after))
+    for change in applied.changes:
+        assert change.before is not None
+        run.objects.replace(change.before, change.after)
+    run.record(applied)
+    return references
+
+
+@lru_cache(maxsize=4096)
+def _specs(config: FieldConfig, referrer: ResId) -> list[tuple[ObjectType, FieldSpec]]:
+    return [
+        (reference[:3], spec)
+        for reference in config.references
+        for spec in reference.referrers
+        if referrer.is_a(*spec[:3])
+    ]
+
+
+def _sites(resource: Resource, config: FieldConfig, step: Step) -> _Sites:
+    found: list[Reference] = []
+    node, problem = resource.node, None
+
+    def note(site: Node, path: Path, *, in_list: bool = False) -> Node:
+        if isinstance(site, Sequence) and not in_list:
+            for at, item in enumerate(site.items):
+                note(item, (*path, at), in_list=True)
+        elif isinstance(site, Mapping) and (name := site.fields.get("name")):
+            if isinstance(name, Scalar):
+                found.append(Reference(resource, (*path, "name"), name, target_type, spec, True))
+        elif not isinstance(site, Scalar):
+            raise wrong_shape(site, path, "a name, or a map with a 'name',", step)
+        elif not is_null(site):
+            found.append(Reference(resource, path, site, target_type, spec, False))
+        return site
+
+    original = resource.original_key._replace(name="", namespace="")
+    for target_type, spec in _specs(config, original):  # noqa: B007 - `note` reads both
+        try:
+            node = visit(node, spec, note, step)
+        except BuildError as error:
+            problem = problem_of(error)
+    return _Sites(tuple(found), frozenset(site.name.text for site in found), node, problem)
+
+
+class _Follower:
+    def __init__(self, run: Run, scopes: Scopes) -> None:
+        self.referents = Referents(run.objects)
+        self._run = run
+        self._scopes = scopes
+
+    def follow(self, site: Reference, edits: Edits) -> Reference:
+        """A field that fits several kinds is followed once for each, from its latest value."""
+        name = edits[site.path][0] if site.path in edits else site.name.text
+        if not self.referents.is_former_name(name):
+            return site
+        referrer, beside = site.referrer, (*site.path[:-1], "namespace")
+        namespace = None
+        if site.has_namespace and (written := find(referrer.node, *beside)):
+            namespace = text_at(written)
+        if site.has_namespace and beside in edits:
+            namespace = edits[beside][0]
+        candidates = self.referents.candidates(referrer, name, namespace, _types(site))
+        if not candidates:
+            return site
+        best = narrowed(referrer, candidates)
+        site = site._replace(candidates=tuple(candidates))
+        if not best:
+            return site
+        if len({(r.id.name, site.has_namespace and r.id.namespace) for r in best}) > 1:
+            self._ambiguous(site._replace(candidates=tuple(best)))
+            return site
+        chosen = best[0]
+        own = self._scopes.own_target(referrer, name, namespace, chosen)
+        if own and self._run.options.as_intended:
+            return site
+        if chosen.id.name != name:
+            edits[site.path] = chosen.id.name, chosen
+        if site.has_namespace and chosen.id.namespace not in ("", namespace):
+            edits[beside] = chosen.id.namespace, chosen
+        return site._replace(chosen=chosen, own=own)
+
+    def _ambiguous(self, site: Reference) -> None:
+        related = tuple(
+            Related(r.span, f"Now {r.label}" + (r.id.namespace and f" in {r.id.namespace}"))
+            for r in site.candidates
+        )
+        kind = site.candidates[0].id.kind
+        message = f"'{site.name.text}' could mean any of {len(site.candidates)} {kind} objects"
+        self._run.report(Problem("ambiguous-reference", message, site.name.span, related, site))
+
+
+def _types(site: Reference) -> list[ObjectType]:
+    """A binding's `roleRef` says which kind of role it means."""
+    role = find(site.referrer.node, "roleRef") if site.spec.path.endswith("roleRef/name") else None
+    if find(role, "apiGroup") and find(role, "kind"):
+        return [site.target_type, (text_at(role, "apiGroup"), "", text_at(role, "kind"))]
+    return [site.target_type]
+
+
+def _edited(resource: Resource, root: Mapping, edits: Edits, step: Step) -> Resource:
+    node: Node = root
+    for path, (text, chosen) in edits.items():
+        old = find(node, *path)
+        is_namespace = path[-1] == "namespace" and text == chosen.id.namespace
+        copied = find(chosen.node, "metadata", "namespace" if is_namespace else "name")
+        span = (old or copied or step).span
+        node = put(node, path, overwrite(old, text, UNTYPED, span, step, copied))
+    assert isinstance(node, Mapping)
+    return resource.changed(step, retied(root, node))

@@ -1,0 +1,48 @@
+"""Regular expressions as Go reads them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from functools import lru_cache
+
+from kustomize_engine.workspace.problems import failure
+from kustomize_engine.yaml.spans import Span
+
+Matcher = Callable[[str], object]
+
+is_literal = re.compile(r"[\w/:@ -]*").fullmatch
+_IS_FIXED_WIDTH = re.compile(r"[\w/:@ .-]*").fullmatch
+
+
+def searcher(pattern: str, span: Span, *, whole: bool = False) -> Matcher:
+    """A test for the pattern anywhere in a text, or for all of the text."""
+    matcher = _compiled(pattern, whole)
+    if isinstance(matcher, str):
+        message = f"'{pattern}' is read as a regular expression, and is not a valid one: {matcher}"
+        raise failure("invalid-pattern", message, span)
+    return matcher
+
+
+@lru_cache(maxsize=4096)
+def _compiled(pattern: str, whole: bool) -> Matcher | str:
+    if is_literal(pattern):
+        return pattern.__eq__ if whole else lambda text: pattern in text
+    if _IS_FIXED_WIDTH(pattern):
+        # These cannot backtrack, and save loading RE2 for names with dots.
+        compiled = re.compile(pattern)
+        return compiled.fullmatch if whole else compiled.search
+    import re2
+
+    options = re2.Options()
+    options.log_errors = False
+    try:
+        expression = re2.compile(_bytes(f"^(?:{pattern})$" if whole else pattern), options)
+    except re2.error as error:
+        reason = error.args[0]
+        return str(reason.decode(errors="replace") if isinstance(reason, bytes) else reason)
+    return lambda text: expression.search(_bytes(text))
+
+
+def _bytes(text: str) -> bytes:
+    return text.encode(errors="replace")

@@ -1,0 +1,172 @@
+"""Runs the plugin configs that `generators`, `transformers` and `validators` name."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from kustomize_engine.build.external import inflate_chart, run_plugin
+from kustomize_engine.build.facts import Instruction
+from kustomize_engine.build.field_config import specs_at
+from kustomize_engine.build.generators.behavior import absorb
+from kustomize_engine.build.generators.config_data import generate
+from kustomize_engine.build.generators.iam_policy import service_account
+from kustomize_engine.build.printable import raise_if_unprintable
+from kustomize_engine.build.provenance import note_transformer, plugin_origin, with_origin
+from kustomize_engine.build.resource import Resource
+from kustomize_engine.build.run import Run
+from kustomize_engine.build.transformers import patches
+from kustomize_engine.build.transformers.affix import add_affix
+from kustomize_engine.build.transformers.hashes import add_hashes
+from kustomize_engine.build.transformers.images import set_image
+from kustomize_engine.build.transformers.labels import add_pairs
+from kustomize_engine.build.transformers.namespace import SUBJECT_MODES, Mover
+from kustomize_engine.build.transformers.replacements import apply_replacements
+from kustomize_engine.build.transformers.replicas import set_replicas
+from kustomize_engine.build.transformers.value_add import add_value
+from kustomize_engine.workspace.decode import flag_at, records_at, scalar_at, scalars_at
+from kustomize_engine.workspace.problems import BuildError, failure
+from kustomize_engine.yaml.json_text import to_data
+from kustomize_engine.yaml.nodes import Mapping, find, mapping, text_at
+from kustomize_schemas.kustomization import BUILTIN_PLUGINS
+
+_GENERATORS = (
+    "ConfigMapGenerator",
+    "SecretGenerator",
+    "IAMPolicyGenerator",
+    "HelmChartInflationGenerator",
+)
+_VALIDATED_BY = "validated-by"
+
+
+def run_generator(run: Run, config: Resource) -> None:
+    if config.id.api_version != "builtin":
+        run_plugin(run, config, "generator")
+        return
+    kind = config.id.kind
+    if kind not in _GENERATORS:
+        raise _wrong_kind(config, "generator")
+    entry = _decoded(run, config)
+    if kind == "HelmChartInflationGenerator":
+        inflate_chart(run, entry)
+        return
+    if kind == "IAMPolicyGenerator":
+        made = service_account(run, entry)
+    else:
+        made = generate(run, kind.removesuffix("Generator"), entry, None, is_plugin=True)
+    assert isinstance(made.step, Instruction)
+    absorb(run, made.step, with_origin(run, made, plugin_origin(config)))
+
+
+def run_transformer(run: Run, config: Resource) -> None:
+    _transform(run, config, "transformer")
+    note_transformer(run, plugin_origin(config))
+
+
+def run_validator(run: Run, config: Resource) -> None:
+    before = list(run.objects)
+    _transform(run, config, "validator")
+    after = list(run.objects)
+    if before != after and list(map(_compared, before)) != list(map(_compared, after)):
+        message = f"A validator may change nothing but the label '{_VALIDATED_BY}', and this does"
+        raise failure("invalid-plugin", message, config.span)
+
+
+def _compared(resource: Resource) -> object:
+    labels = resource.metadata_texts("labels")
+    labels.pop(_VALIDATED_BY, None)
+    metadata = resource.node.fields["metadata"]
+    assert isinstance(metadata, Mapping)
+    return (
+        to_data(resource.node.set("metadata", metadata.without("labels"))),
+        labels,
+        resource.marks,
+    )
+
+
+def _transform(run: Run, config: Resource, role: str) -> None:
+    if config.id.api_version != "builtin":
+        run_plugin(run, config, role)
+    elif config.id.kind in _TRANSFORMERS:
+        _TRANSFORMERS[config.id.kind](run, _decoded(run, config))
+    else:
+        raise _wrong_kind(config, role)
+
+
+def _wrong_kind(config: Resource, role: str) -> BuildError:
+    message = f"kustomize has no builtin {role} named {config.id.kind}"
+    return failure("invalid-plugin", message, config.node.fields["kind"].span, detail=config)
+
+
+def _decoded(run: Run, config: Resource) -> Mapping:
+    raise_if_unprintable(config)
+    entry = run.decode(config.node, BUILTIN_PLUGINS[config.id.kind], strict=False, is_resource=True)
+    assert isinstance(entry, Mapping)
+    return entry
+
+
+def _step(run: Run, kind: str, config: Mapping, key: str) -> Instruction:
+    """A step for the part of a config that a kustomization's own entry would be."""
+    entry = config.fields.get(key) or run.reuse((key, config), lambda: mapping({}, config.span))
+    place = entry if not isinstance(entry, Mapping) else find(entry, "name")
+    return run.step(kind, entry, place.span if place else config.key_span(key))
+
+
+def _pairs(key: str) -> Callable[[Run, Mapping], None]:
+    return lambda run, config: add_pairs(
+        run, _step(run, key, config, key), find(config, key), specs_at(config, "fieldSpecs")
+    )
+
+
+def _affixes(*keys: str) -> Callable[[Run, Mapping], None]:
+    def transform(run: Run, config: Mapping) -> None:
+        if "fieldSpecs" not in config.fields:
+            raise failure("invalid-plugin", "This needs 'fieldSpecs'", config.key_span("kind"))
+        for key in keys:
+            step = _step(run, key, config, key)
+            add_affix(run, step, text_at(config, key), specs_at(config, "fieldSpecs"))
+
+    return transform
+
+
+def _namespace(run: Run, config: Mapping) -> None:
+    subjects = text_at(config, "setRoleBindingSubjects") or SUBJECT_MODES[0]
+    if subjects not in SUBJECT_MODES:
+        message = f"'setRoleBindingSubjects' must be one of {', '.join(SUBJECT_MODES)}"
+        raise failure("invalid-plugin", message, config.fields["setRoleBindingSubjects"].span)
+    if namespace := scalar_at(config, "metadata", "namespace"):
+        step = run.step("namespace", config, namespace.span)
+        specs = specs_at(config, "fieldSpecs")
+        Mover(step, namespace, specs, flag_at(config, "unsetOnly"), subjects).run(run)
+
+
+def _merges(run: Run, config: Mapping) -> None:
+    paths, inline = scalars_at(config, "paths"), scalar_at(config, "patches")
+    if not paths and not inline:
+        raise failure("invalid-plugin", "This needs 'paths' or 'patches'", config.key_span("kind"))
+    patches.apply_legacy_merges(run, paths, inline)
+
+
+_TRANSFORMERS: dict[str, Callable[[Run, Mapping], None]] = {
+    "AnnotationsTransformer": _pairs("annotations"),
+    "HashTransformer": lambda run, config: add_hashes(run, _step(run, "hash", config, "kind")),
+    "ImageTagTransformer": lambda run, config: set_image(
+        run, _step(run, "image", config, "imageTag"), specs_at(config, "fieldSpecs")
+    ),
+    "LabelTransformer": _pairs("labels"),
+    "NamespaceTransformer": _namespace,
+    "PatchJson6902Transformer": lambda run, config: patches.apply_legacy_json_patch(
+        run, config, "jsonOp"
+    ),
+    "PatchStrategicMergeTransformer": _merges,
+    "PatchTransformer": patches.apply_patch,
+    "PrefixSuffixTransformer": _affixes("prefix", "suffix"),
+    "PrefixTransformer": _affixes("prefix"),
+    "ReplacementTransformer": lambda run, config: apply_replacements(
+        run, records_at(config, "replacements")
+    ),
+    "ReplicaCountTransformer": lambda run, config: set_replicas(
+        run, _step(run, "replicas", config, "replica"), specs_at(config, "fieldSpecs")
+    ),
+    "SuffixTransformer": _affixes("suffix"),
+    "ValueAddTransformer": add_value,
+}

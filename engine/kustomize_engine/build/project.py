@@ -1,0 +1,79 @@
+"""A folder of kustomizations: its entry points, and which of them use a file."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from kustomize_engine.build.entry_points import EntryPoint, build_of
+from kustomize_engine.build.finish import Build
+from kustomize_engine.build.options import Options
+from kustomize_engine.workspace.discovery import Tree, tree_of
+from kustomize_engine.workspace.files import Workspace, join, resolve
+from kustomize_engine.workspace.graph import includes, named_files, reachable
+from kustomize_engine.workspace.memo import memoised
+from kustomize_engine.workspace.settings import Settings
+
+
+class Project(NamedTuple):
+    """`root` has no links in its path. `options` are the user's own, never the repository's."""
+
+    root: str
+    settings: Settings = Settings()
+    options: Options = Options()
+
+    def entry_point(self, directory: str) -> EntryPoint:
+        root_only = self.options.root_only and self.settings.root_only
+        return EntryPoint(directory, self.options._replace(root_only=root_only))
+
+    def tree(self, workspace: Workspace) -> Tree:
+        return tree_of(workspace, self.root, self.settings.exclude)
+
+    def label(self, entry_point: EntryPoint) -> str:
+        return os.path.relpath(entry_point.directory, self.root).replace(os.sep, "/")
+
+
+@memoised
+def entry_points(workspace: Workspace, project: Project) -> tuple[EntryPoint, ...]:
+    """The kustomizations that nothing includes, and those that the settings name."""
+    directories = project.tree(workspace).kustomizations
+    included = {child for parent in directories for child in includes(workspace, parent)}
+    roots = [directory for directory in directories if directory not in included]
+    roots += [resolve(workspace, join(project.root, p)).path for p in project.settings.entry_points]
+    reached = {below for root in roots for below in reachable(workspace, root)}
+    for directory in directories:
+        # What is left is included only from within a cycle.
+        if directory not in reached:
+            roots.append(directory)
+            reached.update(reachable(workspace, directory))
+    return tuple(map(project.entry_point, sorted(set(roots))))
+
+
+@memoised
+def _entry_points_by_path(workspace: Workspace, project: Project) -> dict[str, list[EntryPoint]]:
+    found: dict[str, list[EntryPoint]] = {}
+    for entry_point in entry_points(workspace, project):
+        for directory in reachable(workspace, entry_point.directory):
+            found.setdefault(directory, []).append(entry_point)
+            for path in named_files(workspace, directory):
+                found.setdefault(path, []).append(entry_point)
+    return found
+
+
+def entry_points_near(workspace: Workspace, project: Project, path: str) -> list[EntryPoint]:
+    """Those that may use a file or say something about it, found without building any."""
+    by_path = _entry_points_by_path(workspace, project)
+    near = list(by_path.get(path, ()))
+    while path != (path := os.path.dirname(path)):
+        near += by_path.get(path, ())
+    return list(dict.fromkeys(near))
+
+
+def builds_using(
+    workspace: Workspace, project: Project, path: str
+) -> Iterator[tuple[EntryPoint, Build]]:
+    for entry_point in entry_points_near(workspace, project, path):
+        build = build_of(workspace, entry_point)
+        if path in build.files:
+            yield entry_point, build

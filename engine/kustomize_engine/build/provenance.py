@@ -1,0 +1,89 @@
+"""The annotations that `buildMetadata` asks for: where an object came from, and what ran on it."""
+
+from __future__ import annotations
+
+import posixpath
+import textwrap
+
+from kustomize_engine.build.options import Provenance
+from kustomize_engine.build.resource import Resource
+from kustomize_engine.build.run import Run
+from kustomize_engine.build.writes import STRING, as_strings, set_metadata
+from kustomize_engine.workspace.decode import mapping_at
+from kustomize_engine.yaml.emit import render
+from kustomize_engine.yaml.nodes import Scalar, Step, Write, mapping, string, text_at
+from kustomize_engine.yaml.parse import parse
+from kustomize_engine.yaml.spans import Span
+
+ORIGIN = "config.kubernetes.io/origin"
+TRANSFORMATIONS = "alpha.config.kubernetes.io/transformations"
+
+
+def below(provenance: Provenance | None, path: str) -> Provenance | None:
+    if provenance is None:
+        return None
+    joined = posixpath.normpath("/".join(filter(None, (provenance.path, path))))
+    return provenance._replace(path=joined)
+
+
+def _lines(span: Span, **fields: str) -> str:
+    return "".join(
+        f"{key}: {render(string(value, span)).strip()}\n" for key, value in fields.items() if value
+    )
+
+
+def _configured(span: Span, place: Provenance, **plugin: str) -> str:
+    head = _lines(span, repo=place.repo, ref=place.ref, configuredIn=place.path)
+    return f"{head}configuredBy:\n{textwrap.indent(_lines(span, **plugin), '  ')}"
+
+
+def file_origin(run: Run, entry: Scalar) -> str:
+    place = below(run.layer.context.provenance, entry.text)
+    return _lines(entry.span, path=place.path, repo=place.repo, ref=place.ref) if place else ""
+
+
+def builtin_origin(run: Run, kind: str) -> str:
+    place = below(run.layer.context.provenance, posixpath.basename(run.kustomization.path))
+    span = run.kustomization.spec.span
+    return _configured(span, place, apiVersion="builtin", kind=kind) if place else ""
+
+
+def plugin_origin(config: Resource) -> str:
+    text = text_at(config.node, "metadata", "annotations", ORIGIN)
+    if not text:
+        return ""
+    origin = parse("", text)[0].root
+    place = Provenance(text_at(origin, "path"), text_at(origin, "repo"), text_at(origin, "ref"))
+    _, _, kind, name, namespace = config.id
+    plugin = {"apiVersion": config.id.api_version, "kind": kind, "name": name}
+    return _configured(config.span, place, **plugin, namespace=namespace)
+
+
+def with_origin(run: Run, resource: Resource, origin: str, *, force: bool = False) -> Resource:
+    if not origin or (not force and text_at(resource.node, "metadata", "annotations", ORIGIN)):
+        return resource
+    step = run.step("provenance", run.kustomization.spec, resource.span)
+    return run.reuse((resource, origin), lambda: _annotated(resource, ORIGIN, origin, step))
+
+
+def note_transformer(run: Run, origin: str) -> None:
+    """kustomize lists a transformer on every object, whether it changed that or not."""
+    provenance = run.layer.context.provenance
+    if not origin or provenance is None:
+        return
+    for resource in list(run.objects):
+        noted = with_origin(run, resource, origin)
+        if noted is resource and provenance.lists_transformers:
+            listed = text_at(resource.node, "metadata", "annotations", TRANSFORMATIONS)
+            item = "- " + textwrap.indent(origin, "  ")[2:]
+            step = run.step("provenance", run.kustomization.spec, resource.span)
+            noted = _annotated(resource, TRANSFORMATIONS, listed + item, step)
+        if noted is not resource:
+            run.objects.replace(resource, noted)
+
+
+def _annotated(resource: Resource, key: str, text: str, step: Step) -> Resource:
+    annotations = mapping_at(resource.node, "metadata", "annotations") or mapping({}, step.span)
+    value = Scalar(text, "|", STRING, *resource.span, Write(step, None))
+    node = set_metadata(resource.node, "annotations", annotations.set(key, value))
+    return resource.changed(step, as_strings(node, "annotations"))

@@ -1,0 +1,191 @@
+"""One Kubernetes object at one point of a build."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterator
+from typing import Any, NamedTuple, TypeVar
+
+from kustomize_engine.build.marks import UNMARKED, Former, Marks
+from kustomize_engine.yaml.nodes import Mapping, Node, Scalar, Step, fields_at, find, text_at
+from kustomize_engine.yaml.parse import Document
+from kustomize_engine.yaml.scalars import is_null
+from kustomize_engine.yaml.spans import Span
+from kustomize_schemas.merge_schema import BUILTIN, OpenApi
+
+T = TypeVar("T")
+
+CLUSTER = "_non_namespaceable_"
+
+
+class ResId(NamedTuple):
+    group: str
+    version: str
+    kind: str
+    name: str
+    namespace: str
+
+    @property
+    def api_version(self) -> str:
+        return f"{self.group}/{self.version}" if self.group else self.version
+
+    @property
+    def label(self) -> str:
+        return f"{self.kind}/{self.name}"
+
+    def is_a(self, group: str, version: str, kind: str) -> bool:
+        """An empty part fits anything."""
+        return (
+            kind in ("", self.kind) and group in ("", self.group) and version in ("", self.version)
+        )
+
+
+def split_api_version(api_version: str) -> tuple[str, str]:
+    group, slash, version = api_version.partition("/")
+    return (group, version) if slash else ("", api_version)
+
+
+def id_of(node: Node) -> ResId:
+    metadata = fields_at(node, "metadata")
+    name, namespace = metadata.get("name"), metadata.get("namespace")
+    return ResId(
+        *split_api_version(text_at(node, "apiVersion")),
+        text_at(node, "kind"),
+        "" if is_null(name) else text_at(name),
+        "" if is_null(namespace) else text_at(namespace),
+    )
+
+
+class Resource:
+    """Immutable. A step that changes it makes a new version, which points at this one.
+
+    `id` is as written. `key` has the namespace in effect instead (`default` for none, CLUSTER for
+    a cluster-scoped kind), and is what must be unique. `doubts` lists documents that gave it
+    content which may not print, with None for a value that a step wrote.
+    """
+
+    __slots__ = (
+        "_derived",
+        "document",
+        "doubts",
+        "id",
+        "key",
+        "marks",
+        "node",
+        "openapi",
+        "previous",
+        "step",
+        "var_names",
+    )
+
+    def __init__(
+        self,
+        node: Mapping,
+        marks: Marks = UNMARKED,
+        *,
+        document: Document | None = None,
+        step: Step | None = None,
+        previous: Resource | None = None,
+        openapi: OpenApi = BUILTIN,
+    ) -> None:
+        self.node = node
+        self.marks = marks
+        self.step = step
+        self.previous = previous
+        self.openapi = openapi
+        self.document: Document | None = previous.document if previous else document
+        self.var_names: tuple[str, ...] = previous.var_names if previous else ()
+        self.doubts: tuple[Document | None, ...] = previous.doubts if previous else ()
+        if document and (document.may_not_render or document.duplicates):
+            self.doubts += (document,)
+        self.id = identity = id_of(node)
+        is_global = openapi.is_cluster_scoped(identity.api_version, identity.kind)
+        self.key = ResId(*identity[:4], CLUSTER if is_global else identity.namespace or "default")
+        self._derived: dict[Hashable, Any] | None = None
+
+    def __repr__(self) -> str:
+        return f"Resource({self.label})"
+
+    @property
+    def label(self) -> str:
+        return self.id.label
+
+    @property
+    def scope(self) -> str:
+        return self.key.namespace
+
+    @property
+    def former_keys(self) -> list[ResId]:
+        """The identities that kustomize recorded, oldest first. Not every rename is recorded."""
+        group, version = self.id[:2]
+        return [ResId(group, version, was.kind, was.name, was.scope) for was in self.marks.former]
+
+    @property
+    def keys(self) -> list[ResId]:
+        return [*self.former_keys, self.key]
+
+    @property
+    def original_key(self) -> ResId:
+        if not self.marks.former:
+            return self.key
+        was = self.marks.former[0]
+        return ResId(self.id.group, self.id.version, was.kind, was.name, was.scope)
+
+    @property
+    def first(self) -> Resource:
+        """The version that a file or a generator gave."""
+        resource = self
+        while resource.previous:
+            resource = resource.previous
+        return resource
+
+    @property
+    def span(self) -> Span:
+        """The name where the object was first written."""
+        node = self.first.node
+        return (find(node, "metadata", "name") or node).span
+
+    def versions(self) -> Iterator[Resource]:
+        """This version and the earlier ones, newest first."""
+        resource: Resource | None = self
+        while resource:
+            yield resource
+            resource = resource.previous
+
+    def metadata_texts(self, field: str) -> dict[str, str]:
+        """The labels or the annotations."""
+        values = fields_at(self.node, "metadata", field)
+        return {key: node.text if isinstance(node, Scalar) else "" for key, node in values.items()}
+
+    def marks_with_present_id(self) -> Marks:
+        former = Former(self.id.name, self.scope, self.id.kind)
+        return self.marks._replace(former=(*self.marks.former, former))
+
+    def changed(
+        self,
+        step: Step,
+        node: Mapping,
+        marks: Marks | None = None,
+        document: Document | None = None,
+    ) -> Resource:
+        """The next version, or this one if nothing differs. `document` gave the new content."""
+        marks = self.marks if marks is None else marks
+        if node is self.node and marks == self.marks:
+            return self
+        return Resource(
+            node, marks, document=document, step=step, previous=self, openapi=self.openapi
+        )
+
+    def successor(self, step: Step | None, openapi: OpenApi | None = None) -> Resource:
+        """A next version with the same content."""
+        openapi = openapi or self.openapi
+        return Resource(self.node, self.marks, step=step, previous=self, openapi=openapi)
+
+    def derived(self, key: Hashable, compute: Callable[[Resource], T]) -> T:
+        """Memoise a pure function of this version. Keys must come from a small, lasting set."""
+        if self._derived is None:
+            self._derived = {}
+        try:
+            result: T = self._derived[key]
+        except KeyError:
+            result = self._derived[key] = compute(self)
+        return result

@@ -1,0 +1,178 @@
+"""The state of one kustomization's evaluation, and the bookkeeping that every step shares."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable
+from types import TracebackType
+from typing import TypeVar
+
+from kustomize_engine.build.facts import Applied, Change, Clash, Configured, Fact, Instruction
+from kustomize_engine.build.layer import Layer
+from kustomize_engine.build.objects import Objects
+from kustomize_engine.build.options import MAX_OBJECTS, Context
+from kustomize_engine.build.resource import Resource
+from kustomize_engine.workspace.decode import Decoder
+from kustomize_engine.workspace.files import Workspace
+from kustomize_engine.workspace.kustomization import Kustomization
+from kustomize_engine.workspace.problems import (
+    BuildError,
+    Problem,
+    Related,
+    Unknown,
+    failure,
+    syntax_problem,
+)
+from kustomize_engine.yaml.nodes import Node, mapping
+from kustomize_engine.yaml.scalars import value_of, yaml11_value_of
+from kustomize_engine.yaml.spans import LocatedError, Span
+from kustomize_schemas.kustomization import Field
+
+T = TypeVar("T")
+
+_ERRORS = (BuildError, LocatedError)
+
+
+def problem_of(error: BaseException) -> Problem:
+    if isinstance(error, BuildError):
+        return error.problem
+    assert isinstance(error, LocatedError)
+    return Problem("invalid-value", error.message, error.span)
+
+
+class Run:
+    """`with run:` records a failure as a problem, and goes on after the block."""
+
+    def __init__(
+        self,
+        workspace: Workspace,
+        kustomization: Kustomization,
+        context: Context,
+        objects: Objects | None = None,
+    ) -> None:
+        self.workspace = workspace
+        self.kustomization = kustomization
+        self.directory = kustomization.directory
+        self.objects = objects or Objects()
+        self.layer = Layer(kustomization, context, self.objects.journal)
+        self.options = context.options
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, _: TracebackType | None
+    ) -> bool:
+        if isinstance(error, _ERRORS):
+            self.lose(problem_of(error))
+            return True
+        return False
+
+    def report(self, problem: Problem) -> None:
+        self.layer.problems.append(problem)
+
+    def lose(self, problem: Problem) -> None:
+        """Report a problem after which objects, or changes to them, may be missing."""
+        self.report(problem)
+        self.layer.is_complete = False
+
+    def miss(self, problem: Problem) -> None:
+        """Report that something is absent, unless an earlier problem may be why."""
+        if self.layer.is_complete:
+            self.report(problem)
+
+    def unknown(self, code: str, message: str, span: Span) -> None:
+        self.lose(Unknown(code, message, span))
+
+    def record(self, fact: Fact) -> None:
+        self.layer.facts.append(fact)
+
+    def reuse(self, key: Hashable, compute: Callable[[], T]) -> T:
+        return self.workspace.reuse(key, compute)
+
+    def step(
+        self, kind: str, entry: Node, span: Span | None = None, parent: Instruction | None = None
+    ) -> Instruction:
+        """The same object for as long as its text is unchanged, so that it can key results."""
+        return self.reuse(
+            (kind, entry, self.kustomization, parent),
+            lambda: Instruction(kind, span or entry.span, entry, self.kustomization, parent),
+        )
+
+    def decode(self, node: Node, schema: Field, *, strict: bool, is_resource: bool = False) -> Node:
+        """Decode configuration. One that was loaded as a resource has YAML 1.2's types."""
+
+        def decoded() -> tuple[Configured, list[Problem]]:
+            decoder = Decoder(strict, value_of if is_resource else yaml11_value_of)
+            result = decoder.decode(node, schema, "This") or mapping({}, node.span)
+            return Configured(node, result, schema, decoder.ignored), decoder.problems
+
+        fact, problems = self.reuse((node, id(schema)), decoded)
+        self.record(fact)
+        for problem in problems:
+            self.lose(problem)
+        return fact.decoded
+
+    def add(self, resources: Iterable[Resource], span: Span) -> None:
+        """Gather objects that the text at `span` brings in."""
+        openapi = self.layer.context.openapi
+        if self.layer.context.openapi_is_chosen:
+            resources = [
+                resource
+                if resource.openapi is openapi
+                else self.reuse((resource, openapi), lambda: resource.successor(None, openapi))  # noqa: B023
+                for resource in resources
+            ]
+        self._report_clashes(self.objects.extend(resources), span)
+        if len(self.objects.slots) > MAX_OBJECTS:
+            for resource in self.objects:
+                self.objects.replace(resource, None)
+            raise failure("limit-exceeded", f"A build may have {MAX_OBJECTS:,} objects", span)
+
+    def refuse_clashes(self, span: Span) -> None:
+        self._report_clashes(self.objects.drop_clashes(), span)
+
+    def _report_clashes(self, clashes: list[tuple[Resource, Resource]], span: Span) -> None:
+        for first, second in clashes:
+            related = (Related(first.span, "The first"), Related(second.span, "The second"))
+            message = f"There are two objects named {second.label}"
+            if second.id.namespace:
+                message += f" in the namespace '{second.id.namespace}'"
+            self.report(Problem("duplicate-resource", message, span, related, Clash(first, second)))
+
+    def apply(
+        self,
+        step: Instruction,
+        selected: Iterable[Resource],
+        change: Callable[[Resource], Resource | None],
+        *inputs: Hashable,
+    ) -> Applied:
+        """Run a step on objects, each on its own, and record it.
+
+        `change` must depend only on the object, the step and `inputs`: its results are kept for
+        the next evaluation, so that an edit is redone only for the objects that it touched.
+        """
+        self.workspace.checkpoint()
+        applied = Applied(step, self.objects.moment, self.layer.is_complete, list(selected), [])
+        self.record(applied)
+        earlier, results = self.workspace.tables((step, *inputs))
+        for resource in applied.selected:
+            outcome = earlier.get(resource) or results.get(resource) or attempt(change, resource)
+            results[resource] = outcome
+            if isinstance(outcome, Problem):
+                self.report(outcome)
+            elif outcome.after is not resource:
+                self.objects.replace(resource, outcome.after)
+                applied.changes.append(outcome)
+        return applied
+
+
+def attempt(change: Callable[[Resource], Resource | None], resource: Resource) -> Change | Problem:
+    try:
+        return Change(resource, change(resource))
+    except _ERRORS as error:
+        return problem_of(error)
+
+
+def raise_syntax_error(error: LocatedError | None) -> None:
+    if error:
+        raise BuildError(syntax_problem(error))

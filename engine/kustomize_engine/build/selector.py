@@ -1,0 +1,91 @@
+"""Chooses objects by type, name, namespace, labels and annotations."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import cached_property
+
+from kustomize_engine.build.label_selector import Requirement, parse_selector
+from kustomize_engine.build.marks import spelled_out
+from kustomize_engine.build.objects import Objects
+from kustomize_engine.build.patterns import is_literal, searcher
+from kustomize_engine.build.resource import ResId, Resource
+from kustomize_engine.workspace.decode import scalar_at
+from kustomize_engine.workspace.problems import failure
+from kustomize_engine.yaml.nodes import Mapping, Node, fields_at, text_at
+
+LABEL_KEYS = ("labelSelector", "annotationSelector")
+
+
+def wanted_id(entry: Node) -> ResId:
+    return ResId(*(text_at(entry, key) for key in ResId._fields))
+
+
+class Selector:
+    """The parts of an id are regular expressions that must match whole."""
+
+    def __init__(self, entry: Mapping) -> None:
+        self.entry = entry
+        self.id = wanted_id(entry)
+        self.has_id = any(self.id)
+        self.has_labels = any(text_at(entry, key) for key in LABEL_KEYS)
+        self._parts = {
+            at: searcher(pattern, entry.fields[ResId._fields[at]].span, whole=True)
+            for at, pattern in enumerate(self.id)
+            if pattern
+        }
+
+    def candidates(self, objects: Objects) -> Iterable[Resource]:
+        return objects.named(self.id.name) if self.id.name and is_literal(self.id.name) else objects
+
+    def patch_targets(self, objects: Objects) -> list[Resource]:
+        """A patch goes by the present type, and by the first or the present name and namespace."""
+        found = list(self.candidates(objects))
+        for at, matches in self._parts.items():
+            if ResId._fields[at] in ("name", "namespace"):
+                found = [r for r in found if matches(r.key[at]) or matches(r.original_key[at])]
+            else:
+                found = [resource for resource in found if matches(resource.id[at])]
+        return list(filter(self.fits_labels, found)) if self.has_labels else found
+
+    def fits_any_id(self, resource: Resource) -> bool:
+        """A replacement goes by the present id or any recorded one, each as a whole."""
+        return self._fits(resource.id) or any(map(self._fits, resource.former_keys))
+
+    def _fits(self, identity: ResId) -> bool:
+        for at, matches in self._parts.items():  # noqa: SIM110 - hot, and `all` is slower
+            if not matches(identity[at]):
+                return False
+        return True
+
+    def fits_labels(self, resource: Resource) -> bool:
+        if not self.has_labels:
+            return True
+        labels = resource.metadata_texts("labels") if self._on_labels else {}
+        if not all(requirement.holds(labels) for requirement in self._on_labels):
+            return False
+        annotations = resource.derived(_annotations, _annotations) if self._on_annotations else {}
+        return all(requirement.holds(annotations) for requirement in self._on_annotations)
+
+    # kustomize reads these only when an object gets as far as them.
+    @cached_property
+    def _on_labels(self) -> tuple[Requirement, ...]:
+        return self._requirements("labelSelector")
+
+    @cached_property
+    def _on_annotations(self) -> tuple[Requirement, ...]:
+        return self._requirements("annotationSelector")
+
+    def _requirements(self, key: str) -> tuple[Requirement, ...]:
+        node = scalar_at(self.entry, key)
+        if node is None:
+            return ()
+        try:
+            return parse_selector(node.text)
+        except ValueError as error:
+            raise failure("invalid-selector", f"Invalid {key}: {error}", node.span) from None
+
+
+def _annotations(resource: Resource) -> dict[str, str]:
+    nodes = fields_at(spelled_out(resource.node, resource.marks), "metadata", "annotations")
+    return {key: text_at(node) for key, node in nodes.items()}

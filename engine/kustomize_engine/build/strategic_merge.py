@@ -1,0 +1,183 @@
+"""Strategic merge, with kustomize's side effects on the parts that a patch does not mention.
+
+Those are: fields with no value vanish, lists with a merge key lose their duplicates, and values
+that were written without a type become strings.
+"""
+
+from __future__ import annotations
+
+from kustomize_engine.build.keyed_lists import merge_keyed
+from kustomize_engine.build.writes import (
+    STRING,
+    adopted,
+    in_place_of,
+    is_untyped,
+    overwrite,
+    type_of,
+)
+from kustomize_engine.workspace.problems import Related, failure
+from kustomize_engine.yaml.nodes import (
+    PLAIN,
+    Mapping,
+    Node,
+    Scalar,
+    Sequence,
+    Step,
+    Write,
+    text_at,
+    written,
+)
+from kustomize_engine.yaml.scalars import is_null, is_yaml11_non_string
+from kustomize_schemas.merge_schema import MergeSchema, OpenApi
+
+DIRECTIVE = "$patch"
+_DIRECTIVES = ("merge", "replace", "delete")
+_OLD_BOOLS = frozenset(
+    spelling
+    for word in ("y", "n", "yes", "no", "on", "off")
+    for spelling in (word, word.title(), word.upper())
+)
+_SHAPES = {Mapping: "a map", Sequence: "a list"}
+
+
+def directive_of(patch: Node | None) -> str:
+    """What a map asks for with `$patch`, or a list with an item that holds only that."""
+    if isinstance(patch, Sequence):
+        holder = _directive_item(patch)
+        return directive_of(holder) if holder and len(holder.fields) == 1 else ""
+    if not isinstance(patch, Mapping) or DIRECTIVE not in patch.fields:
+        return ""
+    directive = text_at(patch, DIRECTIVE)
+    if directive not in _DIRECTIVES:
+        message = "'$patch' must be merge, replace or delete"
+        raise failure("invalid-patch", message, patch.fields[DIRECTIVE].span)
+    return directive
+
+
+def _directive_item(patch: Sequence) -> Mapping | None:
+    maps = (item for item in patch.items if isinstance(item, Mapping))
+    return next((item for item in maps if DIRECTIVE in item.fields), None)
+
+
+class Merger:
+    """Each method returns the merged node, or None to delete it.
+
+    Where a patch brings something new, `old` and `patch` are the same node.
+    """
+
+    def __init__(self, step: Step, openapi: OpenApi) -> None:
+        self._step = step
+        self._openapi = openapi
+
+    def merge(
+        self, old: Node | None, patch: Node | None, schema: MergeSchema | None
+    ) -> Node | None:
+        if old is None or is_null(old):
+            if patch is None:
+                return old if text_at(old) else None
+            return None if is_null(patch) else self._added(patch, old, schema)
+        if patch is not None and patch is not old:
+            if is_null(patch):
+                return None
+            self._check_shapes(old, patch)
+        if isinstance(old, Mapping):
+            assert patch is None or isinstance(patch, Mapping)
+            return self._merge_map(old, patch, schema)
+        if isinstance(old, Sequence):
+            assert patch is None or isinstance(patch, Sequence)
+            return self._merge_list(old, patch, schema)
+        if isinstance(patch, Scalar) and patch is not old:
+            return overwrite(old, patch.text, type_of(patch), patch.span, self._step)
+        return old
+
+    def _check_shapes(self, old: Node, patch: Node) -> None:
+        had, has = (_SHAPES.get(type(node), "a single value") for node in (old, patch))
+        if had != has:
+            message = f"The patch has {has} here, but the object has {had}"
+            raise failure(
+                "unexpected-shape", message, patch.span, Related(old.span, "In the object")
+            )
+
+    def _added(self, patch: Node, replaced: Node | None, schema: MergeSchema | None) -> Node | None:
+        if isinstance(patch, Mapping) and text_at(patch, DIRECTIVE) in _DIRECTIVES:
+            if text_at(patch, DIRECTIVE) == "delete":
+                return None
+            patch = patch.without(DIRECTIVE)
+        new = adopted(patch, self._step, replaced)
+        if isinstance(new, Mapping):
+            return self._merge_fields(new, new, schema)
+        if isinstance(new, Sequence) and _is_keyed(schema):
+            assert schema is not None
+            return merge_keyed(new, new, schema, self.merge)
+        return new
+
+    def _merge_map(
+        self, old: Mapping, patch: Mapping | None, schema: MergeSchema | None
+    ) -> Node | None:
+        directive = directive_of(patch)
+        if patch is None or not directive:
+            return self._merge_fields(old, patch, schema)
+        if directive == "merge" and patch is not old:
+            return self._merge_fields(old, patch.without(DIRECTIVE), schema)
+        return self._added(patch, None if patch is old else old, schema)
+
+    def _merge_fields(
+        self, old: Mapping, patch: Mapping | None, schema: MergeSchema | None
+    ) -> Node:
+        schema = schema or self._schema_of(old) or (self._schema_of(patch) if patch else None)
+        changes = patch.fields if patch else {}
+        fields = {}
+        for key, value in old.fields.items():
+            change = changes.get(key)
+            merged: Node | None = value
+            if change or not isinstance(value, Scalar) or not value.text:
+                merged = self.merge(value, change, schema.field(key) if schema else None)
+            if merged:
+                fields[key] = _requoted(merged) if isinstance(merged, Scalar) else merged
+        if patch is None:
+            return old if fields == old.fields else old.with_fields(fields)
+        keys = old.keys
+        for key, change in changes.items():
+            if key not in old.fields:
+                merged = self.merge(None, change, schema.field(key) if schema else None)
+                if merged:
+                    fields[key] = _requoted(merged) if isinstance(merged, Scalar) else merged
+                    keys = {**keys, key: patch.keys[key]} if key in patch.keys else keys
+        return old if fields == old.fields else old.with_fields(fields, keys)
+
+    def _schema_of(self, node: Mapping) -> MergeSchema | None:
+        if "kind" not in node.fields or "apiVersion" not in node.fields:
+            return None
+        return self._openapi.schema_for(text_at(node, "apiVersion"), text_at(node, "kind"))
+
+    def _merge_list(
+        self, old: Sequence, patch: Sequence | None, schema: MergeSchema | None
+    ) -> Node | None:
+        if not _is_keyed(schema):
+            return old if patch is None or patch is old else adopted(patch, self._step, old)
+        assert schema is not None
+        directive = directive_of(patch)
+        if patch is None or not directive:
+            return merge_keyed(old, patch, schema, self.merge)
+        if directive == "delete":
+            return None
+        rest = patch.with_items([i for i in patch.items if text_at(i, DIRECTIVE) != directive])
+        if patch is old:
+            return merge_keyed(rest, rest, schema, self.merge)
+        if directive == "replace":
+            replacement = self._added(rest, old, schema)
+            return replacement and written(replacement, Write(self._step, old))
+        return merge_keyed(old, rest, schema, self.merge)
+
+
+def _is_keyed(schema: MergeSchema | None) -> bool:
+    return schema is not None and "merge" in schema.strategy.split(",")
+
+
+def _requoted(node: Scalar) -> Scalar:
+    """A string that YAML 1.1 would read as something else gets quotes."""
+    if node.style != PLAIN or (node.write is None and not node.tag and node.text not in _OLD_BOOLS):
+        return node
+    if (is_untyped(node) or type_of(node) == STRING) and is_yaml11_non_string(node.text):
+        return in_place_of(node, Scalar(node.text, '"', STRING, *node.span, node.write))
+    return node

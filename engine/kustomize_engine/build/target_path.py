@@ -1,0 +1,190 @@
+"""Dotted field paths, as the targets of replacements follow them.
+
+Unlike a source's path, one can match many fields, through `*` or `[key=regex]`, and make fields.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence as Items
+from dataclasses import dataclass, field
+
+from kustomize_engine.build.field_path import (
+    Reached,
+    describe_dead_end,
+    index_of,
+    is_item_selector,
+    spell,
+)
+from kustomize_engine.build.patterns import searcher
+from kustomize_engine.workspace.files import first_document
+from kustomize_engine.workspace.problems import failure
+from kustomize_engine.yaml.nodes import (
+    PLAIN,
+    Mapping,
+    Node,
+    Path,
+    Scalar,
+    Sequence,
+    Step,
+    Write,
+    fields_at,
+    items_at,
+    mapping,
+    sequence,
+)
+from kustomize_engine.yaml.parse import parse_embedded
+from kustomize_engine.yaml.restyle import encode
+from kustomize_engine.yaml.scalars import is_null
+
+_LINE_COMMENT = re.compile(r"[ \t]+(#[^\r\n]*)").match
+
+
+class DeadEndError(Exception):
+    """A path cannot be followed. The message says at which segment."""
+
+
+@dataclass
+class Matches:
+    """The fields that a path leads to. `lost` counts those that lie in a copy of the object.
+
+    `creates` is a node of the shape that a missing field gets, or None to make nothing.
+    """
+
+    step: Step
+    creates: Node | None
+    paths: list[Path] = field(default_factory=list)
+    lost: int = 0
+    first_miss: Reached | None = None
+
+    def find(self, root: Node, segments: Items[str]) -> Node:
+        """Returns the root with the fields that were made."""
+        root = self._match(root, tuple(segments), ())
+        if not self.paths and not self.lost:
+            raise DeadEndError(describe_dead_end(self.first_miss or Reached(root, (), ("",))))
+        return root
+
+    def _match(self, node: Node, rest: tuple[str, ...], path: Path) -> Node:
+        if not rest:
+            self.paths.append(path)
+            return node
+        index = index_of(rest[0])
+        is_index = index is not None and index >= 0
+        needs_list = is_index or rest[0] == "*" or is_item_selector(rest[0])
+        if is_null(node):
+            return self._in_null(node, rest, path)
+        if not isinstance(node, Sequence if needs_list else Mapping):
+            raise DeadEndError(describe_dead_end(Reached(node, path, rest)))
+        if isinstance(node, Mapping):
+            return self._in_mapping(node, rest, path)
+        assert isinstance(node, Sequence)
+        if index is not None:
+            return self._at_index(node, index, rest, path)
+        if rest[0] == "*":
+            return self._in_items(node, range(len(node.items)), rest, path)
+        return self._by_selector(node, rest, path)
+
+    def _miss(self, node: Node, rest: tuple[str, ...], path: Path) -> Node:
+        self.first_miss = self.first_miss or Reached(node, path, rest)
+        return node
+
+    def _in_null(self, node: Node, rest: tuple[str, ...], path: Path) -> Node:
+        if self.creates and rest[0] != "*":
+            self.lost += 1
+        elif index_of(rest[0]) is not None:
+            raise DeadEndError(describe_dead_end(Reached(node, path, rest)))
+        return self._miss(node, rest, path)
+
+    def _in_mapping(self, node: Mapping, rest: tuple[str, ...], path: Path) -> Node:
+        key = rest[0]
+        child = node.fields.get(key)
+        if not key:
+            raise DeadEndError("it has an empty segment")
+        if child is None and self.creates is None:
+            return self._miss(node, rest, path)
+        child = child or self._blank(rest[1:])
+        if isinstance(child, Scalar) and rest[1:]:
+            self._in_text(child, rest[1:], (*path, key))
+            return node
+        return node.set(key, self._match(child, rest[1:], (*path, key)))
+
+    def _in_text(self, holder: Scalar, rest: tuple[str, ...], path: Path) -> None:
+        """kustomize parses the string and finds the field, but writes to the parsed copy."""
+        inner = Matches(self.step, self.creates)
+        root = embedded_root(holder)
+        if root is None or (isinstance(root, Scalar) and not is_null(root)):
+            raise DeadEndError(describe_dead_end(Reached(holder, path, rest)))
+        inner._match(root, rest, path)
+        self.lost += len(inner.paths) + inner.lost
+        self.first_miss = self.first_miss or inner.first_miss
+
+    def _at_index(self, node: Sequence, index: int, rest: tuple[str, ...], path: Path) -> Node:
+        if index == len(node.items) and self.creates:
+            node = node.with_items([*node.items, self._blank(rest[1:])])
+        if index >= len(node.items):
+            raise DeadEndError(describe_dead_end(Reached(node, path, rest)))
+        return self._in_items(node, [index], rest, path)
+
+    def _in_items(
+        self, node: Sequence, indexes: Items[int], rest: tuple[str, ...], path: Path
+    ) -> Node:
+        items = list(node.items)
+        for index in indexes:
+            items[index] = self._match(items[index], rest[1:], (*path, index))
+        if not indexes:
+            self._miss(node, rest, path)
+        return node if items == list(node.items) else node.with_items(items)
+
+    def _by_selector(self, node: Sequence, rest: tuple[str, ...], path: Path) -> Node:
+        key, equals, pattern = rest[0][1:-1].partition("=")
+        if not equals:
+            raise DeadEndError(f"{rest[0]} should look like [key=value]")
+        # A selector of plain values ends the path, whatever follows it.
+        rest = rest if key else rest[:1]
+        found = len(self.paths) + self.lost
+        result = self._in_items(node, self._selected(node, key, pattern), rest, path)
+        if self.creates is None or len(self.paths) + self.lost > found:
+            return result
+        value = Scalar(pattern, PLAIN, "", *self.step.span, Write(self.step, None))
+        item = mapping({key: value}, self.step.span, value.write) if key else value
+        node = node.with_items([*items_at(result), item])
+        result = self._in_items(node, self._selected(node, key, pattern), rest, path)
+        if len(self.paths) + self.lost == found:
+            message = (
+                f"kustomize never finishes here: 'create' adds an item for {rest[0]} to"
+                f" '{spell(path)}' again and again, as the path does not match what it added"
+            )
+            raise failure("endless-create", message, self.step.span, detail=rest[0])
+        return result
+
+    def _selected(self, node: Sequence, key: str, pattern: str) -> list[int]:
+        matches = searcher(pattern, self.step.span) if node.items else bool
+        values = (fields_at(item).get(key) if key else item for item in node.items)
+        return [at for at, value in enumerate(values) if value and matches(spelled(value))]
+
+    def _blank(self, rest: tuple[str, ...]) -> Node:
+        span, write = self.step.span, Write(self.step, None)
+        if rest and rest[0]:
+            index = index_of(rest[0])
+            is_list = is_item_selector(rest[0]) or (index is not None and index >= 0)
+            return sequence((), span, write) if is_list else mapping({}, span, write)
+        if isinstance(self.creates, Scalar):
+            return Scalar("", PLAIN, "", *span, write)
+        is_map = isinstance(self.creates, Mapping)
+        return mapping({}, span, write) if is_map else sequence((), span, write)
+
+
+def embedded_root(holder: Scalar) -> Node | None:
+    """The YAML or JSON that a string holds, if it is that."""
+    document = first_document(parse_embedded(holder))
+    return document.root if document else None
+
+
+def spelled(node: Node) -> str:
+    """What `[key=regex]` searches: the value as YAML, with its quotes and its comment."""
+    if not isinstance(node, Scalar):
+        return encode(node).strip()
+    is_bare = node.style == PLAIN and not node.tag and node.write is None
+    text = node.text if is_bare else encode(node).strip()
+    comment = _LINE_COMMENT(node.source.text, node.end) if is_bare else None
+    return f"{text} {comment[1].strip()}" if comment else text

@@ -1,0 +1,126 @@
+"""Writes a replacement's value to one field path of one object."""
+
+from __future__ import annotations
+
+from kustomize_engine.build.facts import Copied, DeadEnd, Instruction
+from kustomize_engine.build.field_path import follow, split_path
+from kustomize_engine.build.field_specs import is_placeholder
+from kustomize_engine.build.marks import spelled_out, taken_out
+from kustomize_engine.build.path_spelling import respelled
+from kustomize_engine.build.resource import Resource
+from kustomize_engine.build.target_path import DeadEndError, Matches, embedded_root
+from kustomize_engine.build.writes import adopted, in_place_of, retied, type_of
+from kustomize_engine.workspace.decode import flag_at, mapping_at, number_at, scalar_at
+from kustomize_engine.workspace.problems import BuildError, Problem, Related, failure
+from kustomize_engine.yaml.json_text import go_json, to_data
+from kustomize_engine.yaml.nodes import Mapping, Node, Path, Scalar, Write, find, put, text_at
+from kustomize_engine.yaml.restyle import encode
+from kustomize_engine.yaml.scalars import is_null, value_of
+from kustomize_engine.yaml.spans import LocatedError
+
+
+def copy_to_field(
+    step: Instruction, resource: Resource, value: Node, as_intended: bool
+) -> Copied | Problem:
+    """`step` is a field-path step, whose parent has the options."""
+    path = step.entry
+    assert isinstance(path, Scalar) and step.parent
+    options = mapping_at(step.parent.entry, "options")
+    creates = value if flag_at(options, "create") else None
+    text = (as_intended and respelled(path.text, resource.node, create=bool(creates))) or path.text
+    segments = split_path(text)
+    root = spelled_out(resource.node, resource.marks)
+    try:
+        if in_string := _into_string(root, segments, value, Matches(step, creates)):
+            node, holder_path, inner = in_string
+            return Copied(
+                step, None, value, resource, _next(resource, step, node), [holder_path], inner
+            )
+        matches = Matches(step, creates)
+        node = matches.find(root, segments)
+        for found in matches.paths:
+            node = _with_value(node, found, _new_value(node, found, value, options, step))
+    except DeadEndError as error:
+        message = f"This path does not resolve in {resource.label}: {error}"
+        related = (Related(resource.span, "The object"),)
+        detail = DeadEnd(step, path, resource, resource.node, bool(creates))
+        return Problem("unresolved-field-path", message, path.span, related, detail)
+    except BuildError as error:
+        return error.problem
+    after = _next(resource, step, node)
+    if after is not resource and not all(_prints(find(node, *found)) for found in matches.paths):
+        after.doubts += (None,)
+    return Copied(step, None, value, resource, after, matches.paths, is_lost=bool(matches.lost))
+
+
+def _next(resource: Resource, step: Instruction, node: Node) -> Resource:
+    assert isinstance(node, Mapping)
+    return resource.changed(step, *taken_out(node, resource.node))
+
+
+def _with_value(root: Node, path: Path, value: Node) -> Node:
+    changed = put(root, path, value)
+    assert isinstance(root, Mapping) and isinstance(changed, Mapping)
+    return retied(root, changed)
+
+
+def _prints(node: Node | None) -> bool:
+    try:
+        if isinstance(node, Scalar):
+            value_of(node)
+    except LocatedError:
+        return False
+    return True
+
+
+def _new_value(
+    root: Node, path: Path, value: Node, options: Mapping | None, step: Instruction
+) -> Node:
+    """A scalar takes only the text, and keeps its type. Anything else is replaced whole."""
+    old = find(root, *path)
+    assert old is not None
+    replaced = None if is_placeholder(old, step) else old
+    delimiter = scalar_at(options, "delimiter")
+    if not isinstance(old, Scalar):
+        if delimiter:
+            message = "A delimiter can split only a single value, not a map or a list"
+            raise failure(
+                "invalid-delimiter", message, delimiter.span, Related(old.span, "The field")
+            )
+        return adopted(value, step, replaced, is_copy=True)
+    text = text_at(value)
+    if delimiter:
+        parts, index = old.text.split(delimiter.text), number_at(options, "index")
+        start = min(max(index, 0), len(parts))
+        parts[start : start + (index >= 0)] = [text]
+        text = delimiter.text.join(parts)
+    write = Write(step, replaced, value)
+    return in_place_of(old, Scalar(text, old.style, type_of(old), *value.span, write))
+
+
+def _into_string(
+    root: Mapping, segments: list[str], value: Node, matches: Matches
+) -> tuple[Node, Path, tuple[str, ...]] | None:
+    """Follow a path that goes on inside JSON or YAML held in a string. Delimiters are ignored."""
+    holder, path, rest = follow(root, segments)
+    if not rest or not isinstance(holder, Scalar) or (inner := embedded_root(holder)) is None:
+        return None
+    step = matches.step
+    assert isinstance(step, Instruction)
+    try:
+        inner = matches.find(inner, rest)
+        for found in matches.paths:
+            inner = put(inner, found, _new_value(inner, found, value, None, step))
+        text = _serialised(inner, holder.text)
+    except (DeadEndError, LocatedError):
+        return None
+    if is_null(holder):
+        return None
+    new = Scalar(text, holder.style, type_of(holder), *holder.span, Write(step, holder, value))
+    return _with_value(root, path, in_place_of(holder, new)), path, rest
+
+
+def _serialised(node: Node, original: str) -> str:
+    if not original.lstrip().startswith(("{", "[")):
+        return encode(node).strip()
+    return go_json(to_data(node), indent="\n" in original and "  " in original)

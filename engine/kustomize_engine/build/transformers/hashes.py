@@ -1,0 +1,49 @@
+"""The suffix that a generated object gets from its content."""
+
+from __future__ import annotations
+
+import hashlib
+
+from kustomize_engine.build.facts import Instruction
+from kustomize_engine.build.resource import Resource
+from kustomize_engine.build.run import Run
+from kustomize_engine.build.writes import UNTYPED, overwrite, set_metadata
+from kustomize_engine.workspace.problems import BuildError, Unknown
+from kustomize_engine.yaml.json_text import go_json, to_data
+from kustomize_engine.yaml.nodes import Mapping, Node, Sequence, find, text_at
+
+# No vowels, and no digits that look like them, so that a hash spells no word.
+_NO_WORDS = str.maketrans("013ae", "ghkmt")
+_HASHED = {"ConfigMap": (("data",), "binaryData"), "Secret": (("data", "type"), "stringData")}
+
+
+def add_hashes(run: Run, step: Instruction) -> None:
+    def rename(resource: Resource) -> Resource:
+        old = find(resource.node, "metadata", "name") or resource.node
+        name = overwrite(
+            old, f"{resource.id.name}-{content_hash(resource)}", UNTYPED, old.span, step
+        )
+        node = set_metadata(resource.node, "name", name)
+        return resource.changed(step, node, resource.marks_with_present_id())
+
+    run.apply(step, [resource for resource in run.objects if resource.marks.needs_hash], rename)
+
+
+def content_hash(resource: Resource) -> str:
+    """The name is no part of it."""
+    if resource.id.kind not in _HASHED:
+        message = f"kustomize's hash of a {resource.id.kind} cannot be reproduced"
+        raise BuildError(Unknown("not-evaluated", message, resource.span))
+    always, if_present = _HASHED[resource.id.kind]
+    fields = resource.node.fields
+    content = {key: _content(fields.get(key)) for key in always}
+    if isinstance(fields.get(if_present), Mapping):
+        content[if_present] = _content(fields[if_present])
+    encoded = go_json({"kind": resource.id.kind, "name": "", **content}).encode(errors="replace")
+    return hashlib.sha256(encoded).hexdigest()[:10].translate(_NO_WORDS)
+
+
+def _content(node: Node | None) -> object:
+    if isinstance(node, Sequence):
+        return None
+    return to_data(node) if isinstance(node, Mapping) else text_at(node)

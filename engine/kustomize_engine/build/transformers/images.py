@@ -1,0 +1,142 @@
+"""`images`, and the ImageTagTransformer."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from kustomize_engine.build.facts import Instruction
+from kustomize_engine.build.field_config import Specs
+from kustomize_engine.build.field_specs import Visitor, specs_for, visit, wrong_shape
+from kustomize_engine.build.patterns import searcher
+from kustomize_engine.build.resource import Resource
+from kustomize_engine.build.run import Run
+from kustomize_engine.build.writes import UNTYPED, overwrite
+from kustomize_engine.workspace.decode import scalar_at
+from kustomize_engine.workspace.problems import BuildError
+from kustomize_engine.yaml.nodes import Mapping, Node, Path, Scalar, Sequence, Step, find, text_at
+from kustomize_engine.yaml.scalars import is_null
+
+_CONTAINER_LISTS = ("containers", "initContainers")
+_VERSION = r"(:[a-zA-Z0-9_.{}-]*)?(@sha256:[a-zA-Z0-9_.{}-]*)?"
+_IS_PLAIN_NAME = re.compile(r"[\w/:@.-]*").fullmatch
+
+
+class Image(NamedTuple):
+    name: str
+    tag: str
+    digest: str
+
+    def __str__(self) -> str:
+        return self.name + (self.tag and f":{self.tag}") + (self.digest and f"@{self.digest}")
+
+
+class ImageFields(NamedTuple):
+    """`is_inert` is false where looking for images changes the object or fails."""
+
+    found: dict[Path, Scalar]
+    is_inert: bool
+
+
+def split_image(text: str) -> Image:
+    """A colon before the first slash belongs to the registry's port."""
+    start = max(text.find("/"), 0)
+    rest, _, digest = text[start:].partition("@")
+    name, _, tag = rest.partition(":")
+    return Image(text[:start] + name, tag, digest)
+
+
+def matcher_for(name: Node) -> Callable[[str], object]:
+    """The name is a regular expression, with any tag and digest after it."""
+    if _IS_PLAIN_NAME(text_at(name)):
+        return re.compile(text_at(name) + _VERSION).fullmatch
+    return searcher(f"^{text_at(name)}{_VERSION}$", name.span)
+
+
+def updated(image: Image, entry: Node) -> Image:
+    name = text_at(entry, "newName") or image.name
+    tag, digest, suffix = (text_at(entry, key) for key in ("newTag", "digest", "tagSuffix"))
+    if tag or digest:
+        return Image(name, tag, digest)
+    return Image(name, image.tag + suffix, "") if suffix else image._replace(name=name)
+
+
+def set_image(run: Run, step: Instruction, specs: Specs) -> None:
+    entry = step.entry
+    matches = matcher_for(find(entry, "name") or Scalar("", "", "", *entry.span))
+    sources = (scalar_at(entry, key) for key in ("digest", "newTag", "newName", "tagSuffix"))
+    span = next(filter(None, sources), entry).span
+
+    def update(node: Node, _: Path) -> Node:
+        if not matches(text_at(node)):
+            return node
+        return overwrite(node, str(updated(split_image(text_at(node)), entry)), UNTYPED, span, step)
+
+    def change(resource: Resource) -> Resource:
+        return resource.changed(step, _visit_images(resource, specs, update, step))
+
+    matched, disturbed = [], []
+    for resource in run.objects:
+        fields = image_fields(resource, specs, step)
+        if any(matches(image.text) for image in fields.found.values()):
+            matched.append(resource)
+        elif not fields.is_inert:
+            disturbed.append(resource)
+    applied = run.apply(step, matched + disturbed, change, specs)
+    applied.selected, applied.specs = matched, specs
+
+
+def image_fields(resource: Resource, specs: Specs, step: Step) -> ImageFields:
+    def collect(resource: Resource) -> ImageFields:
+        found: dict[Path, Scalar] = {}
+
+        def note(node: Node, path: Path) -> Node:
+            assert isinstance(node, Scalar)
+            return found.setdefault(path, node)
+
+        try:
+            return ImageFields(found, _visit_images(resource, specs, note, step) is resource.node)
+        except BuildError:
+            return ImageFields(found, False)
+
+    return resource.derived((image_fields, specs), collect)
+
+
+def _visit_images(resource: Resource, specs: Specs, visitor: Visitor, step: Step) -> Mapping:
+    """First in any list of containers, then at the specs' paths: most images are seen twice."""
+
+    def checked(node: Node, path: Path) -> Node:
+        if not isinstance(node, Scalar):
+            raise wrong_shape(node, path, "an image's name", step)
+        return visitor(node, path)
+
+    if resource.id.kind == "CustomResourceDefinition":
+        return resource.node
+    node = _in_containers(resource.node, (), checked, step)
+    assert isinstance(node, Mapping)
+    for spec in specs_for(resource.id, specs):
+        node = visit(node, spec, checked, step)
+    return node
+
+
+def _in_containers(node: Node, path: Path, visitor: Visitor, step: Step) -> Node:
+    if isinstance(node, Mapping):
+        for key, value in node.fields.items():
+            if not isinstance(value, Scalar):
+                node = node.set(key, _in_containers(value, (*path, key), visitor, step))
+    elif isinstance(node, Sequence):
+        items = [_in_containers(x, (*path, at), visitor, step) for at, x in enumerate(node.items)]
+        if path[-1] in _CONTAINER_LISTS:
+            items = [_in_container(x, (*path, at), visitor, step) for at, x in enumerate(items)]
+        node = node if items == list(node.items) else node.with_items(items)
+    return node
+
+
+def _in_container(container: Node, path: Path, visitor: Visitor, step: Step) -> Node:
+    if is_null(container):
+        return container
+    if not isinstance(container, Mapping):
+        raise wrong_shape(container, path, "a container", step)
+    image = container.fields.get("image")
+    return container.set("image", visitor(image, (*path, "image"))) if image else container

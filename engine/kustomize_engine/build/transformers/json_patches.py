@@ -1,0 +1,61 @@
+"""Applies JSON patches to objects."""
+
+from __future__ import annotations
+
+from kustomize_engine.build.facts import DeadEnd, Instruction
+from kustomize_engine.build.json_patch import PointerError, apply_operation
+from kustomize_engine.build.json_values import through_json
+from kustomize_engine.build.marks import UNMARKED, Marks, spelled_out, taken_out
+from kustomize_engine.build.printable import raise_if_unprintable
+from kustomize_engine.build.resource import Resource
+from kustomize_engine.build.run import Run
+from kustomize_engine.build.writes import as_strings
+from kustomize_engine.workspace.problems import Related, failure
+from kustomize_engine.yaml.nodes import Mapping, Node, Sequence, text_at
+
+
+def operations_of(patch: Sequence) -> list[Mapping]:
+    for item in patch.items:
+        if not isinstance(item, Mapping):
+            message = "Each item of a JSON patch must be a map with 'op' and 'path'"
+            raise failure("invalid-patch", message, item.span)
+    return [item for item in patch.items if isinstance(item, Mapping)]
+
+
+def apply_json_patch(
+    run: Run, step: Instruction, patch: Sequence, targets: list[Resource], *, is_legacy: bool
+) -> None:
+    """`patches` records each target's identity, so that references follow a rename."""
+    operations = [
+        (operation, run.step("json-operation", operation, parent=step))
+        for operation in operations_of(patch)
+    ]
+
+    def change(resource: Resource) -> Resource | None:
+        raise_if_unprintable(resource)
+        marks = resource.marks if is_legacy else resource.marks_with_present_id()
+        plain = _as_mapping(through_json(resource.node))
+        node = spelled_out(plain, marks)
+        for operation, part in operations:
+            try:
+                node = apply_operation(node, operation, part)
+            except PointerError as error:
+                name = text_at(operation, "op")
+                message = f"Cannot {name} at this path in {resource.label}: {error}"
+                detail = DeadEnd(part, error.pointer, resource, taken_out(node)[0])
+                related = Related(resource.span, "The object")
+                span = error.pointer.span
+                raise failure("unresolved-pointer", message, span, related, detail=detail) from None
+        node, added = taken_out(node, plain)
+        node = as_strings(node, "annotations")
+        if added != UNMARKED:
+            # The marks from before are put back over whatever the patch did to them.
+            marks = Marks._make(old or new for old, new in zip(marks, added, strict=True))
+        return resource.changed(step, node, marks)
+
+    run.apply(step, targets, change, patch).patch = patch
+
+
+def _as_mapping(node: Node) -> Mapping:
+    assert isinstance(node, Mapping)
+    return node

@@ -1,0 +1,76 @@
+"""`labels`, `commonLabels` and `commonAnnotations`, and their transformers."""
+
+from __future__ import annotations
+
+from kustomize_engine.build.facts import Instruction
+from kustomize_engine.build.field_config import (
+    FieldConfig,
+    SpecConflictError,
+    Specs,
+    merged_specs,
+    specs_at,
+)
+from kustomize_engine.build.field_specs import specs_for, visit, wrong_shape
+from kustomize_engine.build.marks import spelled_out, taken_out
+from kustomize_engine.build.resource import Resource
+from kustomize_engine.build.run import Run
+from kustomize_engine.build.writes import STRING, overwrite, retied, tied
+from kustomize_engine.workspace.decode import flag_at
+from kustomize_engine.workspace.problems import failure
+from kustomize_engine.yaml.nodes import Mapping, Node, Path, Scalar
+from kustomize_engine.yaml.scalars import is_null
+from kustomize_schemas.field_specs import FieldSpec
+
+OWN_LABELS = FieldSpec("", "", "", "metadata/labels", True)
+
+
+def label_specs(entry: Mapping, config: FieldConfig) -> Specs:
+    """Where one `labels` entry writes."""
+    groups = [config.sections["labels"]]
+    if flag_at(entry, "includeSelectors"):
+        groups.append(config.sections["commonLabels"])
+    else:
+        groups += [config.sections["templateLabels"]] * flag_at(entry, "includeTemplates")
+        groups.append((OWN_LABELS,))
+    specs = specs_at(entry, "fields")
+    try:
+        for group in groups:
+            specs = merged_specs(specs, group)
+    except SpecConflictError as conflict:
+        span = entry.key_span("fields")
+        raise failure("conflicting-field-spec", str(conflict), span, detail=conflict.spec) from None
+    return specs
+
+
+def add_pairs(run: Run, step: Instruction, pairs: Node | None, specs: Specs) -> None:
+    if isinstance(pairs, Mapping) and pairs.fields:
+        applied = run.apply(step, run.objects, lambda r: with_pairs(r, step, pairs, specs), specs)
+        applied.specs = specs
+
+
+def with_pairs(resource: Resource, step: Instruction, pairs: Mapping, specs: Specs) -> Resource:
+    specs = tuple(specs_for(resource.id, specs))
+    added: dict[str, Scalar] = {}
+
+    def put(holder: Node, path: Path) -> Node:
+        if is_null(holder):
+            return holder
+        if not isinstance(holder, Mapping):
+            raise wrong_shape(holder, path, "a map", step)
+        fields = dict(holder.fields)
+        for key, value in pairs.fields.items():
+            assert isinstance(value, Scalar)
+            new = overwrite(fields.get(key), value.text, STRING, value.span, step)
+            if key not in fields and len(specs) > 1:
+                new = added.setdefault(key, tied(new, object()))
+            fields[key] = new
+        return holder.with_fields(fields, {**pairs.keys, **holder.keys})
+
+    # Marks make `annotations` exist, which matters to a spec that may not create it.
+    sees_marks = any(spec.path == "metadata/annotations" and not spec.create for spec in specs)
+    node = spelled_out(resource.node, resource.marks) if sees_marks else resource.node
+    for spec in specs:
+        node = visit(node, spec, put, step, Mapping)
+    if sees_marks:
+        node = taken_out(node, resource.node)[0]
+    return resource.changed(step, retied(resource.node, node))

@@ -1,0 +1,69 @@
+"""Applies strategic-merge patches to objects."""
+
+from __future__ import annotations
+
+from kustomize_engine.build.facts import Instruction, NoMatch
+from kustomize_engine.build.marks import spelled_out, taken_out
+from kustomize_engine.build.resource import Resource
+from kustomize_engine.build.run import Run
+from kustomize_engine.build.strategic_merge import Merger, directive_of
+from kustomize_engine.build.writes import as_strings, retied, set_metadata
+from kustomize_engine.workspace.decode import flag_at
+from kustomize_engine.workspace.problems import Problem, Related
+from kustomize_engine.yaml.nodes import Mapping, find
+
+
+def merge_into_named(run: Run, step: Instruction, patch: Resource, *, is_legacy: bool) -> None:
+    """Patch the one object that the patch itself names."""
+    matches = run.objects.known_as(patch.original_key)
+    moment = run.objects.moment
+    merge_into(run, step, patch, matches if len(matches) == 1 else [], as_text=is_legacy)
+    if len(matches) == 1:
+        return
+    detail = NoMatch(step, moment, patch.id, patch.node, matches)
+    if matches:
+        related = tuple(Related(match.span, f"Now {match.label}") for match in matches)
+        message = f"This patch fits {len(matches)} objects that are or were {patch.label}"
+        run.report(Problem("ambiguous-target", message, patch.span, related, detail))
+    else:
+        message = f"There is no {patch.label} for this patch to change"
+        listed = (Related(step.span, "The patch is listed here"),)
+        run.miss(Problem("patch-without-target", message, patch.span, listed, detail))
+
+
+def merge_into(
+    run: Run, step: Instruction, patch: Resource, targets: list[Resource], *, as_text: bool
+) -> None:
+    """With `as_text`, the patch's labels and annotations become strings first, nulls too."""
+    openapi = run.layer.context.openapi
+    may_rename = flag_at(step.entry, "options", "allowNameChange")
+    may_retype = flag_at(step.entry, "options", "allowKindChange")
+
+    def merge(resource: Resource) -> Resource | None:
+        changes = as_strings(patch.node, "labels") if as_text else patch.node
+        if as_text or may_rename or may_retype:
+            changes = as_strings(changes, "annotations")
+        changes = spelled_out(changes, patch.marks)
+        changes = _without_identity(changes, may_rename, may_retype)
+        is_recorded = may_rename or may_retype
+        marks = resource.marks_with_present_id() if is_recorded else resource.marks
+        if directive_of(changes) == "replace":
+            return resource.changed(step, resource.node, marks)
+        merged = Merger(step, openapi).merge(spelled_out(resource.node, marks), changes, None)
+        if not isinstance(merged, Mapping):
+            return None
+        node, marks = taken_out(merged, resource.node)
+        for key in ("namespace",) if may_rename else ("namespace", "name"):
+            kept = find(resource.node, "metadata", key) if getattr(resource.id, key) else None
+            node = set_metadata(node, key, kept)
+        return resource.changed(step, retied(resource.node, node), marks, patch.document)
+
+    run.apply(step, targets, merge, patch, openapi).patch = patch.node
+    if as_text:
+        run.refuse_clashes(step.span)
+
+
+def _without_identity(patch: Mapping, may_rename: bool, may_retype: bool) -> Mapping:
+    patch = set_metadata(patch.without("apiVersion"), "namespace", None)
+    patch = patch if may_retype else patch.without("kind")
+    return patch if may_rename else set_metadata(patch, "name", None)

@@ -1,0 +1,162 @@
+"""Writing values as kustomize does, and finding what a step wrote.
+
+A scalar that is overwritten keeps its quotes, and quotes decide its type in the output. So `5`
+written over `"3"` is a string, and a name written without a type becomes a number if it spells one.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from kustomize_engine.yaml.nodes import (
+    PLAIN,
+    Mapping,
+    Node,
+    Path,
+    Scalar,
+    Sequence,
+    Step,
+    Write,
+    mapping,
+)
+from kustomize_engine.yaml.scalars import is_yaml11_non_string, tag_of
+from kustomize_engine.yaml.spans import Span
+
+UNTYPED = ""
+STRING = "!!str"
+
+
+class Tied(Scalar):
+    """A label that one step added in several places of an object.
+
+    kustomize shares one node between them, so overwriting any of them overwrites them all.
+    """
+
+    __slots__ = ("tie",)
+
+    tie: object
+
+
+def is_untyped(node: Scalar) -> bool:
+    """Whether a step wrote it without a type, so that its text alone decides."""
+    return node.write is not None and not node.tag and node.style == PLAIN
+
+
+def type_of(node: Scalar) -> str:
+    return UNTYPED if is_untyped(node) else tag_of(node)
+
+
+def new_scalar(text: str, tag: str, span: Span, write: Write) -> Scalar:
+    """A value for a field that was not there."""
+    style = '"' if tag in (STRING, UNTYPED) and is_yaml11_non_string(text) else PLAIN
+    return Scalar(text, style, tag, *span, write)
+
+
+def overwrite(
+    old: Node | None, text: str, tag: str, span: Span, step: Step, copied: Node | None = None
+) -> Scalar:
+    write = Write(step, old, copied)
+    if old is None:
+        return new_scalar(text, tag, span, write)
+    style = old.style if isinstance(old, Scalar) else PLAIN
+    return in_place_of(old, Scalar(text, style, tag if style == PLAIN else STRING, *span, write))
+
+
+def in_place_of(old: Node, new: Scalar) -> Scalar:
+    return tied(new, old.tie) if isinstance(old, Tied) else new
+
+
+def tied(node: Scalar, tie: object) -> Tied:
+    result = Tied(node.text, node.style, node.tag, *node.span, node.write)
+    result.tie = tie
+    return result
+
+
+def adopted(node: Node, step: Step, replaced: Node | None = None, *, is_copy: bool = False) -> Node:
+    """A value from a patch or another object, with the step in the history of all its parts."""
+    write = Write(step, replaced, node if is_copy else None)
+    if isinstance(node, Scalar):
+        return Scalar(node.text, node.style, type_of(node), *node.span, write)
+    if isinstance(node, Mapping):
+        fields = {key: adopted(value, step, is_copy=is_copy) for key, value in node.fields.items()}
+        return Mapping(fields, node.keys, node.flow, *node.span, write)
+    items = [adopted(item, step, is_copy=is_copy) for item in node.items]
+    return Sequence(items, node.flow, *node.span, write)
+
+
+def set_metadata(node: Mapping, key: str, value: Node | None) -> Mapping:
+    metadata = node.fields.get("metadata")
+    if not isinstance(metadata, Mapping):
+        metadata = mapping({}, node.span)
+    return node.set("metadata", metadata.set(key, value) if value else metadata.without(key))
+
+
+def as_strings(node: Mapping, field: str) -> Mapping:
+    """Labels or annotations as kustomize writes them back: all strings, and gone if empty."""
+    metadata = node.fields.get("metadata")
+    values = metadata.fields.get(field) if isinstance(metadata, Mapping) else None
+    if values is None:
+        return node
+    if not isinstance(values, Mapping) or not values.fields:
+        return set_metadata(node, field, None)
+    fields: dict[str, Node] = {key: as_string(value) for key, value in values.fields.items()}
+    return (
+        node if fields == values.fields else set_metadata(node, field, values.with_fields(fields))
+    )
+
+
+def as_string(node: Node) -> Scalar:
+    text = node.text if isinstance(node, Scalar) else ""
+    style = "|" if "\n" in text else '"' if is_yaml11_non_string(text) else PLAIN
+    if type(node) is Scalar and node.style == style and type_of(node) == STRING:
+        return node
+    return Scalar(text, style, STRING, *node.span, node.write)
+
+
+def differences(
+    before: Node | None, after: Node | None, path: Path = ()
+) -> Iterator[tuple[Path, Node | None, Node | None]]:
+    """The deepest places where two versions hold different nodes, in the order of their keys.
+
+    Lists are compared item by item where they are equally long, and otherwise as a whole.
+    """
+    if before is after:
+        return
+    if isinstance(before, Mapping) and isinstance(after, Mapping):
+        for key in sorted(before.fields.keys() | after.fields.keys()):
+            old, new = before.fields.get(key), after.fields.get(key)
+            if old is not new:
+                yield from differences(old, new, (*path, key))
+    elif (
+        isinstance(before, Sequence)
+        and isinstance(after, Sequence)
+        and len(before.items) == len(after.items)
+    ):
+        for index, (old, new) in enumerate(zip(before.items, after.items, strict=True)):
+            yield from differences(old, new, (*path, index))
+    else:
+        yield path, before, after
+
+
+def retied(before: Mapping, after: Mapping) -> Mapping:
+    """Let a write to a tied value reach the values that are tied to it."""
+    latest = {
+        new.tie: new
+        for _, old, new in differences(before, after)
+        if isinstance(new, Tied) and isinstance(old, Tied) and new.tie is old.tie
+    }
+    if not latest:
+        return after
+    result = _with_ties(after, latest)
+    assert isinstance(result, Mapping)
+    return result
+
+
+def _with_ties(node: Node, latest: dict[object, Tied]) -> Node:
+    if isinstance(node, Mapping):
+        fields = {key: _with_ties(value, latest) for key, value in node.fields.items()}
+        return node if fields == node.fields else node.with_fields(fields)
+    if isinstance(node, Sequence):
+        items = [_with_ties(item, latest) for item in node.items]
+        return node if items == list(node.items) else node.with_items(items)
+    return latest.get(node.tie, node) if isinstance(node, Tied) else node
