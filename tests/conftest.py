@@ -1,5 +1,6 @@
 """Fixtures for what lies outside the project: absent things skip a test, but fail it in CI."""
 
+import itertools
 import os
 import shutil
 import subprocess
@@ -7,6 +8,8 @@ import sys
 from pathlib import Path
 
 import pytest
+
+from tests.support.projects import Sample
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
@@ -48,3 +51,19 @@ def corpus():
         unavailable("../shared is not beside this checkout")
     unpacked = subprocess.check_output([sys.executable, SHARED / "judge", "unpack"], text=True)
     return Path(unpacked.strip())
+
+
+@pytest.fixture
+def sample(tmp_path):
+    """Makes a `Sample` from text, each in a directory of its own."""
+    numbers = itertools.count()
+    return lambda text, **project: Sample(tmp_path / f"p{next(numbers)}", text, **project)
+
+
+@pytest.fixture(autouse=True)
+def no_swallowed_faults(request, caplog):
+    """The engine logs a fault in a rule and goes on, which must not hide it from a test."""
+    yield
+    faults = [record for record in caplog.get_records("call") if record.exc_info]
+    if faults and not request.node.get_closest_marker("logs_faults"):
+        raise faults[0].exc_info[1]

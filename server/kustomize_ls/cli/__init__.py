@@ -1,1 +1,53 @@
-"""The command line."""
+"""The command line. Each command is a module with `configure(parser)` and `run(arguments)`."""
+
+from __future__ import annotations
+
+import argparse
+import importlib
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from kustomize_ls import __version__
+
+__all__ = ["main"]
+
+_COMMANDS = {
+    "build": "print what `kustomize build` prints",
+    "check": "report mistakes, each at its file and line",
+    "serve": "run the language server on standard input and output",
+}
+# Python's own frames are cheap, and layers and nodes are walked recursively within stated limits.
+_RECURSION_LIMIT = 10_000
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run a command, and return its exit code."""
+    words = list(sys.argv[1:] if argv is None else argv)
+    parser = argparse.ArgumentParser(
+        prog="kustomize-ls", description="See what kustomize will deploy, and why."
+    )
+    parser.add_argument("--version", action="version", version=f"kustomize-ls {__version__}")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for name, summary in _COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=summary)
+        # Only the command that runs is imported, as start-up time is most of a small build.
+        if words[:1] == [name]:
+            module = importlib.import_module(f"{__name__}.{name}")
+            module.configure(command)
+            command.set_defaults(run=module.run)
+    arguments = parser.parse_args(words)
+    sys.setrecursionlimit(_RECURSION_LIMIT)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        code: int = arguments.run(arguments)
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    return code

@@ -1,0 +1,151 @@
+"""Runs the rules on one entry point, reusing what they said about unchanged parts."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any, NamedTuple
+
+from kustomize_engine.build.entry_points import EntryPoint, build_of
+from kustomize_engine.build.facts import Loaded
+from kustomize_engine.build.layer import Layer
+from kustomize_engine.build.project import Project
+from kustomize_engine.rules.registry import all_rules
+from kustomize_engine.rules.rule import Finding, Scene, Severity, Verdicts, Works
+from kustomize_engine.workspace.files import Workspace, documents
+from kustomize_engine.workspace.kustomization import kustomization_in
+from kustomize_engine.workspace.memo import memoised
+from kustomize_engine.workspace.problems import Problem, Unknown
+from kustomize_engine.yaml.spans import Span
+
+logger = logging.getLogger(__name__)
+
+
+class Verdict(NamedTuple):
+    """`problem` is set where the finding is why the build fails."""
+
+    code: str
+    severity: Severity
+    said: Finding | Works
+    problem: Problem | None = None
+
+
+@dataclass
+class Report:
+    """Findings by file. `works` cancels equal findings of other entry points, and of this one."""
+
+    findings: dict[str, list[Verdict]] = field(default_factory=dict)
+    works: set[tuple[str, Span]] = field(default_factory=set)
+
+    def add(self, verdicts: Iterable[Verdict]) -> None:
+        for verdict in verdicts:
+            if isinstance(verdict.said, Works):
+                self.works.add((verdict.code, verdict.said.span))
+            else:
+                self.findings.setdefault(verdict.said.span.source.path, []).append(verdict)
+
+
+@memoised
+def report_of(workspace: Workspace, project: Project, entry_point: EntryPoint) -> Report:
+    build = build_of(workspace, entry_point)
+    scene = Scene(workspace, project, entry_point, build)
+    report = Report()
+    report.add(_explained_problems(scene))
+    for layer in build.layers:
+        report.add(layer.derived(_on_layer, _on_layer))
+        report.add(_on_kustomization(workspace, project, layer.directory))
+        report.add(_on_files(workspace, layer.derived(_files, _files)))
+    key = (_ask, project.settings)
+    for resource in build.resources:
+        workspace.checkpoint()
+        report.add(resource.derived(key, lambda r: _ask("object_checks", r, project.settings)))
+    report.add(_ask("build_checks", scene))
+    return report
+
+
+@memoised
+def explanations_of(
+    workspace: Workspace, project: Project, entry_point: EntryPoint
+) -> list[Finding]:
+    """Why a build fails, without running the other checks."""
+    scene = Scene(workspace, project, entry_point, build_of(workspace, entry_point))
+    return [v.said for v in _explained_problems(scene) if isinstance(v.said, Finding)]
+
+
+def _explained_problems(scene: Scene) -> Iterator[Verdict]:
+    rules = all_rules()
+    seen: set[Problem] = set()
+    for layer in reversed(scene.build.layers):
+        for problem in layer.problems:
+            if problem in seen:
+                continue
+            seen.add(problem)
+            rule = rules.get(problem.code)
+            findings: Iterable[Finding | Works] = ()
+            if rule and rule.explainer:
+                findings = _guarded(rule.code, rule.explainer, problem, layer, scene)
+            is_unknown = isinstance(problem, Unknown)
+            severity = Severity.INFO if is_unknown else Severity.ERROR
+            for finding in findings or [Finding(problem.span, problem.message, problem.related)]:
+                yield Verdict(problem.code, severity, finding, None if is_unknown else problem)
+
+
+@cache
+def _checks(scope: str) -> list[tuple[str, Severity, Callable[..., Verdicts]]]:
+    rules = all_rules().values()
+    return [(rule.code, rule.severity, check) for rule in rules for check in getattr(rule, scope)]
+
+
+def _ask(scope: str, *arguments: Any) -> list[Verdict]:
+    return [
+        Verdict(code, getattr(said, "severity", None) or severity, said)
+        for code, severity, check in _checks(scope)
+        for said in _guarded(code, check, *arguments)
+    ]
+
+
+def _guarded(code: str, check: Callable[..., Verdicts], *arguments: Any) -> list[Finding | Works]:
+    """A fault in one rule costs only that rule's findings."""
+    try:
+        return list(check(*arguments))
+    except Exception:
+        logger.exception("The rule %s failed", code)
+        return []
+
+
+def _on_layer(layer: Layer) -> list[Verdict]:
+    verdicts = _ask("layer_checks", layer)
+    for loaded in layer.facts_of(Loaded):
+        if loaded.path is None:
+            verdicts += [
+                v for d in loaded.documents for v in _ask("document_checks", d, loaded.role)
+            ]
+    return verdicts
+
+
+def _files(layer: Layer) -> tuple[tuple[str, str], ...]:
+    return tuple((f.path, f.role) for f in layer.facts_of(Loaded) if f.path and f.documents)
+
+
+@memoised
+def _on_files(workspace: Workspace, files: tuple[tuple[str, str], ...]) -> list[Verdict]:
+    return [verdict for path, role in files for verdict in _on_file(workspace, path, role)]
+
+
+@memoised
+def _on_file(workspace: Workspace, path: str, role: str) -> list[Verdict]:
+    return [
+        verdict
+        for document in documents(workspace, path)
+        for verdict in workspace.reuse(document, lambda: _ask("document_checks", document, role))  # noqa: B023
+    ]
+
+
+@memoised
+def _on_kustomization(workspace: Workspace, project: Project, directory: str) -> list[Verdict]:
+    kustomization = kustomization_in(workspace, directory)
+    if kustomization is None:
+        return []
+    return _ask("kustomization_checks", kustomization, workspace, project)

@@ -1,0 +1,3 @@
+from kustomize_ls.cli import main
+
+raise SystemExit(main())

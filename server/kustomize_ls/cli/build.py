@@ -1,0 +1,70 @@
+"""`kustomize-ls build`."""
+
+from __future__ import annotations
+
+import argparse
+import gc
+import os
+import sys
+
+from kustomize_engine.build.entry_points import EntryPoint, build_of
+from kustomize_engine.build.finish import Build
+from kustomize_engine.build.output import file_names, stream_of
+from kustomize_engine.workspace.files import Workspace
+from kustomize_engine.yaml.spans import LocatedError
+from kustomize_ls.cli.common import add_build_flags, options_from, place, printable
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("directory", nargs="?", default=".", metavar="DIR")
+    parser.add_argument("-o", "--output", help="write to this file, or one file an object here")
+    parser.add_argument(
+        "--as-intended", action="store_true", help="correct kustomize's five core pitfalls"
+    )
+    add_build_flags(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    # Nearly all that is made lives to the end, so collecting would only cost time.
+    gc.disable()
+    workspace = Workspace()
+    options = options_from(arguments)._replace(as_intended=arguments.as_intended)
+    entry_point = EntryPoint(os.path.realpath(arguments.directory), options)
+    build = build_of(workspace, entry_point)
+    if build.problems:
+        _print_problems(workspace, entry_point)
+        return 1
+    try:
+        _write(build, arguments.output, readable=arguments.as_intended)
+    except LocatedError as error:
+        print(printable(f"{place(error.span.locate())}: {error.message}"), file=sys.stderr)
+        return 1
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        print(printable(f"{error.filename}: {error.strerror}"), file=sys.stderr)
+        return 1
+    return 0
+
+
+def _write(build: Build, output: str | None, *, readable: bool) -> None:
+    if not output:
+        sys.stdout.buffer.write(stream_of(build.resources, readable=readable).encode())
+        return
+    files = {output: build.resources}
+    if os.path.isdir(output):
+        files = {os.path.join(output, name): [r] for name, r in file_names(build.resources).items()}
+    texts = {path: stream_of(resources, readable=readable) for path, resources in files.items()}
+    for path, text in texts.items():
+        with open(path, "w", encoding="utf-8", newline="") as file:
+            file.write(text)
+
+
+def _print_problems(workspace: Workspace, entry_point: EntryPoint) -> None:
+    from kustomize_engine.build.project import Project
+    from kustomize_engine.rules.report import explanations_of
+
+    project = Project(entry_point.directory, options=entry_point.options)
+    findings = explanations_of(workspace, project, entry_point)
+    lines = (f"{place(finding.span.locate())}: {finding.message}" for finding in findings)
+    print(*map(printable, dict.fromkeys(lines)), sep="\n", file=sys.stderr)

@@ -1,0 +1,120 @@
+"""Small projects in one string: `=== path` starts a file.
+
+A comment line of carets, `#  ^^^^ code`, expects a finding on the text above it, and is removed.
+`#< code` expects one that starts in the first column. Text after the code must be in the message.
+"""
+
+import os
+import re
+import textwrap
+from typing import NamedTuple
+
+from kustomize_engine.build.entry_points import build_of
+from kustomize_engine.build.output import stream_of
+from kustomize_engine.build.project import Project, entry_points
+from kustomize_engine.rules.diagnostics import merge
+from kustomize_engine.rules.edits import apply_edits
+from kustomize_engine.rules.report import report_of
+from kustomize_engine.rules.rule import Severity
+from kustomize_engine.workspace.files import Workspace
+
+_MARK = re.compile(r"( *# *)(\^+|<) ([a-z0-9-]+) ?(.*)")
+
+
+class Expected(NamedTuple):
+    path: str
+    line: int
+    column: int
+    width: int | None
+    code: str
+    words: str
+
+
+def split_files(text):
+    files, expected = {}, []
+    for line in textwrap.dedent(text).strip("\n").split("\n"):
+        if line.startswith("=== "):
+            path = line[4:].strip()
+            files[path] = ""
+        elif mark := _MARK.fullmatch(line):
+            column, width = (0, None) if mark[2] == "<" else (len(mark[1]), len(mark[2]))
+            above = files[path].count("\n") - 1
+            expected.append(Expected(path, above, column, width, mark[3], mark[4]))
+        else:
+            files[path] += line + "\n"
+    return files, expected
+
+
+class Sample:
+    """A project on disk, with a workspace over it."""
+
+    def __init__(self, root, text, **project):
+        self.root = os.path.realpath(root)
+        self.workspace = Workspace()
+        self.project = Project(self.root, **project)
+        files, self.expected = split_files(text) if isinstance(text, str) else (text, [])
+        for name, content in files.items():
+            self.write(name, content)
+
+    def path(self, name):
+        return os.path.normpath(os.path.join(self.root, name))
+
+    def read(self, name):
+        with open(self.path(name), encoding="utf-8", newline="") as file:
+            return file.read()
+
+    def write(self, name, content):
+        path = self.path(name)
+        os.makedirs(os.path.dirname(path), exist_ok=True)
+        with open(path, "wb") as file:
+            file.write(content if isinstance(content, bytes) else content.encode())
+        self.workspace.refresh(path)
+
+    def build(self, directory="."):
+        return build_of(self.workspace, self.project.entry_point(self.path(directory)))
+
+    def output(self, directory="."):
+        build = self.build(directory)
+        assert build.problems == []
+        return stream_of(build.resources)
+
+    def diagnostics(self):
+        found = entry_points(self.workspace, self.project)
+        reports = [(entry, report_of(self.workspace, self.project, entry)) for entry in found]
+        paths = sorted({path for _, report in reports for path in report.findings})
+        return [d for path in paths for d in merge(self.workspace, self.project, path, reports)]
+
+    def check(self):
+        """The marked findings are there, and no other error, warning or finding of their rules."""
+        codes = {mark.code for mark in self.expected}
+        loud = (Severity.ERROR, Severity.WARNING)
+        found = [d for d in self.diagnostics() if d.code in codes or d.severity in loud]
+        shown = "\n".join(f"{d.location} {d.code}: {d.message}" for d in found)
+        for mark in self.expected:
+            match = next((d for d in found if self._fits(mark, d)), None)
+            assert match, f"expected {mark}, but found:\n{shown}"
+            found.remove(match)
+        assert not found, f"{len(found)} not expected among:\n{shown}"
+        return self
+
+    def _fits(self, mark, diagnostic):
+        path, start, end = diagnostic.location
+        is_as_wide = mark.width is None or end.line > start.line
+        return (
+            (path, *start, diagnostic.code) == (self.path(mark.path), *mark[1:3], mark.code)
+            and (is_as_wide or end.column - start.column == mark.width)
+            and mark.words in diagnostic.message
+        )
+
+    def fix(self, code):
+        """Apply a rule's fixes one at a time, until it offers none."""
+        for count in range(20):
+            fix = next((d.fix for d in self.diagnostics() if d.code == code and d.fix), None)
+            if fix is None:
+                assert count, f"{code} offers no fix"
+                return self
+            edits = list(fix.edits())
+            for path in {edit.location.path for edit in edits}:
+                text = self.read(path) if os.path.exists(path) else ""
+                self.write(path, apply_edits(text, [e for e in edits if e.location.path == path]))
+        raise AssertionError(f"the fixes of {code} do not settle")
