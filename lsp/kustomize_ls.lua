@@ -71,7 +71,8 @@ return {
     if client.name ~= config.name or client:is_stopped() then
       return false
     end
-    return not config.root_dir or (client.root_dir ~= nil and contains(client.root_dir, config.root_dir))
+    return not config.root_dir
+      or (client.root_dir ~= nil and contains(client.root_dir, config.root_dir))
   end,
   capabilities = { experimental = { ['kustomize-ls'] = true } },
 }

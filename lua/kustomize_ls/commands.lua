@@ -10,7 +10,7 @@ local function render(client, command, argument)
   local function run(id)
     local complete = vim.tbl_extend('force', argument, { entryPoint = id, show = false })
     server.execute(client, command, complete, function(result)
-      open(client, result)
+      open(client, result, complete)
     end)
   end
   if argument.entryPoint then
@@ -45,7 +45,10 @@ end
 local COMMANDS = {}
 
 COMMANDS.Preview = {
-  options = { desc = "Show the live rendered output; with !, only this file's objects", bang = true },
+  options = {
+    desc = "Show the live rendered output; with !, only this file's objects",
+    bang = true,
+  },
   words = {},
   run = function(client, uri, input)
     if input.args == '' then
@@ -116,7 +119,8 @@ end
 
 function M.create(client, bufnr)
   for name, command in pairs(COMMANDS) do
-    local arguments = command.words and { nargs = '?', complete = completion(client, command.words) }
+    local arguments = command.words
+      and { nargs = '?', complete = completion(client, command.words) }
     vim.api.nvim_buf_create_user_command(bufnr, 'LspKustomize' .. name, function(input)
       if client:is_stopped() then
         return server.notify('the server has stopped; :edit starts it again', vim.log.levels.ERROR)

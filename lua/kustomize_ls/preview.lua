@@ -22,7 +22,13 @@ local function set_lines(bufnr, new)
     tail = tail + 1
   end
   vim.bo[bufnr].modifiable = true
-  api.nvim_buf_set_lines(bufnr, head, #old - tail, false, vim.list_slice(new, head + 1, #new - tail))
+  api.nvim_buf_set_lines(
+    bufnr,
+    head,
+    #old - tail,
+    false,
+    vim.list_slice(new, head + 1, #new - tail)
+  )
   vim.bo[bufnr].modifiable = false
 end
 
@@ -106,12 +112,46 @@ local function show(client, preview, window)
   set_title(window, 'Rendered: ' .. preview.label)
 end
 
+--- The place in the output of the object that the source's cursor is in.
+local function index_of(objects, bufnr, line)
+  local path, best, best_line = vim.fs.normalize(api.nvim_buf_get_name(bufnr)), nil, -1
+  for index, object in ipairs(objects) do
+    local start = object.location.range.start.line
+    local is_here = vim.fs.normalize(vim.uri_to_fname(object.location.uri)) == path
+    if is_here and best_line < start and start < line then
+      best, best_line = index, start
+    end
+  end
+  return best
+end
+
+--- An entry point may have hundreds of objects, so its preview starts at the one being edited.
+local function scroll_to_current_object(client, entry_point, window)
+  local source, line = api.nvim_get_current_buf(), vim.fn.line('.')
+  server.execute(client, 'contents', { entryPoint = entry_point }, function(contents)
+    local index = api.nvim_buf_is_valid(source) and index_of(contents.objects, source, line)
+    if index and api.nvim_win_is_valid(window) then
+      api.nvim_win_call(window, function()
+        vim.fn.cursor(1, 1)
+        for _ = 2, index do
+          vim.fn.search([[^---\n\zs]], 'W')
+        end
+        vim.cmd('normal! zt')
+      end)
+    end
+  end)
+end
+
 --- Opens a preview at the side, in place of this tab's earlier one. The cursor stays where it is.
-function M.open(client, preview)
+function M.open(client, preview, request)
   local window = vim.iter(api.nvim_tabpage_list_wins(0)):find(function(candidate)
     return M.is_preview(api.nvim_win_get_buf(candidate)) and not vim.wo[candidate].diff
   end)
-  show(client, preview, window or api.nvim_open_win(0, false, { split = 'right', win = -1 }))
+  window = window or api.nvim_open_win(0, false, { split = 'right', win = -1 })
+  show(client, preview, window)
+  if not request.onlyFile then
+    scroll_to_current_object(client, request.entryPoint, window)
+  end
 end
 
 --- Compares two previews in a tab of their own.

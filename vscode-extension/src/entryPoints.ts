@@ -24,7 +24,7 @@ export class EntryPoints {
 
   /** Of those that use the file, or else of all: the pinned one, the only one, or the user's choice. */
   async choose(uri: string | undefined): Promise<string | undefined> {
-    const using = uri ? await this.list(uri) : [];
+    const using = uri ? await this.server.execute("entryPoints", { uri }) : [];
     const candidates = using.length > 0 ? using : await this.server.execute("entryPoints", {});
     const obvious = candidates.find(({ pinned }) => pinned || candidates.length === 1);
     return obvious?.id ?? pick(candidates, "Render which entry point?");

@@ -43,13 +43,16 @@ export class Previews implements vscode.TextDocumentContentProvider, vscode.Defi
       (editor) => editor.document.uri.scheme === SCHEME && editor.viewColumn,
     );
     const viewColumn = earlier?.viewColumn ?? vscode.ViewColumn.Beside;
-    await vscode.window.showTextDocument(uri, { viewColumn, preview: false });
+    const shown = await vscode.window.showTextDocument(uri, { viewColumn, preview: false });
     if (!source?.viewColumn || source === earlier) return;
     if (vscode.window.tabGroups.activeTabGroup.tabs.length === 1) {
       // A jump to the source then opens beside the preview, instead of covering it.
       await vscode.commands.executeCommand("workbench.action.lockEditorGroup");
     }
     await vscode.window.showTextDocument(source.document, source.viewColumn);
+    if (argument.entryPoint && !argument.onlyFile) {
+      await this.scrollToCurrentObject(argument.entryPoint, source, shown);
+    }
   }
 
   async openDiff(argument: DiffArgument): Promise<void> {
@@ -82,6 +85,27 @@ export class Previews implements vscode.TextDocumentContentProvider, vscode.Defi
     const params = { textDocument: { uri }, position: { line, character } };
     const result = await client.sendRequest(lsp.DefinitionRequest.type, params, token);
     return client.protocol2CodeConverter.asDefinitionResult(result, token);
+  }
+
+  /** An entry point may have hundreds of objects, so its preview starts at the one being edited. */
+  private async scrollToCurrentObject(
+    entryPoint: string,
+    source: vscode.TextEditor,
+    preview: vscode.TextEditor,
+  ) {
+    const { objects } = await this.server.execute("contents", { entryPoint });
+    const starts = objects.map(({ location: { uri, range } }) => {
+      const isHere = vscode.Uri.parse(uri).toString() === source.document.uri.toString();
+      return isHere && range.start.line <= source.selection.active.line ? range.start.line : -1;
+    });
+    const nearest = Math.max(0, ...starts);
+    const separator = [...preview.document.getText().matchAll(/^---\n/gm)][
+      starts.indexOf(nearest) - 1
+    ];
+    if (!separator) return;
+    const start = preview.document.positionAt(separator.index + separator[0].length);
+    preview.selection = new vscode.Selection(start, start);
+    preview.revealRange(preview.selection, vscode.TextEditorRevealType.AtTop);
   }
 
   private track(request: Request, preview: Preview): vscode.Uri {
@@ -117,8 +141,7 @@ export class Previews implements vscode.TextDocumentContentProvider, vscode.Defi
     const uri = this.files.get(document.toString());
     this.files.delete(document.toString());
     if (uri && ![...this.files.values()].includes(uri)) {
-      const params = { textDocument: { uri } };
-      void this.server.client?.sendNotification(lsp.DidCloseTextDocumentNotification.type, params);
+      this.server.notify(lsp.DidCloseTextDocumentNotification.method, { textDocument: { uri } });
     }
   }
 }

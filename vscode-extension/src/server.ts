@@ -1,12 +1,15 @@
 // Starts, stops and talks to the server. The rest of the extension outlives any one process.
+import { setTimeout } from "node:timers/promises";
 import * as vscode from "vscode";
 import * as lsp from "vscode-languageclient/node";
 import { InputFiles, YAML_FILES } from "./inputs";
 import { locateServer } from "./locate";
 import { SetupError } from "./programs";
 import { type Commands, SECTION } from "./protocol";
-import { serverSettings } from "./settings";
+import { programSetting, serverSettings } from "./settings";
 import { messageOf, plain } from "./text";
+
+const START_WAIT_MS = 10_000;
 
 const ASK_FOR_NOTIFICATIONS: lsp.StaticFeature = {
   fillClientCapabilities(capabilities) {
@@ -30,19 +33,15 @@ export class Server {
   private inputs?: InputFiles;
   private restarts = Promise.resolve();
   private latestRestart?: AbortController;
+  private programs = "";
 
   constructor(private readonly context: vscode.ExtensionContext) {
     context.subscriptions.push(
       this.log,
       vscode.workspace.onDidOpenTextDocument((document) => this.inputs?.attach(document)),
-      vscode.workspace.onDidGrantWorkspaceTrust(() => this.sendSettings()),
+      vscode.workspace.onDidGrantWorkspaceTrust(() => this.applySettings()),
       vscode.workspace.onDidChangeConfiguration((event) => {
-        const affects = (name: string) => event.affectsConfiguration(`${SECTION}.${name}`);
-        if (this.latestRestart && (affects("serverPath") || affects("pythonPath"))) {
-          void this.restart();
-        } else if (event.affectsConfiguration(SECTION)) {
-          this.sendSettings();
-        }
+        if (event.affectsConfiguration(SECTION)) this.applySettings();
       }),
     );
   }
@@ -53,6 +52,7 @@ export class Server {
 
   restart(): Promise<void> {
     void vscode.commands.executeCommand("setContext", "kustomizeLs.wanted", true);
+    this.programs = programSettings();
     this.latestRestart?.abort();
     const { signal } = (this.latestRestart = new AbortController());
     this.restarts = this.restarts
@@ -72,9 +72,16 @@ export class Server {
     name: Name,
     argument: Commands[Name][0],
   ): Promise<Commands[Name][1]> {
+    // Not for ever: a start may be waiting for an answer to the offer to install.
+    if (!this.client) await Promise.race([this.restarts, setTimeout(START_WAIT_MS)]);
     if (!this.client) throw new Error("The Kustomize language server is not running.");
     const params = { command: `${SECTION}.${name}`, arguments: [argument] };
     return this.client.sendRequest(lsp.ExecuteCommandRequest.method, params);
+  }
+
+  notify(method: string, params: object): void {
+    // It fails only when the server is stopping, and the next one starts from a clean state.
+    this.client?.sendNotification(method, params).catch(() => undefined);
   }
 
   private async start(signal: AbortSignal): Promise<void> {
@@ -128,8 +135,9 @@ export class Server {
     return client;
   }
 
-  private sendSettings(): void {
-    void this.client?.sendNotification(lsp.DidChangeConfigurationNotification.type, {
+  private applySettings(): void {
+    if (this.latestRestart && this.programs !== programSettings()) return void this.restart();
+    this.notify(lsp.DidChangeConfigurationNotification.method, {
       settings: { [SECTION]: serverSettings() },
     });
   }
@@ -151,6 +159,10 @@ export class Server {
       );
     }
   }
+}
+
+function programSettings(): string {
+  return JSON.stringify([programSetting("serverPath"), programSetting("pythonPath")]);
 }
 
 function showMessage({ type, message }: lsp.ShowMessageParams): void {

@@ -1,13 +1,16 @@
+import path from "node:path";
 import * as vscode from "vscode";
 import { expand } from "./programs";
 import { SECTION } from "./protocol";
 
-/** VS Code itself ignores an untrusted workspace's values for these: see package.json. */
 export function programSetting(name: "serverPath" | "pythonPath" | "helmCommand"): string {
-  const value = vscode.workspace.getConfiguration(SECTION).get(name, "");
+  const settings = vscode.workspace.getConfiguration(SECTION);
+  if (vscode.workspace.isTrusted) {
+    return expand(settings.get(name, ""), vscode.workspace.workspaceFolders?.[0]?.uri.fsPath);
+  }
   // Even the user's own setting must not lead into a workspace that they do not trust.
-  const folder = vscode.workspace.isTrusted ? vscode.workspace.workspaceFolders?.[0] : undefined;
-  return expand(value, folder?.uri.fsPath);
+  const own = expand(settings.inspect<string>(name)?.globalValue ?? "", undefined);
+  return path.isAbsolute(own) || own === path.basename(own) ? own : "";
 }
 
 export function serverSettings(): object {

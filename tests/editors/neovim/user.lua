@@ -16,7 +16,10 @@ function M.wait(what, condition)
     result = condition()
     return result and true or false
   end, 20)
-  return assert(done and result, ('waited in vain for %s; notices: %s'):format(what, vim.inspect(M.notices)))
+  return assert(
+    done and result,
+    ('waited in vain for %s; notices: %s'):format(what, vim.inspect(M.notices))
+  )
 end
 
 function M.wait_for_text(bufnr, text)

@@ -19,6 +19,8 @@ const SETTINGS = {
   "editor.quickSuggestions": { other: false, strings: false },
   "files.autoSave": "off",
   "git.enabled": false,
+  "telemetry.telemetryLevel": "off",
+  "security.workspace.trust.startupPrompt": "never",
 };
 
 export class Editor {
@@ -29,6 +31,7 @@ export class Editor {
   private browser?: Browser;
 
   async start(settings: object): Promise<void> {
+    this.configure(SETTINGS, "User");
     this.configure(settings);
     const program = path.join(CODE_SERVER, "code-server");
     const folders = [
@@ -68,13 +71,15 @@ export class Editor {
       process.kill(-this.server.pid);
       await once(this.server, "exit");
     }
+    rmSync("dist/logs", { recursive: true, force: true });
+    cpSync(`${this.home}/user/logs`, "dist/logs", { recursive: true });
     rmSync(this.home, { recursive: true, force: true, maxRetries: 5 });
   }
 
-  configure(settings: object): void {
-    mkdirSync(`${this.home}/user/User`, { recursive: true });
-    const all = { ...SETTINGS, "security.workspace.trust.startupPrompt": "never", ...settings };
-    writeFileSync(`${this.home}/user/User/settings.json`, JSON.stringify(all));
+  /** Settings that name programs count only on the machine that runs the extension. */
+  configure(settings: object, scope = "Machine"): void {
+    mkdirSync(`${this.home}/user/${scope}`, { recursive: true });
+    writeFileSync(`${this.home}/user/${scope}/settings.json`, JSON.stringify(settings));
   }
 
   /** A git repository with the example and some more files. */
@@ -132,7 +137,7 @@ export class Editor {
       .first()
       .fill(text);
     await this.see(".editor-group-container.active .matchesCount", /^\d+ of/);
-    await this.press("Escape");
+    await this.click(".editor-group-container.active .find-widget .codicon-widget-close");
   }
 
   async retype(old: string, text: string): Promise<void> {

@@ -31,19 +31,27 @@ function step(name: string, action: () => Promise<unknown>, skip = false): void 
 before(async () => {
   await editor.start({
     "kustomize-ls.serverPath": serverPath,
-    "kustomize-ls.pythonPath": which.sync("python3"),
+    "kustomize-ls.pythonPath": "no-such-python",
   });
+  const server = serverPath ?? `${editor.home}/user/User/globalStorage/*/*/bin/kustomize-ls`;
   folder = editor.project("my shöp", {
     ".vscode/settings.json": '{"kustomize-ls.serverPath": "./own-server"}',
-    "own-server": '#!/bin/sh\ntouch "$0.ran"\n',
+    "own-server": `#!/bin/sh\ntouch "$0.ran"\nexec ${server} "$@"\n`,
   });
   await editor.openFolder(folder);
 });
 after(() => editor.stop());
 
 step(
+  "says what to do without Python",
+  () => editor.see(".notification-toast", "needs Python 3.11 or newer"),
+  serverPath !== undefined,
+);
+
+step(
   "offers to install the server",
   async () => {
+    editor.configure({ "kustomize-ls.pythonPath": which.sync("python3") });
     await editor.see(".notification-toast", "Install the Kustomize language server?");
     await editor.click(".notification-toast .monaco-button", "Install");
     const progress = await editor.see(".notification-toast", "Installing the Kustomize");
@@ -125,9 +133,10 @@ step("jumps from the preview to the source", async () => {
 
 step("shows layers and objects in the tree", async () => {
   await editor.click(".pane-header", "Kustomize");
+  await editor.click(".pane-header", "my shöp");
   await editor.click(`${TREE_ROW}[aria-label^="overlays/prod"] .monaco-tl-twistie`);
   await editor.see(TREE_ROW, "base");
-  await editor.see(TREE_ROW, "prod-pricing");
+  await editor.see(TREE_ROW, "prod-worker");
 });
 
 step("keeps the pin and the preview over a restart", async () => {
@@ -154,4 +163,22 @@ step("compares an overlay with its base", async () => {
   await editor.see(".tab.active", "↔ overlays/prod");
   await editor.see(".monaco-diff-editor .modified", /namespace:\sshop-live/);
   await editor.see(".monaco-diff-editor .char-insert");
+});
+
+step("opens a preview at the object under the cursor", async () => {
+  await editor.openFile("base/worker.yaml");
+  await editor.command("Kustomize: Open Preview to the Side");
+  await editor.see(PREVIEW, /name:\sprod-worker/);
+});
+
+step("uses git and the workspace's settings once it is trusted", async () => {
+  await editor.click(".statusbar-item", "Restricted Mode");
+  await editor.click(".workspace-trust-editor .monaco-button", /^\s*Trust(?!\s*Parent)/);
+  await editor.see(".workspace-trust-editor", "You trust this folder");
+  await editor.press("Escape");
+  await editor.openFile(PROD);
+  await editor.command("Kustomize: Compare with Git HEAD");
+  await editor.see(".tab.active", "HEAD");
+  await editor.see(".monaco-diff-editor", /namespace:\sshop-prod/);
+  assert.ok(existsSync(`${folder}/own-server.ran`));
 });
