@@ -8,7 +8,7 @@ import pytest
 from kustomize_engine.external import download as downloads
 from kustomize_engine.external.address import git_address
 from kustomize_engine.external.cache import Entry
-from kustomize_engine.external.download import cached_file, download
+from kustomize_engine.external.download import download, file_entry
 from kustomize_engine.external.git import clone, repository_entry
 from kustomize_engine.external.program import ExternalError, NotInstalledError, run
 
@@ -126,9 +126,10 @@ def test_a_silent_server_times_out(site, git):
 def test_a_download_is_cached_under_its_own_name(site):
     site.put({"é x/a.yaml": "one"})
     url = f"{site.url}/é x/a.yaml?raw=1"
-    assert cached_file(url) is None
+    assert file_entry(url).snapshot() is None
     path = Path(download(url))
-    assert (path.name, path.read_text(), cached_file(url)) == ("a.yaml", "one", str(path))
+    assert path == Path(file_entry(url).snapshot(), "a.yaml")
+    assert path.read_text() == "one"
 
 
 def test_a_password_in_the_url_is_sent_and_not_stored(site):
@@ -154,7 +155,7 @@ def test_a_failed_download_caches_nothing(site, answer, message, monkeypatch):
     site.routes["/a.yaml"] = lambda handler: handler.wfile.write(answer)
     with pytest.raises(ExternalError, match=message):
         download(f"{site.url}/a.yaml")
-    assert cached_file(f"{site.url}/a.yaml") is None
+    assert file_entry(f"{site.url}/a.yaml").snapshot() is None
 
 
 def test_a_failing_program_is_quoted():

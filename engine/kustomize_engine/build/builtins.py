@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from kustomize_engine.build.external import inflate_chart
+from kustomize_engine.build.external.charts import charts_of, inflate_chart
 from kustomize_engine.build.facts import Instruction
 from kustomize_engine.build.generators.behavior import absorb
 from kustomize_engine.build.generators.config_data import generate
@@ -33,9 +33,9 @@ def run_generators(run: Run) -> None:
                 assert isinstance(made.step, Instruction)
                 origin = builtin_origin(run, f"{kind}Generator")
                 absorb(run, made.step, with_origin(run, made, origin))
-    for chart in records_at(spec, "helmCharts") + records_at(spec, "helmChartInflationGenerator"):
+    for chart in charts_of(run):
         with run:
-            inflate_chart(run, chart)
+            inflate_chart(run, chart, builtin_origin(run, "HelmChartInflationGenerator"))
 
 
 def run_transformers(run: Run) -> None:

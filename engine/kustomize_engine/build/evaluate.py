@@ -8,7 +8,8 @@ from contextlib import contextmanager
 
 from kustomize_engine.build import builtins, plugins
 from kustomize_engine.build.configurations import choose_openapi, load_configurations, merge_config
-from kustomize_engine.build.external import remote_entry
+from kustomize_engine.build.external import remotes
+from kustomize_engine.build.external.charts import namespace_for_charts
 from kustomize_engine.build.facts import Loaded
 from kustomize_engine.build.field_config import NO_FIELDS
 from kustomize_engine.build.layer import Inclusion, Layer
@@ -20,8 +21,9 @@ from kustomize_engine.build.resource import Resource
 from kustomize_engine.build.run import Run
 from kustomize_engine.build.variables import declare_variables, inherit_variables
 from kustomize_engine.external.address import is_remote
+from kustomize_engine.external.cache import is_cached
 from kustomize_engine.workspace.decode import scalars_at
-from kustomize_engine.workspace.files import Kind, Workspace, documents, join, resolve
+from kustomize_engine.workspace.files import Kind, Workspace, documents, is_within, join, resolve
 from kustomize_engine.workspace.graph import cycle_through
 from kustomize_engine.workspace.kustomization import Kustomization, kustomization_in
 from kustomize_engine.workspace.memo import memoised
@@ -62,11 +64,12 @@ def _gather(run: Run, entries: list[Scalar], role: str) -> None:
     for entry in entries:
         with run:
             if _is_remote(run, entry):
-                remote_entry(run, entry)
-            elif is_directory(run, entry):
+                path = remotes.remote_manifest(run, entry)
+            else:
+                path = None if is_directory(run, entry) else locate_file(run, entry)
+            if path is None:
                 _add_base(run, entry, role)
             else:
-                path = locate_file(run, entry)
                 run.record(Loaded(entry, role, path, documents(run.workspace, path)))
                 _add_objects(run, entry, role, manifests_in(run.workspace, path), entry)
 
@@ -79,7 +82,8 @@ def _is_remote(run: Run, entry: Scalar) -> bool:
 
 def _add_objects(run: Run, entry: Scalar, role: str, found: Manifests, place: Scalar) -> None:
     for problem in found.problems:
-        run.lose(problem)
+        is_far = is_cached(problem.span.path) and not run.layer.context.clone
+        run.lose(remotes.echo_of(problem, entry) if is_far else problem)
     resources = found.resources
     if origin := file_origin(run, place):
         resources = tuple(with_origin(run, resource, origin, force=True) for resource in resources)
@@ -90,7 +94,13 @@ def _add_objects(run: Run, entry: Scalar, role: str, found: Manifests, place: Sc
 def _included(run: Run, entry: Scalar, *, as_component: bool) -> tuple[Kustomization, Context]:
     if os.path.isabs(entry.text):
         raise failure("invalid-entry", "A directory's path must be relative", entry.span)
-    directory = resolve(run.workspace, join(run.directory, entry.text)).path
+    context = run.layer.context
+    if _is_remote(run, entry):
+        directory, context = remotes.remote_base(run, entry)
+    else:
+        directory = resolve(run.workspace, join(run.directory, entry.text)).path
+    if context.clone and not is_within(directory, context.clone.root):
+        raise failure("invalid-entry", "A remote base cannot leave its repository", entry.span)
     if chain := cycle_through(run.workspace, run.directory, directory):
         raise failure("include-cycle", _describe_cycle(run, entry, chain), entry.span, detail=chain)
     kustomization = kustomization_in(run.workspace, directory)
@@ -101,8 +111,10 @@ def _included(run: Run, entry: Scalar, *, as_component: bool) -> tuple[Kustomiza
         what, key = ("no", "resources") if as_component else ("a", "components")
         message = f"'{entry.text}' is {what} Component, so it belongs under '{key}'"
         raise failure("wrong-include-kind", message, entry.span, detail=kustomization)
-    context = run.layer.context
-    return kustomization, context._replace(provenance=below(context.provenance, entry.text))
+    return kustomization, context._replace(
+        provenance=below(context.provenance, entry.text),
+        helm_namespace=namespace_for_charts(run, directory),
+    )
 
 
 def _describe_cycle(run: Run, entry: Scalar, chain: list[str]) -> str:
@@ -130,7 +142,11 @@ def _deeper(run: Run, entry: Scalar) -> Iterator[None]:
 def _take_over(run: Run, entry: Scalar, role: str, layer: Layer) -> None:
     run.layer.inclusions.append(Inclusion(entry, role, layer, layer.resources))
     run.layer.is_complete &= layer.is_complete
-    run.layer.context = layer.context._replace(provenance=run.layer.context.provenance)
+    run.layer.context = run.layer.context._replace(
+        openapi=layer.context.openapi, openapi_is_chosen=layer.context.openapi_is_chosen
+    )
+    if layer.context.clone and not run.layer.context.clone:
+        run.layer.problems += remotes.echoes(layer, entry)
 
 
 def _add_base(run: Run, entry: Scalar, role: str) -> None:
@@ -145,10 +161,7 @@ def _add_base(run: Run, entry: Scalar, role: str) -> None:
 
 def _add_component(run: Run, entry: Scalar) -> None:
     """A component works on its parent's objects, so its result cannot be kept on its own."""
-    if _is_remote(run, entry):
-        remote_entry(run, entry)
-        return
-    if not is_directory(run, entry):
+    if not _is_remote(run, entry) and not is_directory(run, entry):
         locate_file(run, entry)
         raise failure("invalid-entry", "A component must be a directory", entry.span)
     run.objects.component_runs += 1

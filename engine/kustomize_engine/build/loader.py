@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from kustomize_engine.build.external import remote_file
+from kustomize_engine.build.external.remotes import remote_file
 from kustomize_engine.build.facts import Loaded
 from kustomize_engine.build.run import Run, raise_syntax_error
-from kustomize_engine.external.address import is_remote
+from kustomize_engine.external.address import is_http
 from kustomize_engine.workspace.files import (
     Kind,
     Unreadable,
@@ -31,7 +31,7 @@ _NOT_A_FILE = {
 
 def locate_file(run: Run, entry: Scalar) -> str:
     """The real path of a readable file."""
-    if entry.text.startswith(("http://", "https://")) and is_remote(entry.text):
+    if is_http(entry.text):
         return remote_file(run, entry)
     kind, path = resolve(run.workspace, join(run.directory, entry.text))
     if kind is Kind.MISSING:

@@ -12,10 +12,24 @@ MAX_COMPONENT_RUNS = 10_000
 
 
 class Options(NamedTuple):
-    """The choices of whoever runs the build."""
+    """The choices of whoever runs the build.
+
+    Without `fetches`, remote things come from the cache alone. `enable_plugins` allows only the
+    plugins that the user installed, and `enable_exec` also functions that a repository names.
+    `refusal` says why no setting would enable Helm and plugins here.
+    """
 
     root_only: bool = True
     as_intended: bool = False
+    fetches: bool = False
+    enable_helm: bool = False
+    helm_command: str = "helm"
+    helm_kube_version: str = ""
+    helm_api_versions: tuple[str, ...] = ()
+    enable_plugins: bool = False
+    enable_exec: bool = False
+    function_environment: tuple[str, ...] = ()
+    refusal: str = ""
 
 
 class Provenance(NamedTuple):
@@ -27,6 +41,13 @@ class Provenance(NamedTuple):
     lists_transformers: bool = False
 
 
+class Clone(NamedTuple):
+    """The remote repository that a kustomization lies in, and the entries that led there."""
+
+    root: str
+    entries: tuple[str, ...]
+
+
 class Context(NamedTuple):
     """What a kustomization takes from those that include it. Equal ones share their results."""
 
@@ -34,3 +55,5 @@ class Context(NamedTuple):
     openapi: OpenApi = BUILTIN
     openapi_is_chosen: bool = False
     provenance: Provenance | None = None
+    helm_namespace: str = ""
+    clone: Clone | None = None

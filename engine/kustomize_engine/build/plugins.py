@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from kustomize_engine.build.external import inflate_chart, run_plugin
+from kustomize_engine.build.external.charts import inflate_chart
+from kustomize_engine.build.external.functions import run_plugin
 from kustomize_engine.build.facts import Instruction
 from kustomize_engine.build.field_config import specs_at
 from kustomize_engine.build.generators.behavior import absorb
@@ -47,7 +48,7 @@ def run_generator(run: Run, config: Resource) -> None:
         raise _wrong_kind(config, "generator")
     entry = _decoded(run, config)
     if kind == "HelmChartInflationGenerator":
-        inflate_chart(run, entry)
+        inflate_chart(run, entry, plugin_origin(config))
         return
     if kind == "IAMPolicyGenerator":
         made = service_account(run, entry)

@@ -9,6 +9,7 @@ from kustomize_engine.build.options import Provenance
 from kustomize_engine.build.resource import Resource
 from kustomize_engine.build.run import Run
 from kustomize_engine.build.writes import STRING, as_strings, set_metadata
+from kustomize_engine.external.address import git_address
 from kustomize_engine.workspace.decode import mapping_at
 from kustomize_engine.yaml.emit import render
 from kustomize_engine.yaml.nodes import Scalar, Step, Write, mapping, string, text_at
@@ -22,6 +23,11 @@ TRANSFORMATIONS = "alpha.config.kubernetes.io/transformations"
 def below(provenance: Provenance | None, path: str) -> Provenance | None:
     if provenance is None:
         return None
+    if address := git_address(path):
+        # For a repository's top, kustomize lets the name of a placeholder slip through.
+        inner = posixpath.normpath(address.directory).strip("/")
+        inner = "notCloned" if inner in ("", ".") else inner
+        return provenance._replace(path=inner, repo=address.url, ref=address.ref)
     joined = posixpath.normpath("/".join(filter(None, (provenance.path, path))))
     return provenance._replace(path=joined)
 

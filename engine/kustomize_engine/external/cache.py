@@ -16,6 +16,7 @@ from collections.abc import Callable
 from kustomize_engine.external.address import without_credentials
 from kustomize_engine.external.program import ExternalError
 
+_NAME = "kustomize-ls"
 _POINTER = "current"
 # Until then, a running build or an open editor may still read a snapshot that was replaced.
 _GRACE_SECONDS = 24 * 3600
@@ -24,7 +25,12 @@ _GRACE_SECONDS = 24 * 3600
 def cache_folder() -> str:
     import platformdirs
 
-    return os.path.realpath(platformdirs.user_cache_dir("kustomize-ls", appauthor=False))
+    return os.path.realpath(platformdirs.user_cache_dir(_NAME, appauthor=False))
+
+
+def is_cached(path: str) -> bool:
+    """Whether a file was fetched, and so is not the user's to edit."""
+    return f"{os.sep}{_NAME}{os.sep}" in path and path.startswith(cache_folder() + os.sep)
 
 
 class Entry:
@@ -35,6 +41,7 @@ class Entry:
 
         digest = hashlib.sha256(ascii((url, details)).encode()).hexdigest()[:24]
         words = re.findall(r"[A-Za-z0-9]+", without_credentials(url).partition("?")[0])
+        self.kind = kind
         self.folder = os.path.join(cache_folder(), kind, f"{'-'.join(words[1:])[-48:]}-{digest}")
         self.pointer = os.path.join(self.folder, _POINTER)
 

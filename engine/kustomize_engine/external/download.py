@@ -18,11 +18,6 @@ LARGEST_FILE = 64 * 2**20
 _PLAIN_NAME = re.compile(r"/(\w[\w.-]{0,80}\.\w{1,10})$", re.A)
 
 
-def cached_file(url: str) -> str | None:
-    snapshot = file_entry(url).snapshot()
-    return snapshot and os.path.join(snapshot, _file_name(url))
-
-
 def file_entry(url: str) -> Entry:
     return Entry("http", url)
 
@@ -43,14 +38,14 @@ def download(url: str, timeout: float = DEFAULT_TIMEOUT) -> str:
         raise ExternalError(f"The download failed: {getattr(error, 'reason', error)}") from None
 
     def fill(directory: str) -> str:
-        with open(os.path.join(directory, _file_name(url)), "wb") as file:
+        with open(os.path.join(directory, file_name(url)), "wb") as file:
             file.write(content)
         return hashlib.sha256(content).hexdigest()
 
-    return os.path.join(file_entry(url).store(fill), _file_name(url))
+    return os.path.join(file_entry(url).store(fill), file_name(url))
 
 
-def _file_name(url: str) -> str:
+def file_name(url: str) -> str:
     name = _PLAIN_NAME.search(url.partition("?")[0])
     return name[1] if name else "download.yaml"
 

@@ -28,7 +28,7 @@ def run(arguments: argparse.Namespace) -> int:
     # Nearly all that is made lives to the end, so collecting would only cost time.
     gc.disable()
     workspace = Workspace()
-    options = options_from(arguments)._replace(as_intended=arguments.as_intended)
+    options = options_from(arguments)._replace(as_intended=arguments.as_intended, fetches=True)
     entry_point = EntryPoint(os.path.realpath(arguments.directory), options)
     build = build_of(workspace, entry_point)
     if build.problems:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import os
 import re
+from typing import Any
 
 from kustomize_engine.build.options import Options
 from kustomize_engine.yaml.spans import Location
@@ -20,10 +21,28 @@ def add_build_flags(parser: argparse.ArgumentParser) -> None:
         choices=(_ROOT_ONLY, _UNRESTRICTED),
         help=f"with {_UNRESTRICTED}, files may lie outside their kustomization's directory",
     )
+    flag = parser.add_argument
+    flag("--enable-helm", action="store_true", help="run helm to render helmCharts")
+    flag("--helm-command", default="helm", metavar="PROGRAM", help="the helm to run")
+    flag("--helm-kube-version", default="", metavar="VERSION", help="for .Capabilities.KubeVersion")
+    many: dict[str, Any] = {"action": "append", "default": []}
+    flag("--helm-api-versions", **many, metavar="API", help="for .Capabilities.APIVersions")
+    flag("--enable-alpha-plugins", action="store_true", help="run installed plugins, and helm")
+    flag("--enable-exec", action="store_true", help="with the above, run exec functions too")
+    flag("-e", "--env", **many, metavar="NAME=VALUE", help="a variable for exec functions")
 
 
 def options_from(arguments: argparse.Namespace) -> Options:
-    return Options(root_only=arguments.load_restrictor != _UNRESTRICTED)
+    return Options(
+        root_only=arguments.load_restrictor != _UNRESTRICTED,
+        enable_helm=arguments.enable_helm or arguments.enable_alpha_plugins,
+        helm_command=arguments.helm_command,
+        helm_kube_version=arguments.helm_kube_version,
+        helm_api_versions=tuple(arguments.helm_api_versions),
+        enable_plugins=arguments.enable_alpha_plugins,
+        enable_exec=arguments.enable_alpha_plugins and arguments.enable_exec,
+        function_environment=tuple(arguments.env),
+    )
 
 
 def printable(text: str) -> str:

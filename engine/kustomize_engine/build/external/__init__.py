@@ -1,0 +1,1 @@
+"""What needs a program or the network: remote bases, Helm charts and external plugins."""
