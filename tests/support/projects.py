@@ -12,9 +12,8 @@ from typing import NamedTuple
 from kustomize_engine.build.entry_points import build_of
 from kustomize_engine.build.output import stream_of
 from kustomize_engine.build.project import Project, entry_points
-from kustomize_engine.rules.diagnostics import merge
+from kustomize_engine.rules.diagnostics import diagnostics_of
 from kustomize_engine.rules.edits import apply_edits
-from kustomize_engine.rules.report import report_of
 from kustomize_engine.rules.rule import Severity
 from kustomize_engine.workspace.files import Workspace
 
@@ -80,9 +79,7 @@ class Sample:
 
     def diagnostics(self):
         found = entry_points(self.workspace, self.project)
-        reports = [(entry, report_of(self.workspace, self.project, entry)) for entry in found]
-        paths = sorted({path for _, report in reports for path in report.findings})
-        return [d for path in paths for d in merge(self.workspace, self.project, path, reports)]
+        return diagnostics_of(self.workspace, self.project, found)
 
     def check(self):
         """The marked findings are there, and no other error, warning or finding of their rules."""

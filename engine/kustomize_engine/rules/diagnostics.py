@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from kustomize_engine.build.entry_points import EntryPoint, build_of
 from kustomize_engine.build.project import Project, entry_points_near
 from kustomize_engine.rules.report import Report, Verdict, report_of
 from kustomize_engine.rules.rule import Finding, Fix, Severity
+from kustomize_engine.rules.settings_report import settings_verdicts
+from kustomize_engine.rules.suggest import listed
+from kustomize_engine.rules.suppression import is_suppressed
 from kustomize_engine.workspace.discovery import is_excluded
 from kustomize_engine.workspace.files import Workspace
 from kustomize_engine.workspace.problems import Problem, Related
-from kustomize_engine.yaml.spans import Location
+from kustomize_engine.workspace.settings import SETTINGS_FILE
+from kustomize_engine.yaml.spans import Location, Span
 
 
 @dataclass(slots=True)
@@ -25,13 +30,35 @@ class Diagnostic:
     message: str
     related: tuple[Related, ...]
     fix: Fix | None
-    entry_points: list[EntryPoint]
-    problems: dict[EntryPoint, Problem]
+    is_local: bool
+    entry_points: list[EntryPoint] = field(default_factory=list)
+    problems: dict[EntryPoint, Problem] = field(default_factory=dict)
+
+    def message_in(self, project: Project) -> str:
+        """With the entry points in which it holds, unless that goes without saying."""
+        directories = {entry_point.id for entry_point in self.entry_points}
+        if self.is_local or directories <= {os.path.dirname(self.location.path)}:
+            return self.message
+        labels = listed(sorted(map(project.label, self.entry_points)))
+        return f"{self.message} (in {'the root' if labels == '.' else labels})"
 
 
 def diagnostics_for(workspace: Workspace, project: Project, path: str) -> list[Diagnostic]:
     near = entry_points_near(workspace, project, path)
     return merge(workspace, project, path, [(e, report_of(workspace, project, e)) for e in near])
+
+
+def diagnostics_of(
+    workspace: Workspace, project: Project, chosen: Iterable[EntryPoint]
+) -> list[Diagnostic]:
+    """All that some entry points find, and what is wrong with the settings, by file."""
+    by_path: dict[str, dict[EntryPoint, Report]] = {os.path.join(project.root, SETTINGS_FILE): {}}
+    for entry_point in chosen:
+        report = report_of(workspace, project, entry_point)
+        for path in report.paths:
+            by_path.setdefault(path, {})[entry_point] = report
+    merged = (merge(workspace, project, path, by_path[path].items()) for path in sorted(by_path))
+    return [diagnostic for found in merged for diagnostic in found]
 
 
 def merge(
@@ -42,35 +69,44 @@ def merge(
         return []
     reports = list(reports)
     merged: dict[tuple[str, Location], Diagnostic] = {}
+    excused: dict[tuple[str, Span], bool] = {}
     for entry_point, report in reports:
         for verdict in report.findings.get(path, ()):
-            finding = verdict.said
-            assert isinstance(finding, Finding)
-            excuse = (verdict.code, finding.span)
-            if not verdict.problem and any(excuse in other.works for _, other in reports):
-                continue
-            location = finding.span.locate()
-            key = (verdict.code, location)
-            if key not in merged or (verdict.problem and not merged[key].problems):
-                merged[key] = _diagnostic(verdict, finding, location)
-            if entry_point not in merged[key].entry_points[-1:]:
-                merged[key].entry_points.append(entry_point)
-            if verdict.problem:
-                merged[key].problems.setdefault(entry_point, verdict.problem)
-    return sorted(merged.values(), key=lambda found: (found.location, found.code))
+            claim = (verdict.code, verdict.said.span)
+            if claim not in excused:
+                excused[claim] = any(claim in other.works for _, other in reports)
+            if verdict.problem or not excused[claim]:
+                _add(merged, verdict, entry_point)
+    if path == os.path.join(project.root, SETTINGS_FILE):
+        for verdict in settings_verdicts(workspace, project.root):
+            _add(merged, verdict, None)
+    shown = (found for found in merged.values() if _is_shown(workspace, project, found))
+    return sorted(shown, key=lambda found: (found.location, found.code))
 
 
-def _diagnostic(verdict: Verdict, finding: Finding, location: Location) -> Diagnostic:
-    return Diagnostic(
-        verdict.code,
-        verdict.severity,
-        location,
-        finding.message,
-        finding.related,
-        finding.fix,
-        [],
-        {},
-    )
+def _add(
+    merged: dict[tuple[str, Location], Diagnostic], verdict: Verdict, entry_point: EntryPoint | None
+) -> None:
+    code, severity, said, problem, is_local = verdict
+    assert isinstance(said, Finding)
+    location = said.span.locate()
+    found = merged.get((code, location))
+    if found is None or (problem and not found.problems):
+        found = Diagnostic(code, severity, location, said.message, said.related, said.fix, is_local)
+        merged[code, location] = found
+    if entry_point and entry_point not in found.entry_points[-1:]:
+        found.entry_points.append(entry_point)
+    if entry_point and problem:
+        found.problems.setdefault(entry_point, problem)
+
+
+def _is_shown(workspace: Workspace, project: Project, found: Diagnostic) -> bool:
+    """Also gives it the severity that the settings ask for."""
+    level = dict(project.settings.severities).get(found.code, found.severity.value)
+    if level == "off" or is_suppressed(workspace, found.code, found.location):
+        return False
+    found.severity = Severity(level)
+    return True
 
 
 def broken_directories(workspace: Workspace, diagnostic: Diagnostic) -> list[str]:

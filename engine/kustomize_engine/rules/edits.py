@@ -35,6 +35,22 @@ def apply_edits(text: str, edits: Iterable[Edit]) -> str:
     return BYTE_ORDER_MARK * text.startswith(BYTE_ORDER_MARK) + body
 
 
+def edits_between(source: Source, text: str) -> list[Edit]:
+    """One edit that turns a file into `text`, sparing the lines that begin and end both."""
+    old, new = source.text.split("\n"), text.split("\n")
+    head = _common_length(old[:-1], new[:-1])
+    tail = _common_length(old[head + 1 :][::-1], new[head + 1 :][::-1])
+    start = sum(len(line) + 1 for line in old[:head])
+    end = start + len("\n".join(old[head : len(old) - tail]))
+    middle = "\n".join(new[head : len(new) - tail]).removeprefix(BYTE_ORDER_MARK)
+    return [] if old == new else [Edit(source.locate(start, end), middle)]
+
+
+def _common_length(old: list[str], new: list[str]) -> int:
+    pairs = enumerate(zip(old, new, strict=False))
+    return next((at for at, (a, b) in pairs if a != b), min(len(old), len(new)))
+
+
 def in_file(span: Span) -> Span:
     """The span in the file's own text, where it lies in an inline patch."""
     source = span.source

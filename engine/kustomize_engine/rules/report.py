@@ -5,7 +5,7 @@ from __future__ import annotations
 import logging
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 from kustomize_engine.build.entry_points import EntryPoint, build_of
@@ -24,12 +24,16 @@ logger = logging.getLogger(__name__)
 
 
 class Verdict(NamedTuple):
-    """`problem` is set where the finding is why the build fails."""
+    """`problem` is set where the finding is why the build fails.
+
+    `is_local` says that the text alone causes it, whichever entry point uses that.
+    """
 
     code: str
     severity: Severity
     said: Finding | Works
     problem: Problem | None = None
+    is_local: bool = False
 
 
 @dataclass
@@ -38,6 +42,11 @@ class Report:
 
     findings: dict[str, list[Verdict]] = field(default_factory=dict)
     works: set[tuple[str, Span]] = field(default_factory=set)
+
+    @cached_property
+    def paths(self) -> set[str]:
+        """The files that the finished report bears on."""
+        return {*self.findings, *(span.source.path for _, span in self.works)}
 
     def add(self, verdicts: Iterable[Verdict]) -> None:
         for verdict in verdicts:
@@ -99,8 +108,9 @@ def _checks(scope: str) -> list[tuple[str, Severity, Callable[..., Verdicts]]]:
 
 
 def _ask(scope: str, *arguments: Any) -> list[Verdict]:
+    is_local = scope in ("document_checks", "kustomization_checks")
     return [
-        Verdict(code, getattr(said, "severity", None) or severity, said)
+        Verdict(code, getattr(said, "severity", None) or severity, said, None, is_local)
         for code, severity, check in _checks(scope)
         for said in _guarded(code, check, *arguments)
     ]

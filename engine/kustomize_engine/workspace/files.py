@@ -8,13 +8,16 @@ from __future__ import annotations
 
 import os
 import stat
+from collections.abc import Callable, Iterator
 from enum import Enum
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
-from kustomize_engine.workspace.memo import Memos, memoised
+from kustomize_engine.workspace.memo import Key, Memos, memoised
 from kustomize_engine.yaml.limits import MAX_FILE_SIZE
 from kustomize_engine.yaml.parse import Document, parse
 from kustomize_engine.yaml.spans import Source, Span
+
+T = TypeVar("T")
 
 BYTE_ORDER_MARK = "\ufeff"
 _UTF16_MARKS = ("\udcff\udcfe", "\udcfe\udcff")
@@ -44,6 +47,7 @@ class Workspace(Memos):
         super().__init__()
         self.buffers: dict[str, str] = {}
         self.include_depth = 0
+        self.summarisers: set[Callable[[str], object]] = set()
 
     def set_buffer(self, path: str, text: str | None) -> None:
         """Cover a file with unsaved text, or uncover it with None. `path` has no links in it."""
@@ -60,23 +64,29 @@ class Workspace(Memos):
     def refresh(self, path: str) -> bool:
         """Look at a path on disk again. True if something that was read has changed."""
         parent = os.path.dirname(path)
-        keys = [(_version, path), (_look, path), (_list, path), (_list, parent)]
+        keys: list[Key] = [(_version, path), (_look, path), (_list, path), (_list, parent)]
+        keys += [(_summary, path, summarise) for summarise in self.summarisers]
         if parent != path and not self._is_known_directory(parent):
             self.refresh(parent)
         return any([self._probe(key) for key in keys])  # noqa: C419 - each must run
 
-    def poll(self) -> bool:
-        """Look at everything that was read again, for clients that do not watch files."""
-        inputs = [key for key, _ in self.fresh_values() if key[0] in (_version, _look, _list)]
-        return any([self._probe(key) for key in inputs])  # noqa: C419 - each must run
+    def poll(self) -> Iterator[bool]:
+        """Look at everything that was read again, one path a step, and say if it has changed."""
+        looks = (_version, _look, _list, _summary)
+        return (self._probe(key) for key, _ in self.fresh_values() if key[0] in looks)
 
     def _is_known_directory(self, path: str) -> bool:
         fresh, entry = self.peek((_look, path))
         return fresh and entry.kind is Kind.DIRECTORY and os.path.isdir(path)
 
-    def _probe(self, key: tuple[object, ...]) -> bool:
+    def _probe(self, key: Key) -> bool:
         fresh, value = self.peek(key)
-        changed = fresh and key[0](self, key[1]) != value  # type: ignore[operator]
+        if fresh and key[0] is _summary:
+            now = value if _version(self, key[1]) == value[0] else _summary(self, *key[1:])
+            self.restate(key, now)
+            changed = now[1] != value[1]
+        else:
+            changed = fresh and key[0](self, key[1]) != value
         if changed:
             self.invalidate(key)
         return bool(changed)
@@ -123,6 +133,11 @@ def _content(workspace: Workspace, path: str) -> str | Unreadable:
     return _read(workspace, path)
 
 
+def _summary(workspace: Workspace, path: str, summarise: Callable[[str], T]) -> tuple[object, T]:
+    version, text = _version(workspace, path), _read(workspace, path)
+    return version, summarise(text if isinstance(text, str) else "")
+
+
 def _read(workspace: Workspace, path: str) -> str | Unreadable:
     too_large = Unreadable(f"it is larger than the limit of {MAX_FILE_SIZE // 2**20} MiB")
     if path in workspace.buffers:
@@ -160,6 +175,13 @@ def content(workspace: Workspace, path: str) -> str | Unreadable:
     """A file's exact text. Bytes that are not UTF-8 are kept as surrogate escapes."""
     text: str | Unreadable = workspace.value((_content, path))
     return text
+
+
+def summary(workspace: Workspace, path: str, summarise: Callable[[str], T]) -> T:
+    """For a search of many files: the text is not kept, and only another result is a change."""
+    workspace.summarisers.add(summarise)
+    result: T = workspace.value((_summary, path, summarise))[1]
+    return result
 
 
 @memoised

@@ -1,8 +1,42 @@
-"""What a user can choose, in a repository's settings file, on the command line or in an editor."""
+"""A repository's settings file. It can never name or enable a program."""
 
 from __future__ import annotations
 
+import os
 from typing import NamedTuple
+
+from kustomize_engine.workspace.decode import Decoder, scalar_at, scalars_at, strings_at
+from kustomize_engine.workspace.files import (
+    Kind,
+    Workspace,
+    documents,
+    first_document,
+    join,
+    resolve,
+)
+from kustomize_engine.workspace.memo import memoised
+from kustomize_engine.workspace.problems import Problem, syntax_problem
+from kustomize_engine.yaml.nodes import Mapping, Scalar
+from kustomize_schemas.fields import Field
+
+SETTINGS_FILE = ".kustomize-ls.yaml"
+ROOT_ONLY, UNRESTRICTED = LOAD_RESTRICTORS = ("LoadRestrictionsRootOnly", "LoadRestrictionsNone")
+LEVELS = ("error", "warning", "info", "hint", "off")
+
+SETTINGS = Field(
+    "object",
+    fields={
+        "kubernetesVersion": Field("string", "The release that objects are checked against."),
+        "loadRestrictor": Field("string", "As kustomize's flag.", values=LOAD_RESTRICTORS),
+        "entryPoints": Field(
+            "list",
+            "Directories that are deployed although another kustomization includes them.",
+            item=Field("string", role="directory"),
+        ),
+        "exclude": Field("list", "Paths to leave out, as in .gitignore.", item=Field("string")),
+        "severities": Field("map", "By rule code.", item=Field("string", values=LEVELS)),
+    },
+)
 
 
 class Settings(NamedTuple):
@@ -13,3 +47,81 @@ class Settings(NamedTuple):
     severities: tuple[tuple[str, str], ...] = ()
     exclude: tuple[str, ...] = ()
     entry_points: tuple[str, ...] = ()
+
+
+class SettingsFile(NamedTuple):
+    """A wrong value counts as unset. `codes` are the rule codes as written."""
+
+    settings: Settings = Settings()
+    problems: tuple[Problem, ...] = ()
+    codes: tuple[Scalar, ...] = ()
+
+
+@memoised
+def settings_file(workspace: Workspace, root: str) -> SettingsFile:
+    document = first_document(documents(workspace, os.path.join(root, SETTINGS_FILE)))
+    if document and document.error:
+        return SettingsFile(problems=(syntax_problem(document.error),))
+    if document is None or document.root is None:
+        return SettingsFile()
+    # Read as text, so that 1.30 is not the number 1.3 and `off` is not false.
+    decoder = Decoder(strict=True, value_of=lambda scalar: scalar.text)
+    decoded = decoder.record(document.root, SETTINGS, "The settings")
+    reader = _Reader(decoded, decoder.problems)
+    severities = strings_at(decoded, "severities")
+    settings = Settings(
+        reader.one_of(scalar_at(decoded, "loadRestrictor"), LOAD_RESTRICTORS) != UNRESTRICTED,
+        reader.version(),
+        tuple(
+            (code, node.text) for code, node in severities.items() if reader.one_of(node, LEVELS)
+        ),
+        tuple(pattern.text for pattern in scalars_at(decoded, "exclude")),
+        reader.directories(workspace, root),
+    )
+    codes = decoded.fields.get("severities")
+    keys = tuple(codes.keys.values()) if isinstance(codes, Mapping) else ()
+    return SettingsFile(settings, tuple(reader.problems), keys)
+
+
+class _Reader(NamedTuple):
+    decoded: Mapping
+    problems: list[Problem]
+
+    def refuse(self, node: Scalar, message: str) -> str:
+        self.problems.append(Problem("invalid-settings", message, node.span))
+        return ""
+
+    def one_of(self, node: Scalar | None, choices: tuple[str, ...]) -> str:
+        if node is None or node.text in choices:
+            return node.text if node else ""
+        return self.refuse(node, f"This must be one of {', '.join(choices)}")
+
+    def version(self) -> str:
+        from kustomize_schemas.kubernetes import resolve_version
+
+        node = scalar_at(self.decoded, "kubernetesVersion")
+        if node is None:
+            return ""
+        try:
+            return resolve_version(node.text)
+        except ValueError as error:
+            return self.refuse(node, str(error))
+
+    def directories(self, workspace: Workspace, root: str) -> tuple[str, ...]:
+        found = []
+        for node in scalars_at(self.decoded, "entryPoints"):
+            if resolve(workspace, join(root, node.text)).kind is Kind.DIRECTORY:
+                found.append(node.text)
+            else:
+                self.refuse(node, f"'{node.text}' is not a directory")
+        return tuple(found)
+
+
+def marked_root(workspace: Workspace, directory: str) -> str | None:
+    """The nearest directory at or above this one with a settings file or a git repository."""
+    while True:
+        for name in (SETTINGS_FILE, ".git"):
+            if resolve(workspace, os.path.join(directory, name)).kind is not Kind.MISSING:
+                return directory
+        if directory == (directory := os.path.dirname(directory)):
+            return None

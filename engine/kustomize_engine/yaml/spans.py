@@ -40,11 +40,14 @@ class Source:
     @property
     def line_starts(self) -> list[int]:
         if self._line_starts is None:
-            self._line_starts = [0, *(match.end() for match in _LINE_END.finditer(self.text))]
+            # Editors give a byte-order mark no column.
+            first = int(self.text.startswith("\ufeff"))
+            self._line_starts = [first, *(match.end() for match in _LINE_END.finditer(self.text))]
         return self._line_starts
 
     def position(self, offset: int) -> Position:
         """Where an offset lies in the file."""
+        offset = max(offset, self.line_starts[0])
         line = bisect_right(self.line_starts, offset) - 1
         return Position(self.first_line + line, offset - self.line_starts[line])
 

@@ -1,0 +1,87 @@
+"""Comments that silence a rule: `# kustomize-ls: ignore[code]` and `ignore-file[code]`.
+
+A comment covers its own line, or the next where it stands alone, and all that is nested under it.
+So one on `patch: |` covers the patch, where a comment would become part of the value.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from kustomize_engine.rules.edits import Edit, replace
+from kustomize_engine.workspace.files import Workspace, documents, plain_source
+from kustomize_engine.workspace.memo import memoised
+from kustomize_engine.yaml.spans import Location, Source, Span
+
+_MARKER = "kustomize-ls:"
+_COMMENT = re.compile(rf"(?:^|(?<=\s))#\s*{_MARKER}\s*ignore(-file)?\[([^\]]*)\]", re.IGNORECASE)
+_YAML_NAMES = (".yaml", ".yml", "Kustomization")
+
+
+class Suppression(NamedTuple):
+    code: str
+    lines: range
+
+
+@memoised
+def suppressions_in(workspace: Workspace, path: str) -> list[Suppression]:
+    source = plain_source(workspace, path)
+    return list(_suppressions(_lines(source))) if _MARKER in source.text.lower() else []
+
+
+def is_suppressed(workspace: Workspace, code: str, location: Location) -> bool:
+    found = suppressions_in(workspace, location.path)
+    return any(code == known and location.start.line in lines for known, lines in found)
+
+
+def _lines(source: Source) -> list[str]:
+    starts = source.line_starts
+    return [source.text[start:end] for start, end in zip(starts, [*starts[1:], None], strict=True)]
+
+
+def _is_content(line: str) -> bool:
+    return bool(line.strip()) and not line.lstrip().startswith("#")
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip(" "))
+
+
+def _suppressions(lines: list[str]) -> Iterator[Suppression]:
+    for number, line in enumerate(lines):
+        if match := _COMMENT.search(line):
+            covered = range(len(lines)) if match[1] else _block_at(lines, number)
+            yield from (Suppression(code.strip().lower(), covered) for code in match[2].split(","))
+
+
+def _block_at(lines: list[str], comment: int) -> range:
+    content = (number for number in range(comment, len(lines)) if _is_content(lines[number]))
+    first = next(content, None)
+    if first is None:
+        return range(0)
+    depth = _indent(lines[first])
+
+    def is_nested(line: str) -> bool:
+        # A key's list may stand in the key's own column.
+        is_its_item = line[depth:].startswith("- ") and not lines[first][depth:].startswith("- ")
+        return _indent(line) > depth or (_indent(line) == depth and is_its_item)
+
+    return range(first, next((n for n in content if not is_nested(lines[n])), len(lines)))
+
+
+def suppressing_edit(workspace: Workspace, code: str, location: Location) -> Edit | None:
+    """A comment above the place, or above the multi-line value that holds it."""
+    if not location.path.endswith((*_YAML_NAMES, ".env")):
+        return None
+    line = location.start.line
+    if location.path.endswith(_YAML_NAMES):
+        values = (s.span.locate() for d in documents(workspace, location.path) for s in d.multiline)
+        line = next((v.start.line for v in values if v.start <= location.start <= v.end), line)
+    source = plain_source(workspace, location.path)
+    if line >= len(source.line_starts):
+        return None
+    start = source.line_starts[line]
+    margin = " " * _indent(source.text[start : start + 1000])
+    return replace(Span(source, start, start), f"{margin}# {_MARKER} ignore[{code}]\n")

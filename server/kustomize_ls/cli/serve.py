@@ -1,0 +1,30 @@
+"""`kustomize-ls serve`."""
+
+from __future__ import annotations
+
+import argparse
+import gc
+import logging
+import signal
+import sys
+from typing import NoReturn
+
+# While the engine computes, reading a message takes several turns at the interpreter's lock.
+_SWITCH_SECONDS = 0.0005
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--stdio", action="store_true", help="the default, and the only transport")
+    parser.add_argument("--clientProcessId", help=argparse.SUPPRESS)
+
+
+def run(_: argparse.Namespace) -> NoReturn:
+    gc.disable()  # The server collects between keystrokes.
+    from kustomize_ls.lsp.server import Server
+
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    logging.basicConfig(level=logging.ERROR, format="%(levelname)s %(name)s: %(message)s")
+    server = Server()
+    signal.signal(signal.SIGTERM, lambda *_: server.stop(1))
+    server.start_io()
+    server.stop(0 if server.was_shut_down else 1)

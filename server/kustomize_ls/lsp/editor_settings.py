@@ -1,0 +1,64 @@
+"""The settings that an editor sends. Only these can enable a program."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+from kustomize_engine.build.options import Options
+from kustomize_engine.workspace.settings import LOAD_RESTRICTORS, UNRESTRICTED, Settings
+from kustomize_schemas.kubernetes import resolve_version
+
+SECTION = "kustomize-ls"
+
+_OPTIONS = {
+    "enableHelm": ("enable_helm", bool),
+    "helmCommand": ("helm_command", str),
+    "enableExec": ("enable_exec", bool),
+}
+
+
+class EditorSettings(NamedTuple):
+    options: Options = Options()
+    overrides: tuple[tuple[str, Any], ...] = ()
+
+    def over(self, settings: Settings) -> Settings:
+        return settings._replace(**dict(self.overrides))
+
+
+def read_settings(*layers: object) -> tuple[EditorSettings, list[str]]:
+    """Later layers win, key by key. Also returns a complaint for each bad value."""
+    values = {
+        key: value
+        for layer in layers
+        if isinstance(layer, dict)
+        for key, value in layer.items()
+        if value not in (None, "")
+    }
+    options: dict[str, Any] = {}
+    overrides: dict[str, Any] = {}
+    complaints = []
+    for key, value in values.items():
+        try:
+            if key == "kubernetesVersion":
+                overrides["kubernetes_version"] = resolve_version(str(value))
+            elif key == "loadRestrictor":
+                overrides["root_only"] = _load_restrictor(value) != UNRESTRICTED
+            elif key in _OPTIONS:
+                name, kind = _OPTIONS[key]
+                options[name] = _typed(value, kind)
+        except ValueError as error:
+            complaints.append(f"The setting {SECTION}.{key} is ignored. {error}")
+    known = {name: value for name, value in options.items() if name in Options._fields}
+    return EditorSettings(Options(**known), tuple(overrides.items())), complaints
+
+
+def _load_restrictor(value: object) -> object:
+    if value not in LOAD_RESTRICTORS:
+        raise ValueError(f"It must be {' or '.join(LOAD_RESTRICTORS)}")
+    return value
+
+
+def _typed(value: object, kind: type) -> object:
+    if not isinstance(value, kind):
+        raise ValueError(f"It must be {'true or false' if kind is bool else 'a string'}")
+    return value

@@ -1,0 +1,132 @@
+"""Publishes diagnostics: those of open files first, then the rest of the workspace."""
+
+from __future__ import annotations
+
+import os
+from typing import TYPE_CHECKING
+
+from lsprotocol import types
+
+from kustomize_engine.build.entry_points import build_of
+from kustomize_engine.build.project import Project, entry_points
+from kustomize_engine.rules.report import Report, report_of
+from kustomize_engine.workspace.kustomization import FILE_NAMES
+from kustomize_engine.workspace.settings import SETTINGS_FILE
+from kustomize_ls.lsp.findings import Root, diagnostics_in, report_for, roots_near, to_lsp
+from kustomize_ls.lsp.progress import Progress
+
+if TYPE_CHECKING:
+    from kustomize_ls.lsp.server import Server
+
+_ALWAYS_ATTACHED = (".yaml", ".yml", *FILE_NAMES)
+
+
+def register(server: Server) -> None:
+    publisher = _Publisher(server)
+    server.after_changes(publisher.publish_open_files, first=True)
+    server.upkeep.slow_followers.append(publisher.publish_the_rest)
+    server.on_open.append(publisher.forget)
+
+
+class _Publisher:
+    """Its state stays true when it is interrupted, so that nothing is lost or done twice."""
+
+    def __init__(self, server: Server) -> None:
+        self._server = server
+        self._session = server.session
+        self._progress = Progress(server, "Checking kustomizations")
+        self._sent: dict[str, tuple[int | None, list[types.Diagnostic]]] = {}
+        self._reports: dict[Root, Report] = {}
+        self._reporters: dict[str, set[Root]] = {}
+        self._outdated: set[str] = set()
+        self._is_announced = False
+
+    def forget(self, path: str) -> None:
+        self._sent.pop(path, None)
+
+    def publish_open_files(self) -> None:
+        """The one that needs the least work goes first, and of equals the latest edited."""
+        session, projects = self._session, self._session.projects()
+
+        def work_left(path: str) -> int:
+            roots = roots_near(session, projects, path)
+            return sum(not session.workspace.is_fresh(report_of, *root) for root in roots)
+
+        for path in sorted([*session.versions][::-1], key=work_left):
+            self._publish(path, projects)
+
+    def publish_the_rest(self) -> None:
+        projects = self._session.projects()
+        roots = [(p, e) for p in projects for e in entry_points(self._session.workspace, p)]
+        for root in self._reports.keys() - roots:
+            self._note(root, None)
+        for done, root in enumerate(roots):
+            if not self._session.workspace.is_fresh(report_of, *root):
+                self._progress.report(done, len(roots))
+            self._note(root, report_for(self._session, root))
+        self._outdated.update(os.path.join(project.root, SETTINGS_FILE) for project in projects)
+        for path in sorted(self._outdated):
+            if path not in self._session.versions:
+                self._publish(path, projects)
+                self._outdated.discard(path)
+        self._outdated.update(self._session.versions)
+        self._progress.end()
+        self._announce(roots)
+
+    def _note(self, root: Root, report: Report | None) -> None:
+        earlier = self._reports.get(root)
+        if report is earlier:
+            return
+        self._is_announced = False
+        for path in earlier.paths if earlier else ():
+            self._outdated.add(path)
+            self._reporters[path].discard(root)
+        if report is None:
+            del self._reports[root]
+            return
+        self._reports[root] = report
+        for path in report.paths:
+            self._outdated.add(path)
+            self._reporters.setdefault(path, set()).add(root)
+
+    def _publish(self, path: str, projects: list[Project]) -> None:
+        session = self._session
+        near = roots_near(session, projects, path)
+        # A plugin's config can name a file that no kustomization is near to.
+        others = [
+            root
+            for root in self._reporters.get(path, ())
+            if root[0] in projects
+            and root not in near
+            and root[1] in entry_points(session.workspace, root[0])
+        ]
+        project = next((root[0] for root in others), None) if not near else None
+        project = project or session.project_for(path)
+        found = []
+        if project:
+            diagnostics = diagnostics_in(session, project, path, near + others)
+            found = [to_lsp(session, project, diagnostic) for diagnostic in diagnostics]
+        version = session.versions.get(path)
+        if self._sent.get(path, (None, [])) == (version, found):
+            return
+        # What a waiting edit has made stale is never sent.
+        session.workspace.checkpoint()
+        uri = session.uris.uri_of(path)
+        params = types.PublishDiagnosticsParams(uri=uri, diagnostics=found, version=version)
+        self._server.text_document_publish_diagnostics(params)
+        self._sent[path] = (version, found)
+
+    def _announce(self, roots: list[Root]) -> None:
+        session = self._session
+        if self._is_announced or not session.client_can("experimental.kustomize-ls"):
+            return
+        paths = {
+            path
+            for project, entry_point in roots
+            if session.workspace.is_fresh(report_of, project, entry_point)
+            for path in build_of(session.workspace, entry_point).files
+            if not path.endswith(_ALWAYS_ATTACHED)
+        }
+        uris = sorted(map(session.uris.uri_of, paths))
+        self._server.notify_own_client("workspaceChanged", {"inputFiles": uris})
+        self._is_announced = True

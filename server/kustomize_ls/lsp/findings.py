@@ -1,0 +1,64 @@
+"""A file's diagnostics, across all projects, and in LSP's form."""
+
+from __future__ import annotations
+
+import logging
+
+from lsprotocol import types
+
+from kustomize_engine.build.entry_points import EntryPoint
+from kustomize_engine.build.project import Project, entry_points_near
+from kustomize_engine.rules.diagnostics import Diagnostic, merge
+from kustomize_engine.rules.report import Report, report_of
+from kustomize_engine.rules.rule import Severity
+from kustomize_ls.lsp.session import Session
+
+logger = logging.getLogger(__name__)
+
+Root = tuple[Project, EntryPoint]
+
+_SEVERITIES = {
+    Severity.ERROR: types.DiagnosticSeverity.Error,
+    Severity.WARNING: types.DiagnosticSeverity.Warning,
+    Severity.INFO: types.DiagnosticSeverity.Information,
+    Severity.HINT: types.DiagnosticSeverity.Hint,
+}
+
+
+def roots_near(session: Session, projects: list[Project], path: str) -> list[Root]:
+    return [(p, e) for p in projects for e in entry_points_near(session.workspace, p, path)]
+
+
+def report_for(session: Session, root: Root) -> Report:
+    """A fault in one entry point costs only its findings."""
+    try:
+        return report_of(session.workspace, *root)
+    except Exception:
+        logger.exception("Checking %s failed", root[1].id)
+        return Report()
+
+
+def diagnostics_in(
+    session: Session, project: Project, path: str, roots: list[Root]
+) -> list[Diagnostic]:
+    reports = {root[1]: report_for(session, root) for root in roots}
+    return merge(session.workspace, project, path, reports.items())
+
+
+def to_lsp(session: Session, project: Project, found: Diagnostic) -> types.Diagnostic:
+    related = [
+        types.DiagnosticRelatedInformation(
+            location=session.location_of(span.locate()), message=text
+        )
+        for span, text in found.related
+    ]
+    is_deprecation = found.code.startswith("deprecated")
+    return types.Diagnostic(
+        range=session.range_of(found.location),
+        message=found.message_in(project).encode(errors="replace").decode(),
+        severity=_SEVERITIES[found.severity],
+        code=found.code,
+        source="kustomize-ls",
+        related_information=related or None,
+        tags=[types.DiagnosticTag.Deprecated] if is_deprecation else None,
+    )

@@ -1,0 +1,119 @@
+"""Joins pygls to the engine thread, and lets features plug in."""
+
+from __future__ import annotations
+
+import asyncio
+import importlib
+import logging
+import os
+import pkgutil
+from collections.abc import Awaitable, Callable, Iterable
+from concurrent.futures import Future
+from typing import Any, NoReturn, TypeVar
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams, PyglsError
+from pygls.lsp.server import LanguageServer
+
+from kustomize_engine.build.project import Project
+from kustomize_engine.rules.diagnostics import Diagnostic
+from kustomize_ls import __version__
+from kustomize_ls.lsp import features
+from kustomize_ls.lsp.engine_thread import EngineThread
+from kustomize_ls.lsp.session import Session
+from kustomize_ls.lsp.upkeep import Upkeep
+
+T = TypeVar("T")
+Query = Callable[[Session, Any], Any]
+Command = Callable[[dict[str, Any]], Awaitable[Any]]
+ActionOffer = Callable[[Session, Project, Diagnostic], Iterable[types.CodeAction]]
+
+logger = logging.getLogger(__name__)
+
+
+class RequestFailed(JsonRpcException):
+    """A request that cannot be done. The message is for the user."""
+
+    CODE = int(types.LSPErrorCodes.RequestFailed)
+    MESSAGE = "Request failed"
+
+
+class Server(LanguageServer):
+    """`on_open` and `on_close` get each path on the engine thread. `on_exit` runs at the end.
+
+    `action_offers` add code actions to a diagnostic, beside its fix.
+    """
+
+    def __init__(self) -> None:
+        super().__init__("kustomize-ls", __version__)
+        self.session = Session()
+        self.upkeep = Upkeep(self.session)
+        self.engine = EngineThread(self.upkeep)
+        self.session.workspace.checkpoint = self.engine.checkpoint
+        self.on_open: list[Callable[[str], None]] = []
+        self.on_close: list[Callable[[str], None]] = []
+        self.on_exit: list[Callable[[], None]] = []
+        self.action_offers: list[ActionOffer] = []
+        self.was_shut_down = False
+        self.feature(types.SHUTDOWN)(lambda _: setattr(self, "was_shut_down", True))
+        for found in pkgutil.iter_modules(features.__path__):
+            importlib.import_module(f"{features.__name__}.{found.name}").register(self)
+
+    def ask(self, job: Callable[[Session], T]) -> Awaitable[T]:
+        """Run a job on the engine thread, after every edit that has arrived so far."""
+        return asyncio.wrap_future(self.engine.submit(lambda: job(self.session)))
+
+    def change(self, job: Callable[[Session], object]) -> None:
+        """Change the session on the engine thread. Diagnostics and previews follow."""
+
+        def run() -> None:
+            self.session.revision += 1
+            job(self.session)
+
+        self.engine.submit(run).add_done_callback(_log_failure)
+
+    def query(self, method: str, handler: Query, options: object = None) -> None:
+        """Answer a request with `handler(session, params)`, on the engine thread."""
+
+        async def answer(params: Any) -> Any:
+            return await self.ask(lambda session: handler(session, params))
+
+        self.feature(method, options)(answer)
+
+    def on_command(self, name: str, handler: Command) -> None:
+        """Answer `kustomize-ls.<name>` on the event loop, where the client can be asked too."""
+
+        async def run(*arguments: Any) -> Any:
+            argument = arguments[0] if arguments and arguments[0] is not None else {}
+            if len(arguments) > 1 or not isinstance(argument, dict):
+                raise JsonRpcInvalidParams("The only argument must be an object")
+            return await handler(argument)
+
+        self.command(f"kustomize-ls.{name}")(run)
+
+    def after_changes(self, follower: Callable[[], None], *, first: bool = False) -> None:
+        """Run on the engine thread after changes. A checkpoint may interrupt and restart it."""
+        self.upkeep.followers.insert(0 if first else len(self.upkeep.followers), follower)
+
+    def notify_own_client(self, name: str, params: dict[str, Any]) -> None:
+        """Send `kustomize-ls/<name>`, if the client has asked for our notifications."""
+        if self.session.client_can("experimental.kustomize-ls"):
+            self.protocol.notify(f"kustomize-ls/{name}", params)
+
+    def stop(self, code: int) -> NoReturn:
+        """End at once: threads may be busy or waiting for input, and freeing every node is slow."""
+        try:
+            for listener in self.on_exit:
+                listener()
+        finally:
+            os._exit(code)
+
+    def report_server_error(
+        self, error: Exception, source: type[PyglsError] | type[JsonRpcException]
+    ) -> None:
+        """pygls has logged it. A pop-up for each would bury the user."""
+
+
+def _log_failure(future: Future[None]) -> None:
+    if error := future.exception():
+        logger.error("A change could not be applied", exc_info=error)

@@ -1,0 +1,127 @@
+"""What the server knows. Use it only on the engine thread: in a query, or in `Server.ask`."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from lsprotocol import types
+
+from kustomize_engine.build.project import Project, entry_points_near
+from kustomize_engine.rules.edits import Edit
+from kustomize_engine.workspace.files import Workspace, is_within, plain_source
+from kustomize_engine.workspace.kustomization import kustomization_in
+from kustomize_engine.workspace.settings import marked_root, settings_file
+from kustomize_engine.yaml.spans import Location, Position
+from kustomize_ls.lsp.editor_settings import EditorSettings
+from kustomize_ls.lsp.positions import Positions
+from kustomize_ls.lsp.uris import Uris
+
+
+class Place(NamedTuple):
+    project: Project
+    path: str
+    position: Position
+
+
+class Session:
+    """`revision` grows with every change to a file, a folder or a setting.
+
+    `versions` has the open files, the latest edited last. `pinned` is an entry point's id.
+    Files under `private_folders`, such as previews, belong to no project and get no buffer.
+    """
+
+    def __init__(self) -> None:
+        self.workspace = Workspace()
+        self.capabilities = types.ClientCapabilities()
+        self.positions = Positions()
+        self.uris = Uris()
+        self.settings = EditorSettings()
+        self.folders: list[str] = []
+        self.private_folders: list[str] = []
+        self.versions: dict[str, int] = {}
+        self.pinned: str | None = None
+        self.revision = 0
+
+    def client_can(self, dotted: str) -> bool:
+        """Whether a capability is set, such as `window.show_document.support`."""
+        found: object = self.capabilities
+        for name in dotted.split("."):
+            found = found.get(name) if isinstance(found, dict) else getattr(found, name, None)
+        return bool(found)
+
+    def is_private(self, path: str) -> bool:
+        return any(is_within(path, folder) for folder in self.private_folders)
+
+    def projects(self) -> list[Project]:
+        """One for each workspace folder, and for open files that lie outside them all."""
+        found = [*map(self._project_at, self.folders), *map(self.project_for, self.versions)]
+        return list(dict.fromkeys(filter(None, found)))
+
+    def project_for(self, path: str) -> Project | None:
+        """None for a file that has no kustomization above it and that none uses."""
+        if self.is_private(path):
+            return None
+        roots = sorted(self.folders, key=lambda root: (not is_within(path, root), -len(root)))
+        for project in map(self._project_at, roots):
+            if entry_points_near(self.workspace, project, path):
+                return project
+        if directory := self._kustomization_above(path):
+            project = self._project_at(marked_root(self.workspace, directory) or directory)
+            is_seen = entry_points_near(self.workspace, project, path)
+            return project if is_seen else self._project_at(directory)
+        return self._project_at(roots[0]) if roots and is_within(path, roots[0]) else None
+
+    def _project_at(self, root: str) -> Project:
+        settings = self.settings.over(settings_file(self.workspace, root).settings)
+        return Project(root, settings, self.settings.options)
+
+    def _kustomization_above(self, path: str) -> str | None:
+        while path != (path := os.path.dirname(path)):
+            if kustomization_in(self.workspace, path):
+                return path
+        return None
+
+    def file(self, uri: str) -> tuple[Project, str] | None:
+        """The project and path of a source file."""
+        path = self.uris.path_of(uri)
+        project = self.project_for(path) if path else None
+        return (project, path) if project and path else None
+
+    def place(self, uri: str, position: types.Position) -> Place | None:
+        found = self.file(uri)
+        return Place(*found, self.position_in(found[1], position)) if found else None
+
+    def position_in(self, path: str, position: types.Position) -> Position:
+        return self.positions.from_client(plain_source(self.workspace, path), position)
+
+    def range_of(self, location: Location) -> types.Range:
+        source = plain_source(self.workspace, location.path)
+        start, end = (self.positions.to_client(source, position) for position in location[1:])
+        return types.Range(start=start, end=end)
+
+    def location_of(self, location: Location) -> types.Location:
+        return types.Location(uri=self.uris.uri_of(location.path), range=self.range_of(location))
+
+    def workspace_edit(self, edits: Iterable[Edit]) -> types.WorkspaceEdit | None:
+        """None if that needs a new file, and the client cannot make one."""
+        edits = list(edits)
+        changes: dict[str, list[types.TextEdit]] = {}
+        for edit in edits:
+            change = types.TextEdit(range=self.range_of(edit.location), new_text=edit.text)
+            changes.setdefault(edit.location.path, []).append(change)
+        uris = {path: self.uris.uri_of(path) for path in changes}
+        new = [types.CreateFile(uri=uris[e.location.path]) for e in edits if e.creates_file]
+        if not new:
+            return types.WorkspaceEdit(changes={uris[path]: changes[path] for path in changes})
+        if not self.client_can("workspace.workspace_edit.resource_operations"):
+            return None
+        name = types.OptionalVersionedTextDocumentIdentifier
+        texts = [
+            types.TextDocumentEdit(
+                text_document=name(uri=uris[path], version=self.versions.get(path)), edits=own
+            )
+            for path, own in changes.items()
+        ]
+        return types.WorkspaceEdit(document_changes=[*new, *texts])

@@ -1,0 +1,92 @@
+"""What the engine thread does between requests: follow changes, poll the disk, free memory."""
+
+from __future__ import annotations
+
+import gc
+import logging
+import time
+from collections.abc import Callable, Iterator
+
+from kustomize_ls.lsp.session import Session
+
+logger = logging.getLogger(__name__)
+
+_SETTLE_SECONDS = 0.05
+_DEEP_IDLE_SECONDS = 30
+_POLL_SECONDS, _POLL_SECONDS_IF_WATCHED = 1.0, 10.0
+_POLL_REST_FACTOR = 30
+_MANY_OBJECTS = 100_000
+
+
+class Upkeep:
+    """`followers`, then `slow_followers`, run after each change, and again if interrupted."""
+
+    def __init__(self, session: Session) -> None:
+        self.followers: list[Callable[[], None]] = []
+        self.slow_followers: list[Callable[[], None]] = []
+        self.is_watched = False
+        self._session = session
+        self._followed = self._collected = self._swept = 0
+        self._changed_at = self._poll_at = time.monotonic()
+        self._poll: Iterator[bool] | None = None
+        self._poll_cost = 0.0
+
+    def __call__(self) -> float:
+        revision = self._session.revision
+        if self._followed != revision:
+            self._follow()
+            self._followed, self._changed_at = revision, time.monotonic()
+            if gc.get_count()[0] < _MANY_OBJECTS:
+                return _SETTLE_SECONDS
+        if (
+            time.monotonic() - self._changed_at >= _SETTLE_SECONDS
+            or gc.get_count()[0] >= _MANY_OBJECTS
+        ):
+            self._free_memory()
+        if time.monotonic() >= self._poll_at:
+            self._poll_disk()
+        if self._followed != self._session.revision:
+            return 0
+        is_tidy = self._collected == revision
+        return max(0, self._poll_at - time.monotonic()) if is_tidy else _SETTLE_SECONDS
+
+    def _follow(self) -> None:
+        for follower in self.followers + self.slow_followers:
+            try:
+                follower()
+            except Exception:
+                logger.exception("Following a change failed")
+
+    def _poll_disk(self) -> None:
+        """Also where the client watches, as it does not see files outside its folders."""
+        self._poll = self._poll or self._session.workspace.poll()
+        started = time.thread_time()
+        try:
+            for has_changed in self._poll:
+                self._session.revision += has_changed
+                self._session.workspace.checkpoint()
+        finally:
+            self._poll_cost += time.thread_time() - started
+        shortest = _POLL_SECONDS_IF_WATCHED if self.is_watched else _POLL_SECONDS
+        self._poll_at = time.monotonic() + max(shortest, self._poll_cost * _POLL_REST_FACTOR)
+        self._poll, self._poll_cost = None, 0.0
+
+    def _free_memory(self) -> None:
+        """The automatic collector is off, as scanning every node would stall a keystroke.
+
+        What lives long is frozen out of its sight, and scanned only after a long pause.
+        """
+        revision = self._session.revision
+        if self._swept != revision and time.monotonic() - self._changed_at >= _DEEP_IDLE_SECONDS:
+            self._swept = revision
+            self._session.workspace.release_stale()
+            gc.unfreeze()
+            gc.collect()
+            gc.freeze()
+        elif self._collected != revision or gc.get_count()[0] >= _MANY_OBJECTS // 10:
+            is_bulk_load = gc.get_count()[0] >= 3 * _MANY_OBJECTS
+            if not is_bulk_load:
+                gc.collect()
+            if is_bulk_load or len(gc.get_objects()) >= _MANY_OBJECTS:
+                gc.freeze()
+        self._collected = revision

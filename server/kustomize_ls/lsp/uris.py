@@ -1,0 +1,38 @@
+"""Converts between the client's URIs and the engine's paths, which have no links in them."""
+
+from __future__ import annotations
+
+import os
+
+from pygls.uris import from_fs_path, to_fs_path
+
+from kustomize_engine.workspace.files import is_within
+
+
+class Uris:
+    """Gives each file back under the name by which the client knows it."""
+
+    def __init__(self) -> None:
+        self._known: dict[str, str] = {}
+        self._linked_folders: dict[str, str] = {}
+
+    def path_of(self, uri: str) -> str | None:
+        """None for what is not a file, such as an untitled buffer."""
+        path = to_fs_path(uri)
+        return os.path.realpath(path) if path and "\0" not in path else None
+
+    def remember(self, uri: str, path: str) -> None:
+        self._known[path] = uri
+
+    def remember_folder(self, uri: str, path: str) -> None:
+        if (spelled := to_fs_path(uri)) and os.path.normpath(spelled) != path:
+            self._linked_folders[path] = os.path.normpath(spelled)
+
+    def uri_of(self, path: str) -> str:
+        if path in self._known:
+            return self._known[path]
+        for real, spelled in self._linked_folders.items():
+            if is_within(path, real):
+                path = spelled + path[len(real) :]
+                break
+        return from_fs_path(path.encode(errors="replace").decode()) or ""
