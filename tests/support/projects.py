@@ -18,6 +18,7 @@ from kustomize_engine.rules.rule import Severity
 from kustomize_engine.workspace.files import Workspace
 
 _MARK = re.compile(r"( *# *)(\^+|<) ([a-z0-9-]+) ?(.*)")
+_FAULTS_OF_STUBS = {"missing-field", "missing-image", "selector-mismatch", "undefined-volume"}
 
 
 class Expected(NamedTuple):
@@ -81,11 +82,15 @@ class Sample:
         found = entry_points(self.workspace, self.project)
         return diagnostics_of(self.workspace, self.project, found)
 
-    def check(self):
-        """The marked findings are there, and no other error, warning or finding of their rules."""
+    def check(self, *, whole_objects=False):
+        """The marked findings are there, and no other error, warning or finding of their rules.
+
+        Objects may be stubs that no cluster would take, unless `whole_objects` says otherwise.
+        """
         codes = {mark.code for mark in self.expected}
         loud = (Severity.ERROR, Severity.WARNING)
         found = [d for d in self.diagnostics() if d.code in codes or d.severity in loud]
+        found = [d for d in found if whole_objects or d.code not in _FAULTS_OF_STUBS - codes]
         shown = "\n".join(f"{d.location} {d.code}: {d.message}" for d in found)
         for mark in self.expected:
             match = next((d for d in found if self._fits(mark, d)), None)
