@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from decimal import Decimal
 from typing import NamedTuple
 
 
@@ -40,6 +41,10 @@ _is_word = _matches("[A-Za-z0-9]([-_.A-Za-z0-9]*[A-Za-z0-9])?", 63)
 _is_port_name = _matches("(?=.*[a-z])[a-z0-9]+(-[a-z0-9]+)*", 15)
 # Go's parser is laxer than the documented grammar: it takes "", "." and a lone suffix as zero.
 _is_quantity = _matches(r"[-+]?[0-9]*(\.[0-9]*)?([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?")
+_UNITS = {
+    **{unit.strip(): Decimal(1000) ** power for power, unit in enumerate("num kMGTPE", -3)},
+    **{f"{unit}i": Decimal(1024) ** power for power, unit in enumerate("KMGTPE", 1)},
+}
 
 
 def _is_qualified(text: str) -> object:
@@ -136,3 +141,13 @@ FORMATS: dict[str, Format] = {
         _matches(r"\s*((CRON_)?TZ=\S+\s+)?(@.+|\S+(\s+\S+){4})\s*", 1000),
     ),
 }
+
+
+def amount(quantity: str) -> Decimal | None:
+    """The value of a quantity such as `500m` or `2Gi`."""
+    match = re.fullmatch(
+        r"(\d{1,30}\.?\d{0,30}|\.\d{1,30})([eE][-+]?\d{1,2})?([a-zA-Z]*)", quantity
+    )
+    if match is None or match[3] not in _UNITS:
+        return None
+    return Decimal(match[1] + (match[2] or "")) * _UNITS[match[3]]

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from kustomize_engine.validation.placeholders import holds_placeholder, is_placeholder, is_template
 from kustomize_engine.validation.plain import scalar_value, whole
 from kustomize_engine.yaml.nodes import Mapping, Node, Path, Scalar, Sequence, find, text_at
+from kustomize_engine.yaml.resolve import resolve
 from kustomize_engine.yaml.scalars import is_null
 from kustomize_schemas.formats import FORMATS
 from kustomize_schemas.resource_schema import Schema
@@ -37,12 +38,22 @@ class Violation(NamedTuple):
 
 _TYPES = {str: "string", bool: "boolean", int: "integer", float: "number"}
 _NUMBER_STARTS = frozenset("+-.0123456789")
+_LONGEST_WORD = 100
 
 
 def json_type(node: Node) -> str:
     if isinstance(node, Scalar):
         return _TYPES.get(type(scalar_value(node)), "null")
     return "object" if isinstance(node, Mapping) else "array"
+
+
+def unquoted_text(node: Scalar, otherwise: str = "") -> str:
+    """The text in the file, if it has no quotes and gave this value. A step may have respelt it."""
+    if node.end - node.start > _LONGEST_WORD:
+        return otherwise
+    written = node.span.text
+    is_source = not node.style and written == node.text
+    return written if is_source or resolve(written)[1] == scalar_value(node) else otherwise
 
 
 def violations(root: Mapping, schema: Schema) -> list[Violation]:
@@ -88,7 +99,7 @@ class _Walk:
             if not is_placeholder(node.text):
                 self.found.append(Violation(Fault.WRONG_TYPE, path, schema))
             return
-        if not node.style and node.text[:1] in _NUMBER_STARTS and str(value) != node.text:
+        if node.text[:1] in _NUMBER_STARTS and str(value) != unquoted_text(node, str(value)):
             self.found.append(Violation(Fault.RESPELT, path, schema))
         if schema is None:
             return

@@ -1,0 +1,130 @@
+"""Validates what an entry point prints, once for all the rules that explain the result."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterator
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, TypeVar
+
+from kustomize_engine.build.entry_points import EntryPoint, build_of
+from kustomize_engine.build.project import Project
+from kustomize_engine.build.resource import Resource
+from kustomize_engine.validation.definitions import CRD, defined_type, definitions_in
+from kustomize_engine.validation.plain import PlainMapping
+from kustomize_engine.validation.violations import Violation, violations
+from kustomize_engine.workspace.files import Workspace
+from kustomize_engine.workspace.memo import memoised
+from kustomize_engine.yaml.nodes import Mapping, Node, find
+from kustomize_schemas import kubernetes
+from kustomize_schemas.kubernetes import Release
+from kustomize_schemas.resource_schema import Schema
+
+T = TypeVar("T")
+
+
+@dataclass(eq=False, slots=True)
+class Invalid:
+    """An object and how it breaks `schema`, which comes from `crd` for a custom resource.
+
+    `is_certain` is false where the build does not deploy that CRD: the cluster's may differ.
+    """
+
+    resource: Resource
+    schema: Schema
+    violations: list[Violation]
+    crd: Node | None = None
+    is_certain: bool = True
+    _derived: dict[Hashable, Any] = field(default_factory=dict)
+
+    def derived(self, compute: Callable[[Invalid], T]) -> T:
+        if compute not in self._derived:
+            self._derived[compute] = compute(self)
+        result: T = self._derived[compute]
+        return result
+
+
+class Survey(NamedTuple):
+    """`builtin` has by kind the objects that `release` serves, and `others` the rest.
+
+    `crds` are those of the build, by the group and kind that they define.
+    """
+
+    release: Release
+    builtin: dict[str, list[Resource]]
+    others: list[Resource]
+    crds: dict[tuple[str, str], Mapping]
+    invalid: list[Invalid]
+
+
+@memoised
+def survey_of(workspace: Workspace, project: Project, entry_point: EntryPoint) -> Survey:
+    release = kubernetes.release(project.settings.kubernetes_version)
+    survey = Survey(release, {}, [], {}, [])
+
+    def validate(resource: Resource) -> tuple[bool, Invalid | None]:
+        workspace.checkpoint()
+        schema = release.schema_for(resource.id.api_version, resource.id.kind)
+        return (True, _validate(resource, [(schema, None)])) if schema else (False, None)
+
+    for resource in build_of(workspace, entry_point).resources:
+        is_builtin, invalid = resource.derived(release, validate)
+        if is_builtin:
+            survey.builtin.setdefault(resource.id.kind, []).append(resource)
+        elif not _is_for_kustomize(resource):
+            survey.others.append(resource)
+        if invalid:
+            survey.invalid.append(invalid)
+    survey.crds.update({defined_type(crd.node): crd.node for crd in survey.builtin.get(CRD, ())})
+    survey.invalid.extend(filter(None, _validate_others(workspace, project, survey)))
+    return survey
+
+
+def _is_for_kustomize(resource: Resource) -> bool:
+    return resource.id.api_version == "builtin" or resource.id.group == "kustomize.config.k8s.io"
+
+
+def _validate_others(
+    workspace: Workspace, project: Project, survey: Survey
+) -> Iterator[Invalid | None]:
+    release = survey.release
+
+    def schemas_of(resource: Resource) -> tuple[tuple[Schema, Node | None], ...]:
+        group, version, kind = resource.id[:3]
+        own = survey.crds.get((group, kind))
+        crds = [own] if own else definitions_in(workspace, project, group).get(kind, [])
+        found = [_custom_schema(workspace, release, crd, version) for crd in crds]
+        return tuple(filter(None, found)) or ((release.any_object, None),)
+
+    by_type: dict[tuple[str, ...], tuple[tuple[Schema, Node | None], ...]] = {}
+    before, now = workspace.tables(_validate_others)
+    for resource in survey.others:
+        if (kind := resource.id[:3]) not in by_type:
+            by_type[kind] = schemas_of(resource)
+        schemas = by_type[kind]
+        is_certain = (kind[0], kind[2]) in survey.crds or schemas[0][1] is None
+        key = (resource, schemas, is_certain)
+        now[key] = before[key] if key in before else _validate(resource, [*schemas], is_certain)
+        yield now[key]
+
+
+def _custom_schema(
+    workspace: Workspace, release: Release, crd: Mapping, version: str
+) -> tuple[Schema, Node | None] | None:
+    def read() -> tuple[Schema, Node | None] | None:
+        schema = release.custom_schema(PlainMapping(crd), version)
+        return (schema, find(crd, "spec", "names", "kind")) if schema else None
+
+    # Labels and prefixes make a new CRD, but leave its spec the same node.
+    return workspace.reuse((release, find(crd, "spec"), find(crd, "apiVersion"), version), read)
+
+
+def _validate(
+    resource: Resource, schemas: list[tuple[Schema, Node | None]], is_certain: bool = True
+) -> Invalid | None:
+    """Where a project has several CRDs for a kind, only what breaks them all counts."""
+    schema, crd = schemas[0]
+    found = violations(resource.node, schema)
+    for other, _ in schemas[1:] if found else ():
+        confirmed = {violation[:2] for violation in violations(resource.node, other)}
+        found = [violation for violation in found if violation[:2] in confirmed]
+    return Invalid(resource, schema, found, crd, is_certain) if found else None
