@@ -17,6 +17,7 @@ from kustomize_engine.yaml.resolve import resolve
 from kustomize_schemas.resource_schema import Schema
 
 Explain = Callable[[Invalid, list[Violation]], Iterable[Finding]]
+Condition = Callable[[Resource, Scene], bool]
 
 TYPE_NAMES = {
     "array": "a list",
@@ -37,16 +38,17 @@ def survey(scene: Scene) -> Survey:
     return survey_of(scene.workspace, scene.project, scene.entry_point)
 
 
-def _is_whole(resource: Resource, scene: Scene) -> bool:
+def is_whole(resource: Resource, scene: Scene) -> bool:
     """A step that failed might have added what is missing. So might the object in the cluster."""
-    return scene.build.is_complete and not any(
+    is_built = scene.build.is_complete and not scene.build.problems
+    return is_built and not any(
         value.lower() in text_at(resource.node, "metadata", "annotations", key).lower()
         for key, value in _PARTIAL_UPDATES.items()
     )
 
 
 def on_violations(
-    rule: Rule, *faults: Fault, needs_whole: bool = False
+    rule: Rule, *faults: Fault, when: Condition | None = None
 ) -> Callable[[Explain], Explain]:
     """Explain how one object breaks its schema. The findings are kept until either changes."""
 
@@ -59,8 +61,9 @@ def on_violations(
         @rule.on_build
         def check(scene: Scene) -> Iterator[Finding]:
             for invalid in survey(scene).invalid:
-                if not needs_whole or _is_whole(invalid.resource, scene):
-                    yield from invalid.derived(findings)
+                found = invalid.derived(findings)
+                if found and (when is None or when(invalid.resource, scene)):
+                    yield from found
 
         return explain
 
@@ -71,12 +74,12 @@ def _with_crd(finding: Finding, invalid: Invalid) -> Finding:
     if invalid.crd is None:
         return finding
     related = (*finding.related, Related(invalid.crd.span, "The CRD that has the schema"))
-    severity = finding.severity if invalid.is_certain else Severity.WARNING
+    severity = finding.severity or (None if invalid.is_certain else Severity.WARNING)
     return replace(finding, related=related, severity=severity)
 
 
 def on_kinds(
-    rule: Rule, *kinds: str, needs_whole: bool = False
+    rule: Rule, *kinds: str, when: Condition | None = None
 ) -> Callable[[FlawCheck], FlawCheck]:
     """Check each printed object of Kubernetes' own kinds, and trace its flaws to their causes."""
 
@@ -88,10 +91,10 @@ def on_kinds(
         @rule.on_build
         def check(scene: Scene) -> Iterator[Finding]:
             by_kind = survey(scene).builtin
-            for kind in kinds or by_kind:
+            for kind in kinds:
                 for resource in by_kind.get(kind, ()):
                     found = resource.derived(flaws_in, findings)
-                    if found and (not needs_whole or _is_whole(resource, scene)):
+                    if found and (when is None or when(resource, scene)):
                         yield from found
 
         return flaws_in

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from kustomize_engine.build.project import Project
 from kustomize_engine.validation.plain import PlainMapping
@@ -15,7 +16,11 @@ from kustomize_schemas.resource_schema import Schema
 
 CRD = "CustomResourceDefinition"
 
-_GROUP = re.compile(r"""group["']?: *["']?([a-z0-9-]+\.[a-z0-9.-]+)""")
+_WEBHOOKS = "MutatingWebhookConfiguration"
+_DOTTED = r"[a-z0-9-]{1,63}\.[a-z0-9.-]+"
+_GROUP = re.compile(rf"""group["']?: *["']?({_DOTTED})""")
+_IS_WEBHOOKS = re.compile(rf"""kind["']?: *["']?{_WEBHOOKS}""").search
+_API_GROUPS = re.compile(r"""apiGroups["']?:([^:]*)""")
 
 
 def schema_for(
@@ -69,13 +74,36 @@ def _crds_among(nodes: Iterable[Node | None]) -> Iterator[Mapping]:
 @memoised
 def _files_by_group(workspace: Workspace, project: Project) -> dict[str, list[str]]:
     found: dict[str, list[str]] = {}
-    for path in project.tree(workspace).yaml_files:
-        entry = resolve(workspace, path)
-        if entry.kind is Kind.FILE:
-            for group in summary(workspace, entry.path, _groups_with_crds):
-                found.setdefault(group, []).append(entry.path)
+    for path, groups in _groups_by_file(workspace, project).items():
+        for group in groups.defined:
+            found.setdefault(group, []).append(path)
     return found
 
 
-def _groups_with_crds(text: str) -> frozenset[str]:
-    return frozenset(_GROUP.findall(text) if CRD in text else ())
+@memoised
+def mutated_groups(workspace: Workspace, project: Project) -> frozenset[str]:
+    """The API groups that the project's mutating webhooks name."""
+    files = _groups_by_file(workspace, project).values()
+    return frozenset(group for groups in files for group in groups.mutated)
+
+
+class _Groups(NamedTuple):
+    defined: frozenset[str]
+    mutated: frozenset[str]
+
+
+@memoised
+def _groups_by_file(workspace: Workspace, project: Project) -> dict[str, _Groups]:
+    entries = (resolve(workspace, path) for path in project.tree(workspace).yaml_files)
+    paths = [entry.path for entry in entries if entry.kind is Kind.FILE]
+    return {path: groups for path in paths if any(groups := summary(workspace, path, _groups_in))}
+
+
+def _groups_in(text: str) -> _Groups:
+    """By text, as parsing every file of a project would take seconds."""
+    mutated: list[str] = []
+    if _WEBHOOKS in text:
+        webhooks = (part for part in text.split("\n---") if _IS_WEBHOOKS(part))
+        lists = (listed for part in webhooks for listed in _API_GROUPS.findall(part))
+        mutated = [group for listed in lists for group in re.findall(_DOTTED, listed)]
+    return _Groups(frozenset(_GROUP.findall(text) if CRD in text else ()), frozenset(mutated))

@@ -1,8 +1,8 @@
 """The API server would refuse a value.
 
 This covers the choices, ranges and patterns of a schema, and what Kubernetes checks beyond that:
-quantities, ports, file modes, schedules, base64 and restart policies. Placeholders such as
-`${NAME}` and values encrypted by SOPS pass.
+quantities, ports, file modes, schedules, base64, restart policies, and the 1 MiB that a ConfigMap
+or a Secret can hold. Placeholders such as `${NAME}` and values encrypted by SOPS pass.
 """
 
 from __future__ import annotations
@@ -27,7 +27,7 @@ from kustomize_engine.rules.validity import on_kinds, on_violations, pod_example
 from kustomize_engine.validation.pods import JOBS, LONG_RUNNING, pod_path
 from kustomize_engine.validation.survey import Invalid
 from kustomize_engine.validation.violations import Fault, Violation
-from kustomize_engine.yaml.nodes import Mapping, Node, find, text_at
+from kustomize_engine.yaml.nodes import Mapping, Node, fields_at, find, text_at
 
 RULE = Rule(
     "invalid-value",
@@ -35,6 +35,8 @@ RULE = Rule(
     pod_example("resources: {limits: {memory: 512MiB}}"),
     pod_example("resources: {limits: {memory: 512Mi}}"),
 )
+
+_MOST_DATA = 2**20
 
 
 @on_violations(RULE, Fault.BAD_VALUE)
@@ -82,3 +84,23 @@ def bound_role(root: Mapping) -> Iterator[Flaw]:
     if text_at(root, "roleRef", "kind") == "Role":
         message = "A ClusterRoleBinding can bind only a ClusterRole. A Role needs a RoleBinding"
         yield Flaw(message, (("roleRef", "kind"), ("kind",)))
+
+
+@on_kinds(RULE, "ConfigMap", "Secret")
+def data_size(root: Mapping) -> Iterator[Flaw]:
+    kind = text_at(root, "kind")
+    encoded = "data" if kind == "Secret" else "binaryData"
+    sizes = {
+        key: _size(text_at(value), is_encoded=field == encoded)
+        for field in ("data", "binaryData", "stringData")
+        for key, value in fields_at(root, field).items()
+    }
+    if (total := sum(sizes.values())) > _MOST_DATA and "sops" not in root.fields:
+        message = f"A {kind} can hold {_MOST_DATA:,} bytes, and this one has {total:,}"
+        yield Flaw(message, (("metadata", "name"),), identity=data_size)
+
+
+def _size(text: str, *, is_encoded: bool) -> int:
+    if is_encoded:
+        return len(text.replace("\n", "").rstrip("=")) * 3 // 4
+    return len(text.encode(errors="replace"))

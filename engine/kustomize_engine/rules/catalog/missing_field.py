@@ -2,16 +2,26 @@
 
 Where a patch removed the field, or added an item without it, the finding is on the patch. Nothing
 is said about objects that only update one in the cluster, as Argo CD's `Validate=false` and Flux's
-`ssa: merge` declare.
+`ssa: merge` declare, nor about custom resources that a mutating webhook in the project may
+complete.
 """
 
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator
 
+from kustomize_engine.build.resource import Resource
 from kustomize_engine.rules.causes import Flaw, spell, traced
-from kustomize_engine.rules.rule import Finding, Rule, Severity
-from kustomize_engine.rules.validity import meant_field, on_kinds, on_violations, pod_example
+from kustomize_engine.rules.rule import Finding, Rule, Scene, Severity
+from kustomize_engine.rules.validity import (
+    is_whole,
+    meant_field,
+    on_kinds,
+    on_violations,
+    pod_example,
+    survey,
+)
+from kustomize_engine.validation.definitions import mutated_groups
 from kustomize_engine.validation.pods import JOBS, WORKLOADS, entries, is_set, pod_path, text_set
 from kustomize_engine.validation.survey import Invalid
 from kustomize_engine.validation.violations import Fault, Violation, violations
@@ -32,7 +42,15 @@ _SECRET_KEYS = {
 }
 
 
-@on_violations(RULE, Fault.MISSING_FIELD, needs_whole=True)
+def _is_final(resource: Resource, scene: Scene) -> bool:
+    """A mutating webhook runs before the schema is checked, and can add what is missing."""
+    group = resource.id.group
+    is_custom = not survey(scene).release.schema_for(resource.id.api_version, resource.id.kind)
+    is_mutated = is_custom and group in mutated_groups(scene.workspace, scene.project)
+    return is_whole(resource, scene) and not is_mutated
+
+
+@on_violations(RULE, Fault.MISSING_FIELD, when=_is_final)
 def required_by_schema(invalid: Invalid, found: list[Violation]) -> list[Finding]:
     root = invalid.resource.node
     misspelt = {
@@ -45,8 +63,12 @@ def required_by_schema(invalid: Invalid, found: list[Violation]) -> list[Finding
         found = violations(node, invalid.schema)
         return [_flaw(node, one.path) for one in found if one.fault is Fault.MISSING_FIELD]
 
-    flaws = [_flaw(root, missing.path) for missing in found if missing.path not in misspelt]
-    return traced(invalid.resource, flaws, flaws_in)
+    paths = [missing.path for missing in found if missing.path not in misspelt]
+    if invalid.crd and paths == [("spec",)] and "spec" in root.fields:
+        # Scaffolding tools write samples like this, for the user to fill in.
+        message = "An empty 'spec' counts as missing, and the CRD requires one"
+        return [Finding(root.key_span("spec"), message, severity=Severity.INFO)]
+    return traced(invalid.resource, [_flaw(root, path) for path in paths], flaws_in)
 
 
 def _flaw(root: Mapping, path: Path) -> Flaw:
@@ -63,7 +85,7 @@ def _lasting(root: Mapping, path: Path) -> Hashable:
     )
 
 
-@on_kinds(RULE, *WORKLOADS, needs_whole=True)
+@on_kinds(RULE, *WORKLOADS, when=is_whole)
 def pod_fields(root: Mapping) -> Iterator[Flaw]:
     path = pod_path(root)
     pod = find(root, *path)
@@ -75,7 +97,7 @@ def pod_fields(root: Mapping) -> Iterator[Flaw]:
         yield Flaw(message, ((*path, "restartPolicy"),))
 
 
-@on_kinds(RULE, "Service", needs_whole=True)
+@on_kinds(RULE, "Service", when=is_whole)
 def service_ports(root: Mapping) -> Iterator[Flaw]:
     spec, ports = find(root, "spec"), list(entries(root, (), "spec", "ports"))
     is_headless = "None" in (text_at(spec, "clusterIP"), text_at(spec, "clusterIPs", 0))
@@ -96,7 +118,14 @@ def _has_ports(spec: Node | None) -> bool:
     return bool(ports.items) if isinstance(ports, Sequence) else is_set(ports)
 
 
-@on_kinds(RULE, "ClusterRoleBinding", needs_whole=True)
+def _has_namespaces(resource: Resource, scene: Scene) -> bool:
+    """Otherwise the `namespace` of an overlay elsewhere can still fill in the subjects."""
+    accounts = survey(scene).builtin.get("ServiceAccount", ())
+    namespaces = {account.id.namespace for account in accounts} or {""}
+    return is_whole(resource, scene) and "" not in namespaces
+
+
+@on_kinds(RULE, "ClusterRoleBinding", when=_has_namespaces)
 def subject_namespaces(root: Mapping) -> Iterator[Flaw]:
     for path, subject in entries(root, (), "subjects"):
         if text_at(subject, "kind") == "ServiceAccount" and not text_set(subject, "namespace"):
@@ -104,7 +133,7 @@ def subject_namespaces(root: Mapping) -> Iterator[Flaw]:
             yield Flaw(message, ((*path, "namespace"),), identity=subject.span)
 
 
-@on_kinds(RULE, "Secret", needs_whole=True)
+@on_kinds(RULE, "Secret", when=is_whole)
 def secret_keys(root: Mapping) -> Iterator[Flaw]:
     present = {*fields_at(root, "data"), *fields_at(root, "stringData")}
     secret_type = text_at(root, "type")

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from kustomize_engine.rules.causes import Flaw, did_you_mean, quoted, respelling
 from kustomize_engine.rules.rule import Rule, Severity
 from kustomize_engine.rules.suggest import listed, nearest
-from kustomize_engine.rules.validity import on_kinds, pod_example
+from kustomize_engine.rules.validity import is_whole, on_kinds, pod_example
 from kustomize_engine.validation.pods import WORKLOADS, containers, text_set
 from kustomize_engine.yaml.nodes import Mapping, Path, find, text_at
 
@@ -32,7 +32,7 @@ RULE = Rule("missing-image", Severity.ERROR, _PROJECT % "webb", _PROJECT % "web"
 _TRIGGERS = ("metadata", "annotations", "image.openshift.io/triggers")
 
 
-@on_kinds(RULE, *WORKLOADS, needs_whole=True)
+@on_kinds(RULE, *WORKLOADS, when=is_whole)
 def missing_images(root: Mapping) -> Iterator[Flaw]:
     for path, container in containers(root):
         name = text_at(container, "name")

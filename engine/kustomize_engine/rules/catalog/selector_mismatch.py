@@ -10,7 +10,7 @@ from collections.abc import Iterator
 
 from kustomize_engine.rules.causes import Flaw, quoted
 from kustomize_engine.rules.rule import Rule, Severity
-from kustomize_engine.rules.validity import on_kinds
+from kustomize_engine.rules.validity import is_whole, on_kinds
 from kustomize_engine.validation.placeholders import holds_placeholder, is_placeholder, is_template
 from kustomize_engine.validation.pods import LONG_RUNNING, entries, text_set
 from kustomize_engine.yaml.nodes import Mapping, Path, Scalar, fields_at, find, items_at, text_at
@@ -38,7 +38,7 @@ _LABELS = ("spec", "template", "metadata", "labels")
 _SELECTOR = ("spec", "selector")
 
 
-@on_kinds(RULE, *LONG_RUNNING, needs_whole=True)
+@on_kinds(RULE, *LONG_RUNNING, when=is_whole)
 def mismatches(root: Mapping) -> Iterator[Flaw]:
     labels = fields_at(root, *_LABELS)
     is_unknown = isinstance(find(root, *_LABELS), Scalar) and text_set(root, *_LABELS)

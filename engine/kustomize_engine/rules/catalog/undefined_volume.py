@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from kustomize_engine.rules.causes import Flaw, did_you_mean, quoted, respelling
 from kustomize_engine.rules.rule import Rule, Severity
 from kustomize_engine.rules.suggest import nearest
-from kustomize_engine.rules.validity import on_kinds, pod_example
+from kustomize_engine.rules.validity import is_whole, on_kinds, pod_example
 from kustomize_engine.validation.placeholders import is_placeholder
 from kustomize_engine.validation.pods import (
     WORKLOADS,
@@ -33,7 +33,7 @@ RULE = Rule(
 )
 
 
-@on_kinds(RULE, *WORKLOADS, needs_whole=True)
+@on_kinds(RULE, *WORKLOADS, when=is_whole)
 def undefined_volumes(root: Mapping) -> Iterator[Flaw]:
     volumes = (*pod_path(root), "volumes")
     claims = items_at(root, "spec", "volumeClaimTemplates")
