@@ -25,7 +25,7 @@ from kustomize_engine.build.writes import as_strings, set_metadata
 from kustomize_engine.workspace.decode import mapping_at, scalars_at
 from kustomize_engine.workspace.files import Workspace, start_of
 from kustomize_engine.workspace.problems import BuildError, Problem
-from kustomize_engine.yaml.nodes import Mapping, Scalar, Step, fields_at, mapping, string, text_at
+from kustomize_engine.yaml.nodes import Node, Scalar, Step, fields_at, mapping, string, text_at
 
 LOCAL_CONFIG = "config.kubernetes.io/local-config"
 MANAGED_BY = ("app.kubernetes.io/managed-by", "kustomize-v5.8.1")
@@ -105,7 +105,7 @@ def finish(workspace: Workspace, top: Layer) -> Build:
     references = follow_references(run, steps["name-reference"], Scopes(top, run.objects))
     resolve_variables(run, steps["variables"])
     if run.options.as_intended:
-        _mend_stale_names(run, top, steps["cleanup"])
+        _mend_stale_names(run, top, references, steps["cleanup"])
     asked = {entry.text: entry for entry in scalars_at(spec, "buildMetadata")}
     if entry := asked.get("managedByLabel"):
         pairs = mapping({MANAGED_BY[0]: string(MANAGED_BY[1], entry.span)}, entry.span)
@@ -128,11 +128,16 @@ def _final_steps(run: Run) -> dict[str, Instruction]:
     return {kind: Instruction(kind, entry.span, entry, run.kustomization) for kind in kinds}
 
 
-def _mend_stale_names(run: Run, top: Layer, step: Step) -> None:
-    for holder, names in groupby(stale_names(top, run.objects), lambda name: name.holder):
-        node = with_final_names(holder, list(names))
-        assert isinstance(node, Mapping)
-        run.objects.replace(holder, holder.changed(step, node))
+def _mend_stale_names(run: Run, top: Layer, references: list[Reference], step: Step) -> None:
+    printed = [resource for resource in run.objects if not is_local_config(resource.node)]
+    for holder, names in groupby(stale_names(top, printed, references), lambda name: name.holder):
+        run.objects.replace(holder, holder.changed(step, with_final_names(holder, names)))
+
+
+def is_local_config(node: Node | None) -> bool:
+    """Whether an object only serves the build, and is not printed."""
+    annotations = fields_at(node, "metadata", "annotations")
+    return LOCAL_CONFIG in annotations and text_at(annotations[LOCAL_CONFIG]) != "false"
 
 
 def _cleaned(resource: Resource, dropped: tuple[str, ...], step: Step) -> Resource | None:
@@ -140,7 +145,7 @@ def _cleaned(resource: Resource, dropped: tuple[str, ...], step: Step) -> Resour
     if resource.previous and (problem := identity_problem(node)):
         raise BuildError(problem)
     annotations = mapping_at(node, "metadata", "annotations")
-    if LOCAL_CONFIG in fields_at(annotations) and text_at(annotations, LOCAL_CONFIG) != "false":
+    if is_local_config(node):
         return None
     for key in dropped:
         annotations = annotations and annotations.without(key)

@@ -36,7 +36,7 @@ def problem_of(error: BaseException) -> Problem:
     if isinstance(error, BuildError):
         return error.problem
     assert isinstance(error, LocatedError)
-    return Problem("invalid-value", error.message, error.span)
+    return Problem("unusable-value", error.message, error.span)
 
 
 class Run:

@@ -7,7 +7,16 @@ from functools import cached_property
 from kustomize_engine.build.facts import Instruction
 from kustomize_engine.build.layer import Layer
 from kustomize_engine.build.objects import Objects
-from kustomize_engine.build.resource import CLUSTER, Resource
+from kustomize_engine.build.resource import CLUSTER, ResId, Resource
+
+
+def rename_from(resource: Resource, key: ResId) -> Instruction | None:
+    """The step that took an identity from an object, or else the name alone."""
+    versions = [(v.step, v.previous.key, v.key) for v in resource.versions() if v.previous]
+    steps = [step for step, old, new in versions if old == key != new]
+    steps += [step for step, old, new in versions if old.name == key.name != new.name]
+    renames = (step for step in steps if isinstance(step, Instruction) and step.kind != "hash")
+    return next(renames, None)
 
 
 class Scopes:
@@ -20,26 +29,20 @@ class Scopes:
         self, referrer: Resource, name: str, namespace: str | None, chosen: Resource
     ) -> Resource | None:
         """The object that has this very name, if `chosen` was renamed without the referrer."""
-        scope = chosen.scope if chosen.scope == CLUSTER else namespace or referrer.scope
-        if scope == CLUSTER:
-            scope = chosen.scope
-        own = self._objects.holder_of(chosen.key._replace(name=name, namespace=scope))
-        if own is None or own.marks.former or self._renamed_together(referrer, chosen):
+        scope = namespace or referrer.scope
+        if CLUSTER in (chosen.scope, scope):
+            scope = chosen.original_key.namespace
+        key = chosen.key._replace(name=name, namespace=scope)
+        own = self._objects.holder_of(key)
+        if own is None or own is chosen:
             return None
-        return own
+        rename = rename_from(chosen, key)
+        return own if rename and not self._reaches(rename, referrer, chosen) else None
 
-    def _renamed_together(self, referrer: Resource, chosen: Resource) -> bool:
-        steps = [
-            version.step
-            for version in chosen.versions()
-            if version.previous and version.key != version.previous.key
-        ]
-        renames = [step for step in steps if isinstance(step, Instruction) and step.kind != "hash"]
-        if not renames:
-            return False
+    def _reaches(self, rename: Instruction, referrer: Resource, chosen: Resource) -> bool:
         return any(
             self._holds(layer, chosen) and self._holds(layer, referrer)
-            for layer in self._layers.get(renames[0].kustomization.directory, ())
+            for layer in self._layers.get(rename.kustomization.directory, ())
         )
 
     @cached_property

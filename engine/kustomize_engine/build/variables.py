@@ -159,7 +159,8 @@ def _value_of(node: Scalar) -> Value:
         if tag in ("!!int", "!!float"):
             raise ValueError(node.text)
     except ValueError:
-        raise failure("invalid-value", "A var cannot read a number spelled so", node.span) from None
+        message = "A var cannot read a number spelled so"
+        raise failure("unusable-value", message, node.span) from None
     if tag == "!!bool":
         return Value(node, tag, node.text.lower(), node.text.lower())
     return Value(node, STRING, node.text, node.text)

@@ -119,7 +119,8 @@ class Decoder:
         message = f"{name} must be {_EXPECTED[schema.type]}"
         if isinstance(node, Scalar) and schema.type == "string":
             message += ": put the value in quotes"
-        self.problems.append(Problem("wrong-type", message, node.span, (), WrongType(node, schema)))
+        detail = WrongType(node, schema)
+        self.problems.append(Problem("wrong-config-type", message, node.span, (), detail))
 
 
 def canonical_key(spelled: str, schema: Field) -> str | None:
