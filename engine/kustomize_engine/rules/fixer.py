@@ -69,9 +69,8 @@ class Fixer:
         before = {root: build_of(self.workspace, root) for root in self._roots(texts)}
         buffers = {path: self.workspace.buffers.get(path) for path in texts}
         with _trial(self.workspace, texts, buffers) as keep:
-            must_match = fix.is_safe and not self.unsafe
             pairs = ((old, build_of(self.workspace, root)) for root, old in before.items())
-            if not all(_is_acceptable(old, new, must_match) for old, new in pairs):
+            if not all(_is_acceptable(old, new, fix.is_safe) for old, new in pairs):
                 return False
             keep()
         self.originals = buffers | self.originals

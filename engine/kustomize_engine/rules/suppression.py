@@ -37,8 +37,7 @@ def is_suppressed(workspace: Workspace, code: str, location: Location) -> bool:
 
 
 def _lines(source: Source) -> list[str]:
-    starts = source.line_starts
-    return [source.text[start:end] for start, end in zip(starts, [*starts[1:], None], strict=True)]
+    return [source.line(number) for number in range(len(source.line_starts))]
 
 
 def _is_content(line: str) -> bool:
@@ -83,5 +82,5 @@ def suppressing_edit(workspace: Workspace, code: str, location: Location) -> Edi
     if line >= len(source.line_starts):
         return None
     start = source.line_starts[line]
-    margin = " " * _indent(source.text[start : start + 1000])
+    margin = " " * _indent(source.line(line))
     return replace(Span(source, start, start), f"{margin}# {_MARKER} ignore[{code}]\n")

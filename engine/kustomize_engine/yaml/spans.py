@@ -45,6 +45,14 @@ class Source:
             self._line_starts = [first, *(match.end() for match in _LINE_END.finditer(self.text))]
         return self._line_starts
 
+    def line(self, number: int) -> str:
+        """A line of `text` without its end, or "" past the last."""
+        starts = self.line_starts
+        if number >= len(starts):
+            return ""
+        end = starts[number + 1] if number + 1 < len(starts) else None
+        return self.text[starts[number] : end].rstrip("\r\n")
+
     def position(self, offset: int) -> Position:
         """Where an offset lies in the file."""
         offset = max(offset, self.line_starts[0])

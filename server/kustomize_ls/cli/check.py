@@ -4,49 +4,133 @@ from __future__ import annotations
 
 import argparse
 import gc
-import json
 import os
+import sys
+from collections.abc import Iterable
 
-from kustomize_engine.build.project import Project, entry_points
-from kustomize_engine.rules.diagnostics import Diagnostic, broken_directories, merge
-from kustomize_engine.rules.report import report_of
+from kustomize_engine.build.entry_points import EntryPoint
+from kustomize_engine.build.project import Project, entry_points, entry_points_near
+from kustomize_engine.rules.diagnostics import Diagnostic, diagnostics_of
+from kustomize_engine.rules.fixer import Fixer
 from kustomize_engine.rules.rule import Severity
-from kustomize_engine.workspace.files import Workspace
-from kustomize_ls.cli.common import add_build_flags, options_from, place, printable, relative
+from kustomize_engine.workspace.files import Workspace, is_within
+from kustomize_engine.workspace.kustomization import kustomization_in
+from kustomize_engine.workspace.settings import ROOT_ONLY, marked_root, settings_file
+from kustomize_ls.cli.atomic import write_atomically
+from kustomize_ls.cli.common import add_build_flags, options_from, printable, relative
+from kustomize_ls.cli.formats import FORMATS
+from kustomize_ls.cli.formats.results import Results
+
+_WRONG_CALL = 2
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--format", choices=("text", "json"), default="text")
+    add = parser.add_argument
+    add("paths", nargs="*", default=["."], metavar="PATH", help="files or directories (default: .)")
+    add("--format", choices=FORMATS, default="text")
+    add("--fix", action="store_true", help="apply the fixes that change no output that built")
+    add("--unsafe-fixes", action="store_true", help="with --fix, also those that change output")
+    add("--kubernetes-version", type=_version, metavar="1.N", help="the release to check against")
     add_build_flags(parser)
 
 
+def _version(text: str) -> str:
+    from kustomize_schemas.kubernetes import resolve_version
+
+    try:
+        return resolve_version(text)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+
+
 def run(arguments: argparse.Namespace) -> int:
+    for path in arguments.paths:
+        if not os.path.exists(path):
+            return _refuse(f"'{path}' does not exist")
+    if arguments.unsafe_fixes and not arguments.fix:
+        return _refuse("--unsafe-fixes needs --fix")
     gc.disable()
     workspace = Workspace()
-    project = Project(os.path.realpath("."), options=options_from(arguments))
-    reports = [(e, report_of(workspace, project, e)) for e in entry_points(workspace, project)]
-    paths = sorted({path for _, report in reports for path in report.findings})
-    found = [
-        diagnostic for path in paths for diagnostic in merge(workspace, project, path, reports)
+    by_project: dict[Project, list[str]] = {}
+    for path in map(os.path.realpath, arguments.paths):
+        by_project.setdefault(_project_for(workspace, path, arguments), []).append(path)
+    results = Results(workspace, [])
+    for project, paths in by_project.items():
+        if arguments.fix:
+            try:
+                _fix(workspace, project, paths, unsafe=arguments.unsafe_fixes)
+            except OSError as error:
+                return _refuse(f"cannot write a fix to '{error.filename}': {error.strerror}")
+        results.found.extend((project, d) for d in _diagnose(workspace, project, paths))
+    sys.stdout.write(FORMATS[arguments.format](results))
+    return int(any(d.severity in (Severity.ERROR, Severity.WARNING) for _, d in results.found))
+
+
+def _refuse(message: str) -> int:
+    print(printable(f"kustomize-ls check: {message}"), file=sys.stderr)
+    return _WRONG_CALL
+
+
+def _project_for(workspace: Workspace, path: str, arguments: argparse.Namespace) -> Project:
+    """The repository around a path, as its overlays are the context of a base."""
+    own = directory = path if os.path.isdir(path) else os.path.dirname(path)
+    above = directory
+    while not kustomization_in(workspace, above) and above != os.path.dirname(above):
+        above = os.path.dirname(above)
+    if kustomization_in(workspace, above) and path != directory:
+        own = above
+    working = os.path.realpath(".")
+    root = marked_root(workspace, directory) or (working if is_within(own, working) else own)
+    settings = settings_file(workspace, root).settings
+    if arguments.load_restrictor:
+        settings = settings._replace(root_only=arguments.load_restrictor == ROOT_ONLY)
+    if arguments.kubernetes_version:
+        settings = settings._replace(kubernetes_version=arguments.kubernetes_version)
+    project = Project(root, settings, options_from(arguments))
+    # A path that was asked for is checked even where git ignores it.
+    return project if _chosen(workspace, project, [path]) else project._replace(root=own)
+
+
+def _chosen(workspace: Workspace, project: Project, paths: list[str]) -> list[EntryPoint]:
+    if project.root in paths:
+        return list(entry_points(workspace, project))
+    near = {found for path in paths for found in entry_points_near(workspace, project, path)}
+    return [
+        entry_point
+        for entry_point in entry_points(workspace, project)
+        if entry_point in near
+        or any(_is_under(below, paths) for below in entry_point.reach(workspace))
     ]
-    if arguments.format == "json":
-        print(json.dumps([_as_json(workspace, diagnostic) for diagnostic in found], indent=2))
-    else:
-        for d in found:
-            print(printable(f"{place(d.location)}: {d.severity.value}[{d.code}]: {d.message}"))
-    return int(any(d.severity in (Severity.ERROR, Severity.WARNING) for d in found))
 
 
-def _as_json(workspace: Workspace, diagnostic: Diagnostic) -> dict[str, object]:
-    path, start, end = diagnostic.location
-    return {
-        "code": diagnostic.code,
-        "severity": diagnostic.severity.value,
-        "message": diagnostic.message,
-        "path": relative(path),
-        "line": start.line + 1,
-        "column": start.column + 1,
-        "end_line": end.line + 1,
-        "end_column": end.column + 1,
-        "breaks": [relative(directory) for directory in broken_directories(workspace, diagnostic)],
-    }
+def _is_under(path: str, paths: list[str]) -> bool:
+    return any(is_within(path, wanted) for wanted in paths)
+
+
+def _diagnose(workspace: Workspace, project: Project, paths: list[str]) -> list[Diagnostic]:
+    """What lies under the paths, and what breaks an entry point there."""
+    found = diagnostics_of(workspace, project, _with_progress(_chosen(workspace, project, paths)))
+    return [
+        diagnostic
+        for diagnostic in found
+        if _is_under(diagnostic.location.path, paths)
+        or any(_is_under(entry_point.directory, paths) for entry_point in diagnostic.problems)
+    ]
+
+
+def _with_progress(chosen: list[EntryPoint]) -> Iterable[EntryPoint]:
+    if not sys.stderr.isatty():
+        return chosen
+    from tqdm import tqdm
+
+    return tqdm(chosen, "Checking", unit=" roots", delay=0.5, leave=False)
+
+
+def _fix(workspace: Workspace, project: Project, paths: list[str], *, unsafe: bool) -> None:
+    fixer = Fixer(workspace, project, unsafe=unsafe)
+    gc.enable()  # Each trial leaves its builds behind.
+    fixer.run(lambda: _diagnose(workspace, project, paths))
+    # New files come first, so that nothing ever names one that is not there.
+    for path in sorted(fixer.texts, key=os.path.exists):
+        write_atomically(path, fixer.texts[path])
+        print(printable(f"Fixed {relative(path)}"), file=sys.stderr)

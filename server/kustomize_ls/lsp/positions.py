@@ -18,13 +18,13 @@ class Positions:
     def to_client(self, source: Source, position: Position) -> types.Position:
         line, column = position
         if not source.text.isascii():
-            before = _line(source, line)[:column]
+            before = source.line(line)[:column]
             column = len(before.encode(self._codec, "replace")) // self._unit
         return types.Position(line=line, character=column)
 
     def from_client(self, source: Source, position: types.Position) -> Position:
         """A place past the end of its line is that end."""
-        text = _line(source, position.line)
+        text = source.line(position.line)
         before = text.encode(self._codec, "replace")[: position.character * self._unit]
         return Position(position.line, len(before.decode(self._codec, "ignore")))
 
@@ -44,8 +44,3 @@ class Positions:
     def _offset(self, source: Source, position: types.Position) -> int:
         offset = source.offset(self.from_client(source, position))
         return len(source.text) if offset is None else offset
-
-
-def _line(source: Source, number: int) -> str:
-    bounds = source.line_starts[number : number + 2]
-    return source.text[slice(*(*bounds, None)[:2])].rstrip("\r\n") if bounds else ""

@@ -1,0 +1,152 @@
+"""Finds the places where an object seems to name another, whether kustomize knows them or not."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from kustomize_engine.build.resource import Resource
+from kustomize_engine.build.secrets import SECRET_FIELDS
+from kustomize_engine.yaml.nodes import Mapping, Node, Path, Scalar, Sequence, items_at, text_at
+
+_NAME = r"[a-z0-9][a-z0-9-]{0,62}+"
+_IS_NAME = re.compile(r"[a-z0-9][a-z0-9.:-]{0,252}").fullmatch
+_IS_QUALIFIED = re.compile(rf"({_NAME})/([a-z0-9][a-z0-9.-]*)").fullmatch
+_IS_BARE_HOST = re.compile(rf"({_NAME})(?:\.({_NAME}))?(:\d{{2,5}})?").fullmatch
+_IS_FLAG = re.compile(r"--?([\w.-]+)=(\S+)").fullmatch
+_URL_HOST = re.compile(rf"://(?:[^/@\s]*+@)?({_NAME})(?:\.({_NAME}))?(?![\w.$({{-])")
+_CLUSTER_HOST = re.compile(rf"(?<![\w)}}-])({_NAME})\.({_NAME})\.svc(?![\w-])")
+_HOST_WORDS = ("host", "hostname", "addr", "address", "endpoint", "server", "upstream", "url")
+_LONGEST_SEARCHED = 200_000
+
+# What a key names, where its own words do not say. Others are read from the key: `tlsSecretRef`.
+_KINDS_BY_KEY = {
+    "backendref": "service",
+    "parentref": "gateway",
+    "certificateref": "secret",
+    "credential": "secret",
+    "claim": "persistentvolumeclaim",
+    "subdomain": "service",
+    "certmanagerioinjectcafrom": "certificate",
+    "secretreloaderstakatercomreload": "secret",
+    "configmapreloaderstakatercomreload": "configmap",
+    "volume": "",
+}
+_OPAQUE_KEYS = frozenset(
+    ("labels", "matchLabels", "selector", "openAPIV3Schema", "status", "description", "image")
+)
+
+
+class Mention(NamedTuple):
+    """`name` stands at `start` of `node`. `namespace` is empty where none is written.
+
+    `hint` is a lower-case kind if `is_exact`, else words that end in one, or empty for any kind.
+    """
+
+    path: Path
+    node: Scalar
+    name: str
+    namespace: str
+    hint: str
+    is_exact: bool = False
+    start: int = 0
+    is_host: bool = False
+
+    def fits(self, kind: str) -> bool:
+        kind = kind.lower()
+        return self.hint == kind if self.is_exact else not self.hint or self.hint.endswith(kind)
+
+
+def mentions_in(resource: Resource) -> tuple[Mention, ...]:
+    return resource.derived(mentions_in, lambda _: tuple(_in_object(resource)))
+
+
+def plural(kind: str) -> str:
+    kind = kind.lower()
+    if kind.endswith(("s", "x", "ch")):
+        return kind if kind == "endpoints" else f"{kind}es"
+    return f"{kind[:-1]}ies" if re.search("[^aeiou]y$", kind) else f"{kind}s"
+
+
+def _in_object(resource: Resource) -> Iterator[Mention]:
+    for key, value in resource.node.fields.items():
+        if key == "metadata":
+            annotations = value.fields.get("annotations") if isinstance(value, Mapping) else None
+            yield from _within(annotations, (key, "annotations"), "") if annotations else ()
+        elif key != "kind" and not (resource.id.kind == "Secret" and key in SECRET_FIELDS):
+            yield from _within(value, (key,), key)
+
+
+def _within(node: Node, path: Path, label: str) -> Iterator[Mention]:
+    """`label` is the nearest key, or the variable's or the flag's name."""
+    if isinstance(node, Scalar):
+        yield from _in_text(node, path, label)
+    elif isinstance(node, Sequence):
+        for index, item in enumerate(node.items):
+            before = text_at(node.items[index - 1]) if index else ""
+            is_value_of_flag = before.startswith("-") and "=" not in before
+            yield from _within(item, (*path, index), before if is_value_of_flag else label)
+    else:
+        yield from _in_map(node, path, label)
+
+
+def _in_map(node: Mapping, path: Path, label: str) -> Iterator[Mention]:
+    namespace = text_at(node, "namespace")
+    for key, value in node.fields.items():
+        if key == "name" and isinstance(value, Scalar):
+            kind = text_at(node, "kind")
+            hint = kind.lower() or _kind_words(label)
+            if hint and _IS_NAME(value.text):
+                yield Mention((*path, key), value, value.text, namespace, hint, bool(kind))
+        elif key == "resourceNames":
+            yield from _in_rule(node, (*path, key))
+        elif key not in _OPAQUE_KEYS:
+            inner = text_at(node, "name") if key == "value" and label == "env" else key
+            for found in _within(value, (*path, key), inner):
+                is_beside = namespace and found.node is value and not found.is_host
+                yield found._replace(namespace=found.namespace or namespace) if is_beside else found
+
+
+def _in_rule(rule: Mapping, path: Path) -> Iterator[Mention]:
+    resources = [text_at(item).partition("/")[0] for item in items_at(rule, "resources")]
+    if len(set(resources)) != 1:
+        return
+    spellings = (resources[0][:-1], resources[0][:-2], f"{resources[0][:-3]}y", resources[0])
+    for index, name in enumerate(items_at(rule, "resourceNames")):
+        for kind in dict.fromkeys(spellings):
+            if isinstance(name, Scalar) and plural(kind) == resources[0]:
+                yield Mention((*path, index), name, name.text, "", kind, is_exact=True)
+
+
+@lru_cache(maxsize=8192)
+def _kind_words(label: str) -> str:
+    words = re.sub(r"[^a-z]", "", label.lower())
+    singular = words if words.endswith(("ss", "from")) else words.removesuffix("s")
+    stem = re.sub(r"(key)?ref$|name$|selector$", "", singular)
+    return _KINDS_BY_KEY.get(singular, _KINDS_BY_KEY.get(stem, stem))
+
+
+def _in_text(node: Scalar, path: Path, label: str) -> Iterator[Mention]:
+    text, start = node.text, 0
+    if flag := _IS_FLAG(text):
+        label, text, start = flag[1], flag[2], flag.start(2)
+    hint = _kind_words(label)
+    if hint and _IS_NAME(text):
+        yield Mention(path, node, text, "", hint, start=start)
+    elif (pair := _IS_QUALIFIED(text)) and (hint or "annotations" in path):
+        is_any = "annotations" in path and not hint.endswith(("secret", "certificate"))
+        yield Mention(
+            path, node, pair[2], pair[1], "" if is_any else hint, start=start + pair.start(2)
+        )
+    hosts = []
+    if (bare := _IS_BARE_HOST(text)) and (bare[3] or hint.endswith(_HOST_WORDS)):
+        hosts.append(bare)
+    elif len(text) < _LONGEST_SEARCHED:
+        hosts += _URL_HOST.finditer(text) if "://" in text else ()
+        hosts += _CLUSTER_HOST.finditer(text) if ".svc" in text else ()
+    for host in hosts:
+        yield Mention(
+            path, node, host[1], host[2] or "", "service", True, start + host.start(1), True
+        )

@@ -1,0 +1,16 @@
+"""The forms in which `check` prints its findings."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from kustomize_ls.cli.formats.machines import as_github, as_json, as_sarif
+from kustomize_ls.cli.formats.results import Results
+from kustomize_ls.cli.formats.text import as_text
+
+FORMATS: dict[str, Callable[[Results], str]] = {
+    "text": as_text,
+    "json": as_json,
+    "sarif": as_sarif,
+    "github": as_github,
+}

@@ -1,0 +1,199 @@
+import pytest
+
+SERVICE = """
+=== service.yaml
+apiVersion: v1
+kind: Service
+metadata: {name: api, namespace: dev}
+spec:
+  ports: [{port: 80}]
+"""
+
+
+def holder(kustomization, body, target=SERVICE):
+    return f"""
+=== kustomization.yaml
+resources: [service.yaml, holder.yaml]
+{kustomization}
+{target.strip()}
+=== holder.yaml
+apiVersion: example.com/v1
+kind: Widget
+metadata: {{name: widget, namespace: dev}}
+spec:
+  {body}
+"""
+
+
+def codes(project):
+    return [found.code for found in project.diagnostics() if "stale" in found.code]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "serviceName: api",
+        "upstreamServiceRef: {name: api}",
+        "backendRefs: [{name: api, port: 80}]",
+        "to: {kind: Service, name: api}",
+        "args: [--webhook-service-name=api]",
+        "args: [--service, api]",
+        "env: [{name: API_SERVICE_NAME, value: api}]",
+        "args: [--publish-service=dev/api]",
+    ],
+)
+def test_a_former_name_is_marked_wherever_the_kind_is_plain(sample, body):
+    assert codes(sample(holder("namePrefix: qa-", body))) == ["stale-reference"]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "url: http://api/v1",
+        "url: postgres://user:password@api:5432/db",
+        "url: https://api.dev.svc.cluster.local",
+        "dnsNames: ['*.api.dev.svc']",
+        "peer: api:8080",
+        "destination: {host: api}",
+        "env: [{name: API_HOST, value: api.dev}]",
+    ],
+)
+def test_a_former_host_is_marked(sample, body):
+    assert codes(sample(holder("namePrefix: qa-", body))) == ["stale-service-host"]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "serviceName: qa-api",
+        "serviceName: never-defined",
+        "secretName: api",
+        "containers: [{name: api, image: 'api:8080'}]",
+        "selector: {service: api}",
+        "to: {kind: Deployment, name: api}",
+        "serviceRef: {name: api, namespace: elsewhere}",
+        "url: https://api.example.com",
+        "url: https://api.prod.svc",
+        "url: http://api-gateway/api",
+        "url: http://api.$(NAMESPACE)",
+    ],
+)
+def test_other_uses_of_the_same_word_are_not(sample, body):
+    assert codes(sample(holder("namePrefix: qa-", body))) == []
+
+
+def test_a_former_namespace_is_marked_on_the_name(sample):
+    body = """url: http://api.dev.svc:80
+#             ^^^ stale-service-host deployed as 'api.prod'
+  local: http://api:80
+  service: {name: api, namespace: dev}
+#                 ^^^ stale-reference deployed in 'prod', and this looks in 'dev'"""
+    sample(holder("namespace: prod", body)).check()
+
+
+def test_a_namespace_and_name_annotation(sample):
+    sample("""
+        === kustomization.yaml
+        namespace: prod
+        resources: [objects.yaml]
+        === objects.yaml
+        apiVersion: cert-manager.io/v1
+        kind: Certificate
+        metadata: {name: serving, namespace: system}
+        ---
+        apiVersion: admissionregistration.k8s.io/v1
+        kind: ValidatingWebhookConfiguration
+        metadata:
+          name: hook
+          annotations:
+            cert-manager.io/inject-ca-from: system/serving
+        #                                          ^^^^^^^ stale-reference
+    """).check()
+
+
+def test_a_rename_that_kustomize_does_not_record(sample):
+    sample("""
+        === kustomization.yaml
+        resources: [objects.yaml]
+        patchesJson6902:
+          - target: {kind: ServiceAccount, name: runner}
+            patch: '[{"op": "replace", "path": "/metadata/name", "value": "worker"}]'
+        === objects.yaml
+        apiVersion: v1
+        kind: ServiceAccount
+        metadata: {name: runner}
+        ---
+        apiVersion: rbac.authorization.k8s.io/v1
+        kind: RoleBinding
+        metadata: {name: runner}
+        roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: view}
+        subjects:
+          - {kind: ServiceAccount, name: runner}
+        #                                ^^^^^^ stale-reference does not record
+    """).check()
+
+
+def test_resource_names_of_a_kind_that_kustomize_does_not_follow(sample):
+    sample(f"""
+=== kustomization.yaml
+nameSuffix: -b
+resources: [service.yaml, role.yaml]
+{SERVICE}
+=== role.yaml
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata: {{name: reader, namespace: dev}}
+rules:
+  - apiGroups: [""]
+    verbs: [get]
+    resources: [services/proxy]
+    resourceNames: [api]
+#                   ^^^ stale-reference
+    """).check()
+
+
+def test_the_fix_teaches_kustomize_the_field(sample):
+    project = sample(holder("namePrefix: qa-", "backendRefs: [{name: api}]"))
+    assert "- name: qa-api\n" in project.fix("stale-reference").output()
+
+
+def test_the_fix_moves_a_generator_to_its_users_namespace(sample):
+    project = sample("""
+        === kustomization.yaml
+        resources: [account.yaml]
+        secretGenerator:
+          - name: pull
+        === account.yaml
+        apiVersion: v1
+        kind: ServiceAccount
+        metadata: {name: runner, namespace: ci}
+        imagePullSecrets: [{name: pull}]
+        #                         ^^^^ stale-reference only within a namespace
+    """).check()
+    assert "- name: pull-" in project.fix("stale-reference").output()
+
+
+def test_nothing_is_said_where_an_unknown_may_define_the_name(sample):
+    kustomization = "namePrefix: qa-\nhelmCharts: [{name: api}]"
+    assert codes(sample(holder(kustomization, "serviceName: api"))) == []
+
+
+def test_a_group_that_follows_a_service_account(sample):
+    sample("""
+        === kustomization.yaml
+        namePrefix: qa-
+        resources: [objects.yaml]
+        === objects.yaml
+        apiVersion: v1
+        kind: ServiceAccount
+        metadata: {name: admins}
+        ---
+        apiVersion: rbac.authorization.k8s.io/v1
+        kind: RoleBinding
+        metadata: {name: admins}
+        roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: view}
+        subjects:
+          - {kind: ServiceAccount, name: admins}
+          - {kind: Group, name: admins}
+        #                       ^^^^^^ reference-of-wrong-kind
+    """).check()

@@ -1,0 +1,117 @@
+import textwrap
+
+import pytest
+
+from kustomize_engine.rules.fixer import Fixer
+
+FILES = {
+    "app.yaml": textwrap.dedent("""\
+        apiVersion: v1
+        kind: Pod
+        metadata: {name: app}
+        spec:
+          containers:
+            - name: app
+              image: app:1
+              args: [$(NAME), "--peer=$(NAME).local"]
+    """),
+    "base/kustomization.yaml": "configMapGenerator: [{name: base}]\n",
+    "a.yaml": "apiVersion: v1\nkind: Pod\nmetadata: {name: app, labels: {by: a}}\n",
+    "b.yaml": "apiVersion: v1\nkind: Pod\nmetadata: {name: app, labels: {by: b}}\n",
+    "app.env": "A=1\n",
+}
+
+MIGRATIONS = {
+    "a rename": ("bases: # shared\n- base\n", "resources: # shared\n- base\n"),
+    "a move with comments": (
+        "bases:\n    # first\n    - base # why\nresources:\n- app.yaml\n",
+        "resources:\n- app.yaml\n# first\n- base # why\n",
+    ),
+    "flow lists": ("resources: [app.yaml]\nBases: [base]\n", "resources: [app.yaml, base]\n"),
+    "merges go first": (
+        "resources: [app.yaml]\npatches:\n  - path: b.yaml\npatchesStrategicMerge:\n- a.yaml",
+        "resources: [app.yaml]\npatches:\n  - path: a.yaml\n  - path: b.yaml\n",
+    ),
+    "an inline merge": (
+        "resources: [app.yaml]\npatchesStrategicMerge:\n- |-\n  apiVersion: v1\n  kind: Pod\n"
+        "  metadata: {name: app, labels: {by: c}}\n",
+        "resources: [app.yaml]\npatches:\n- patch: |-\n    apiVersion: v1\n    kind: Pod\n"
+        "    metadata: {name: app, labels: {by: c}}\n",
+    ),
+    "labels": (
+        "resources: [app.yaml]\ncommonLabels:\n  app: shop # ours\n",
+        "resources: [app.yaml]\nlabels:\n  - includeSelectors: true\n    pairs:\n"
+        "      app: shop # ours\n",
+    ),
+    "more labels": (
+        "commonLabels: {a: b}\nlabels:\n- pairs: {c: d}\nresources: [app.yaml]\n",
+        "labels:\n- pairs: {c: d}\n- includeSelectors: true\n  pairs: {a: b}\n"
+        "resources: [app.yaml]\n",
+    ),
+    "env": (
+        "configMapGenerator:\n- name: a\n  env: app.env\n",
+        "configMapGenerator:\n- name: a\n  envs: [app.env]\n",
+    ),
+}
+
+
+def fixed(project):
+    fixer = Fixer(project.workspace, project.project, unsafe=False)
+    fixer.run(project.diagnostics)
+    return fixer.texts.get(project.path("kustomization.yaml"))
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize(("old", "new"), MIGRATIONS.values(), ids=MIGRATIONS)
+def test_a_migration_keeps_the_text_and_the_output(sample, old, new, line_end):
+    project = sample({**FILES, "kustomization.yaml": old.replace("\n", line_end)})
+    output = project.output()
+    assert fixed(project) == new.replace("\n", line_end)
+    assert project.output() == output
+
+
+def test_a_migration_that_changes_the_output_is_not_made(sample):
+    text = textwrap.dedent("""\
+        resources: [app.yaml]
+        labels: [{pairs: {by: labels}}]
+        patchesJson6902:
+          - target: {name: app}
+            patch: '[{"op": "add", "path": "/metadata/labels", "value": {"by": "patch"}}]'
+    """)
+    project = sample({**FILES, "kustomization.yaml": text})
+    assert fixed(project) is None
+    assert "by: patch" in project.output()
+
+
+VARS = """\
+resources: [app.yaml]
+vars:
+  - name: NAME
+    objref: {apiVersion: v1, kind: Pod, name: app}
+"""
+
+
+def test_a_var_becomes_a_replacement(sample):
+    pod = FILES["app.yaml"].replace(".local", "")
+    project = sample({"app.yaml": pod, "kustomization.yaml": VARS})
+    output = project.output()
+    text = fixed(project)
+    assert "vars" not in text
+    assert 'delimiter: "="\n          index: 1\n' in text
+    assert project.output() == output
+
+
+def test_a_var_stays_where_no_delimiter_sets_it_apart(sample):
+    assert fixed(sample({**FILES, "kustomization.yaml": VARS})) is None
+
+
+def test_a_var_stays_where_an_overlay_renames_its_source(sample):
+    project = sample(
+        {
+            "base/app.yaml": FILES["app.yaml"].replace(".local", ""),
+            "base/kustomization.yaml": VARS,
+            "kustomization.yaml": "resources: [base]\nnamePrefix: qa-\n",
+        }
+    )
+    fixed(project)
+    assert project.workspace.buffers == {}
