@@ -1,6 +1,6 @@
 import pytest
 
-from kustomize_engine.gitops.envsubst import SubstitutionError, mistakes, references, substitute
+from kustomize_engine.build.gitops.envsubst import SubstitutionError, mistakes, references, substitute
 
 VALUES = {
     "A": "hello",

@@ -1,6 +1,6 @@
 import pytest
 
-from kustomize_engine.gitops.templates import UnknownTemplateError, render_go, render_plain
+from kustomize_engine.build.gitops.templates import UnknownTemplateError, render_go, render_plain
 
 PARAMETERS = {"env": "Prod_EU", "count": 3, "on": True, "path": {"segments": ["apps", "web"]}}
 

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import os
 from dataclasses import dataclass
+from typing import ClassVar
 
 from kustomize_engine.build.evaluate import layer_of
 from kustomize_engine.build.finish import Build, finish
@@ -10,15 +12,19 @@ from kustomize_engine.build.layer import Layer
 from kustomize_engine.build.options import Context, Options, Provenance
 from kustomize_engine.workspace.decode import scalars_at
 from kustomize_engine.workspace.files import Workspace, start_of
+from kustomize_engine.workspace.graph import reachable
 from kustomize_engine.workspace.kustomization import Kustomization, kustomization_in
 from kustomize_engine.workspace.memo import memoised
 from kustomize_engine.workspace.problems import Problem
 from kustomize_engine.yaml.nodes import mapping
+from kustomize_engine.yaml.spans import Span
 
 
 @dataclass(frozen=True)
 class EntryPoint:
     """A directory, without links in its path, built as `kustomize build` would."""
+
+    kind: ClassVar[str] = "kustomization"
 
     directory: str
     options: Options = Options()  # noqa: RUF009 - immutable
@@ -27,13 +33,31 @@ class EntryPoint:
     def id(self) -> str:
         return self.directory
 
+    def label(self, root: str) -> str:
+        return os.path.relpath(self.directory, root).replace(os.sep, "/")
+
+    def span(self, workspace: Workspace) -> Span:
+        """Where it is declared."""
+        kustomization = kustomization_in(workspace, self.directory)
+        return start_of(kustomization.path if kustomization else self.directory)
+
+    def roots(self, workspace: Workspace) -> list[str]:
+        """The directories that it names itself."""
+        return [self.directory]
+
+    def reach(self, workspace: Workspace) -> list[str]:
+        """Its roots and all that they include, found without building it."""
+        return [below for root in self.roots(workspace) for below in reachable(workspace, root)]
+
+    def own_files(self, workspace: Workspace) -> set[str]:
+        """Files beyond its reach that declare it."""
+        return set()
+
     def evaluate(self, workspace: Workspace) -> Build:
         kustomization = kustomization_in(workspace, self.directory)
         if kustomization is None:
             return finish(workspace, self._missing())
-        asked = [entry.text for entry in scalars_at(kustomization.spec, "buildMetadata")]
-        provenance = Provenance(lists_transformers="transformerAnnotations" in asked)
-        context = Context(self.options, provenance=provenance if asked else None)
+        context = top_context(kustomization, self.options)
         return finish(workspace, layer_of(workspace, self.directory, context))
 
     def _missing(self) -> Layer:
@@ -41,6 +65,12 @@ class EntryPoint:
         stand_in = Kustomization(self.directory, self.directory, mapping({}, span))
         problem = Problem("missing-kustomization", "There is no kustomization.yaml here", span)
         return Layer(stand_in, Context(self.options), [], problems=[problem], is_complete=False)
+
+
+def top_context(kustomization: Kustomization, options: Options) -> Context:
+    asked = [entry.text for entry in scalars_at(kustomization.spec, "buildMetadata")]
+    provenance = Provenance(lists_transformers="transformerAnnotations" in asked)
+    return Context(options, provenance=provenance if asked else None)
 
 
 @memoised

@@ -20,7 +20,8 @@ class Instruction(Step):
 
     Kinds: generator, patch, json-patch, namespace, prefix, suffix, labels, annotations, replicas,
     image, replacement, value, var, provenance, and in the final passes hash, name-reference,
-    variables and cleanup. Parts of a step have a `parent`: a json-operation has its json-patch,
+    variables and cleanup. Other tools give helm-chart, plugin, substitution and decryption.
+    Parts of a step have a `parent`: a json-operation has its json-patch,
     and a field-path has its replacement-target, which has its replacement.
     """
 
@@ -156,6 +157,34 @@ class Loaded:
     documents: list[Document]
 
 
+class Variable(NamedTuple):
+    """One of Flux's. `value` is None where it is encrypted or not known, `source` where inline."""
+
+    key: Span
+    node: Node
+    value: str | None
+    source: Resource | None
+
+    @property
+    def is_secret(self) -> bool:
+        return self.source is not None and self.source.id.kind == "Secret"
+
+
+@dataclass(eq=False, slots=True)
+class Substituted:
+    """Flux filled `variables` into `subjects`, which are the objects as they were before.
+
+    `sources` has what each name under `substituteFrom` gave, and `outside` the entries whose
+    object is not in the repository.
+    """
+
+    step: Instruction
+    variables: dict[str, Variable]
+    sources: dict[Scalar, Resource]
+    outside: list[Mapping]
+    subjects: list[Resource]
+
+
 class Reference(NamedTuple):
     """A field that names an object of `target_type` (group, version, kind).
 
@@ -206,4 +235,4 @@ class DeadEnd(NamedTuple):
     create: bool = False
 
 
-Fact = Applied | Targeted | Read | Copied | Generated | Configured | Loaded
+Fact = Applied | Targeted | Read | Copied | Generated | Configured | Loaded | Substituted

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
@@ -83,15 +84,18 @@ class Build:
 
 
 def _files_of(layer: Layer) -> set[str]:
-    return {layer.kustomization.path, *(f.path for f in layer.facts_of(Loaded) if f.path)}
+    own = {layer.kustomization.path, *(f.path for f in layer.facts_of(Loaded) if f.path)}
+    return own.union(*(resource.files for resource in layer.borrowed))
 
 
 def _secrets_of(layer: Layer) -> list[Resource]:
-    versions = (resource for _, resources in layer.journal for resource in resources)
+    versions = [resource for _, resources in layer.journal for resource in resources]
+    versions += layer.borrowed
     return [resource for resource in versions if resource and resource.id.kind == "Secret"]
 
 
-def finish(workspace: Workspace, top: Layer) -> Build:
+def finish(workspace: Workspace, top: Layer, then: Callable[[Run], None] | None = None) -> Build:
+    """`then` is what Flux or Argo CD does with kustomize's output."""
     spec = top.kustomization.spec
     run = Run(workspace, top.kustomization, top.context)
     run.layer.config, run.layer.variables = top.config, top.variables
@@ -114,6 +118,8 @@ def finish(workspace: Workspace, top: Layer) -> Build:
     dropped = tuple(key for option, key in options.items() if option not in asked)
     step = steps["cleanup"]
     run.apply(step, run.objects, lambda resource: _cleaned(resource, dropped, step), dropped)
+    if then:
+        then(run)
     run.refuse_clashes(place.span)
     resources = list(run.objects)
     with run:

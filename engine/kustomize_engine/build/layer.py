@@ -37,6 +37,7 @@ class Layer:
 
     `facts` and `problems` are its own, in order; those of bases and components are in their layers.
     `is_complete` is false where objects may be missing, after an error or an unknown.
+    `borrowed` are objects from outside the build that it read, such as its Flux Kustomization.
     """
 
     kustomization: Kustomization
@@ -49,6 +50,7 @@ class Layer:
     facts: list[Fact] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     is_complete: bool = True
+    borrowed: list[Resource] = field(default_factory=list)
     _derived: dict[Hashable, Any] = field(default_factory=dict)
 
     @property

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from kustomize_engine.build.entry_points import EntryPoint, build_of
 from kustomize_engine.build.finish import Build
+from kustomize_engine.build.gitops.declarations import declaring_files
 from kustomize_engine.build.options import Options
 from kustomize_engine.workspace.discovery import Tree, tree_of
 from kustomize_engine.workspace.files import Workspace, join, resolve
@@ -31,30 +32,38 @@ class Project(NamedTuple):
         return tree_of(workspace, self.root, self.settings.exclude)
 
     def label(self, entry_point: EntryPoint) -> str:
-        return os.path.relpath(entry_point.directory, self.root).replace(os.sep, "/")
+        return entry_point.label(self.root)
 
 
 @memoised
 def entry_points(workspace: Workspace, project: Project) -> tuple[EntryPoint, ...]:
-    """The kustomizations that nothing includes, and those that the settings name."""
+    """The kustomizations that nothing includes, and what the settings, Flux or Argo CD name."""
     directories = project.tree(workspace).kustomizations
     included = {child for parent in directories for child in includes(workspace, parent)}
     roots = [directory for directory in directories if directory not in included]
-    roots += [resolve(workspace, join(project.root, p)).path for p in project.settings.entry_points]
+    named = {resolve(workspace, join(project.root, p)).path for p in project.settings.entry_points}
+    roots += named
     reached = {below for root in roots for below in reachable(workspace, root)}
     for directory in directories:
         # What is left is included only from within a cycle.
         if directory not in reached:
             roots.append(directory)
             reached.update(reachable(workspace, directory))
-    return tuple(map(project.entry_point, sorted(set(roots))))
+    found = tuple(map(project.entry_point, sorted(set(roots))))
+    if not declaring_files(workspace, project):
+        return found
+    from kustomize_engine.build.gitops.discovery import with_deployments
+
+    return with_deployments(workspace, project, found, named)
 
 
 @memoised
 def _entry_points_by_path(workspace: Workspace, project: Project) -> dict[str, list[EntryPoint]]:
     found: dict[str, list[EntryPoint]] = {}
     for entry_point in entry_points(workspace, project):
-        for directory in reachable(workspace, entry_point.directory):
+        for path in entry_point.own_files(workspace):
+            found.setdefault(path, []).append(entry_point)
+        for directory in entry_point.reach(workspace):
             found.setdefault(directory, []).append(entry_point)
             for path in named_files(workspace, directory):
                 found.setdefault(path, []).append(entry_point)

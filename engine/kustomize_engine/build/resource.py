@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterator
 from typing import Any, NamedTuple, TypeVar
 
 from kustomize_engine.build.marks import UNMARKED, Former, Marks
-from kustomize_engine.yaml.nodes import Mapping, Node, Scalar, Step, fields_at, find, text_at
+from kustomize_engine.yaml.nodes import Mapping, Node, Scalar, Step, fields_at, find, text_at, walk
 from kustomize_engine.yaml.parse import Document
 from kustomize_engine.yaml.scalars import is_null
 from kustomize_engine.yaml.spans import Span
@@ -143,6 +143,11 @@ class Resource:
         """The name where the object was first written."""
         node = self.first.node
         return (find(node, "metadata", "name") or node).span
+
+    @property
+    def files(self) -> set[str]:
+        """Those that gave it a value."""
+        return self.derived("files", lambda _: {node.source.path for _, node in walk(self.node)})
 
     def versions(self) -> Iterator[Resource]:
         """This version and the earlier ones, newest first."""

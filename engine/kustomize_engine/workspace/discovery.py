@@ -21,7 +21,7 @@ class Tree(NamedTuple):
     yaml_files: tuple[str, ...]
 
 
-class _Ignore(NamedTuple):
+class Ignore(NamedTuple):
     directory: str
     patterns: tuple[str, ...]
 
@@ -29,7 +29,7 @@ class _Ignore(NamedTuple):
 @memoised
 def tree_of(workspace: Workspace, root: str, exclude: tuple[str, ...]) -> Tree:
     kustomizations, yaml_files = [], []
-    ignores: tuple[_Ignore, ...] = (_Ignore(root, exclude),) if exclude else ()
+    ignores: tuple[Ignore, ...] = (Ignore(root, exclude),) if exclude else ()
     pending = [(root, ignores)]
     while pending:
         directory, ignores = pending.pop()
@@ -37,7 +37,7 @@ def tree_of(workspace: Workspace, root: str, exclude: tuple[str, ...]) -> Tree:
         if ".gitignore" in names:
             text = content(workspace, os.path.join(directory, ".gitignore"))
             if isinstance(text, str):
-                ignores = (*ignores, _Ignore(directory, tuple(text.splitlines())))
+                ignores = (*ignores, Ignore(directory, tuple(text.splitlines())))
         if any(names.get(name) is False for name in FILE_NAMES):
             kustomizations.append(directory)
         for name, is_directory in names.items():
@@ -45,7 +45,7 @@ def tree_of(workspace: Workspace, root: str, exclude: tuple[str, ...]) -> Tree:
             if name in _NEVER_WALKED or not (is_directory or is_yaml):
                 continue
             path = os.path.join(directory, name)
-            if ignores and _is_ignored(path + os.sep * is_directory, ignores):
+            if ignores and is_ignored(path + os.sep * is_directory, ignores):
                 continue
             if is_directory:
                 pending.append((path, ignores))
@@ -55,10 +55,10 @@ def tree_of(workspace: Workspace, root: str, exclude: tuple[str, ...]) -> Tree:
 
 
 def is_excluded(path: str, root: str, exclude: tuple[str, ...]) -> bool:
-    return bool(exclude) and _is_ignored(path, (_Ignore(root, exclude),))
+    return bool(exclude) and is_ignored(path, (Ignore(root, exclude),))
 
 
-def _is_ignored(path: str, ignores: tuple[_Ignore, ...]) -> bool:
+def is_ignored(path: str, ignores: tuple[Ignore, ...]) -> bool:
     for directory, patterns in reversed(ignores):
         verdict = _checker(patterns)(path[len(directory) :].lstrip(os.sep))
         if verdict is not None:

@@ -120,7 +120,7 @@ def inflate_chart(run: Run, config: Mapping, origin: str) -> None:
     except ExternalError as error:
         raise as_build_error(error, step.span) from None
     for resource in objects_in(run, step, output):
-        made = run.reuse((step, resource), lambda: _from_helm(resource, step))  # noqa: B023
+        made = run.reuse((Resource, step, resource), lambda: _from_helm(resource, step))  # noqa: B023
         add_generated(run, step, made, origin)
 
 

@@ -176,7 +176,7 @@ def _annotated(node: Mapping, texts: dict[str, str], without: Iterable[str] = ()
 
 def _generate(run: Run, step: Instruction, plugin: Plugin, origin: str) -> None:
     for resource in objects_in(run, step, plugin(None)):
-        made = run.reuse((step, resource), lambda: _generated(resource, step))  # noqa: B023
+        made = run.reuse((Resource, step, resource), lambda: _generated(resource, step))  # noqa: B023
         add_generated(run, step, made, origin)
 
 

@@ -1,0 +1,99 @@
+"""Decides whether the repository that Flux or Argo CD names is the one that is open.
+
+Git's remotes settle it where there are any. Otherwise the evidence is whether the paths that the
+project names in that repository exist here.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+from typing import TYPE_CHECKING
+
+from kustomize_engine.build.gitops.addresses import Address, addresses_in, repository_name
+from kustomize_engine.build.gitops.declarations import file_of, written_declarations
+from kustomize_engine.workspace.files import Kind, Workspace, content, is_within, join, resolve
+from kustomize_engine.workspace.memo import memoised
+
+if TYPE_CHECKING:
+    from kustomize_engine.build.project import Project
+
+_REMOTE_URL = re.compile(r"^[ \t]*url[ \t]*=[ \t]*(\S+)", re.M)
+_SECTION = re.compile(r"^[ \t]*\[", re.M)
+_VARYING_TAIL = re.compile(r"[^/]*(\$\{|\{\{|[*?\[]).*", re.S)
+
+
+def checkout_of(workspace: Workspace, project: Project, address: Address, file: str) -> str | None:
+    """The directory that the address's path starts from, or None for another repository."""
+    top = git_top(workspace, os.path.dirname(file))
+    remotes = _remotes(workspace, top) if top else set()
+    if address.repository in remotes:
+        return top
+    if remotes and address.is_git_url and not address.is_bootstrap:
+        return None
+    outermost = top or project.root
+    for root in _way_down(outermost, os.path.dirname(file)):
+        if _fits(workspace, project, address, root):
+            return root
+    is_contradicted = remotes and address.is_git_url
+    return outermost if address.is_bootstrap and not is_contradicted else None
+
+
+@memoised
+def git_top(workspace: Workspace, directory: str) -> str | None:
+    if resolve(workspace, os.path.join(directory, ".git")).kind is not Kind.MISSING:
+        return directory
+    parent = os.path.dirname(directory)
+    return git_top(workspace, parent) if parent != directory else None
+
+
+@memoised
+def _remotes(workspace: Workspace, top: str) -> set[str]:
+    def text(*parts: str) -> str:
+        kind, path = resolve(workspace, os.path.normpath(os.path.join(*parts)))
+        found = content(workspace, path) if kind is Kind.FILE else ""
+        return found.strip() if isinstance(found, str) else ""
+
+    # In a linked work tree or a submodule, `.git` is a file that leads to the real one.
+    folder = join(top, text(top, ".git").removeprefix("gitdir: ") or ".git")
+    sections = _SECTION.split(text(folder, text(folder, "commondir"), "config"))
+    remotes = "\n".join(section for section in sections if section.startswith("remote "))
+    return set(filter(None, map(repository_name, _REMOTE_URL.findall(remotes))))
+
+
+def _way_down(top: str, directory: str) -> list[str]:
+    way = [directory]
+    while is_within(way[-1], top) and way[-1] != top:
+        way.append(os.path.dirname(way[-1]))
+    return way[::-1] if way[-1] == top else []
+
+
+def _fits(workspace: Workspace, project: Project, address: Address, root: str) -> bool:
+    evidence = _evidence(workspace, project, root)
+    own = evidence.get((address.repository, address.is_git_url))
+    own = own or _exist(workspace, root, address.path)
+    hits = sum(own.values())
+    if not hits or address.is_bootstrap:
+        return bool(hits)
+    rivals = (sum(paths.values()) for (_, is_git_url), paths in evidence.items() if is_git_url)
+    return 2 * hits >= len(own) and (not address.is_git_url or hits >= max(rivals, default=0))
+
+
+@memoised
+def _evidence(
+    workspace: Workspace, project: Project, root: str
+) -> dict[tuple[str, bool], dict[str, bool]]:
+    """For each repository that is named under `root`: its paths, and whether each exists there."""
+    found: dict[tuple[str, bool], dict[str, bool]] = {}
+    for resource in written_declarations(workspace, project):
+        if is_within(file_of(resource), root):
+            for address in addresses_in(workspace, project, resource):
+                paths = found.setdefault((address.repository, address.is_git_url), {})
+                paths |= _exist(workspace, root, address.path)
+    return found
+
+
+def _exist(workspace: Workspace, root: str, path: str) -> dict[str, bool]:
+    """The top of a repository exists in any, and so proves nothing."""
+    fixed = _VARYING_TAIL.sub("", path).strip("/")
+    return {fixed: resolve(workspace, join(root, fixed)).kind is Kind.DIRECTORY} if fixed else {}

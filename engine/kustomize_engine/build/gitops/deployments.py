@@ -1,0 +1,164 @@
+"""An entry point that Flux or Argo CD declares.
+
+Its declaration is taken from the output of whatever deploys that in turn, its holder, so that the
+holder's patches and variables apply to it.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple
+
+from kustomize_engine.build.entry_points import EntryPoint, build_of
+from kustomize_engine.build.gitops import globs
+from kustomize_engine.build.gitops.addresses import argo_address
+from kustomize_engine.build.gitops.application_sets import expand
+from kustomize_engine.build.gitops.checkouts import checkout_of
+from kustomize_engine.build.gitops.declarations import file_of, is_argo, is_flux
+from kustomize_engine.build.layer import Layer
+from kustomize_engine.build.manifests import manifests_in
+from kustomize_engine.build.options import Context
+from kustomize_engine.build.resource import Resource, id_of
+from kustomize_engine.workspace.files import Workspace, listing, start_of
+from kustomize_engine.workspace.kustomization import Kustomization
+from kustomize_engine.workspace.memo import memoised
+from kustomize_engine.workspace.problems import Problem, Unknown
+from kustomize_engine.yaml.nodes import Mapping, Node, Scalar, find, mapping
+from kustomize_engine.yaml.spans import Span
+
+if TYPE_CHECKING:
+    from kustomize_engine.build.project import Project
+
+
+class Loose(NamedTuple):
+    """The declaring files of one directory that nothing in the project deploys."""
+
+    directory: str
+    files: tuple[str, ...]
+
+
+class Name(NamedTuple):
+    kind: str
+    namespace: str
+    name: str
+    file: str
+
+
+class Declaration(NamedTuple):
+    """`node` is the resource's own, or one that an ApplicationSet makes.
+
+    With `unknowns`, it stands for the Applications of a set that could not be made.
+    """
+
+    resource: Resource
+    node: Mapping
+    unknowns: tuple[Unknown, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Deployment(EntryPoint):
+    project: Project
+    holder: EntryPoint | Loose
+    name: Name
+    title: str = field(default="", compare=False)
+
+    @property
+    def id(self) -> str:
+        above = self.holder.id if isinstance(self.holder, EntryPoint) else ""
+        return f"{above}>{self.name.file}#{self.name.namespace}/{self.name.name}"
+
+    def label(self, root: str) -> str:
+        return self.title or self.name.name
+
+    @property
+    def home(self) -> str:
+        """The directory that it all starts from: for Flux, the cluster's."""
+        return [*self.holders()][-1].directory.removesuffix(f"{os.sep}flux-system")
+
+    def holders(self) -> Iterator[EntryPoint | Loose]:
+        """Nearest first."""
+        yield self.holder
+        if isinstance(self.holder, Deployment):
+            yield from self.holder.holders()
+
+    def declaration(self, workspace: Workspace) -> Declaration | None:
+        """None once an edit has removed or renamed it."""
+        return declarations_in(workspace, self.project, self.holder).get(self.name)
+
+    def span(self, workspace: Workspace) -> Span:
+        declaration = self.declaration(workspace)
+        return declaration.resource.span if declaration else start_of(self.name.file)
+
+    def own_files(self, workspace: Workspace) -> set[str]:
+        declaration = self.declaration(workspace)
+        return declaration.resource.files if declaration else set()
+
+    def failed(self, *problems: Problem) -> Layer:
+        stand_in = Kustomization(self.directory, self.name.file, mapping({}, problems[0].span))
+        return Layer(stand_in, Context(self.options), [], problems=[*problems], is_complete=False)
+
+    def gone(self) -> Layer:
+        message = f"{self.name.kind}/{self.name.name} is no longer declared"
+        return self.failed(Unknown("not-evaluated", message, start_of(self.name.file)))
+
+    def missing_path(self, holder: Node | None, root: str) -> Layer:
+        path = find(holder, "path") or holder
+        assert path is not None
+        text = path.text if isinstance(path, Scalar) else "."
+        message = f"The repository has no directory '{text}'"
+        return self.failed(Problem("missing-source-path", message, path.span, detail=(path, root)))
+
+
+def objects_of(workspace: Workspace, holder: EntryPoint | Loose) -> list[Resource]:
+    if isinstance(holder, EntryPoint):
+        return build_of(workspace, holder).resources
+    return [found for path in holder.files for found in manifests_in(workspace, path).resources]
+
+
+@memoised
+def declarations_in(
+    workspace: Workspace, project: Project, holder: EntryPoint | Loose
+) -> dict[Name, Declaration]:
+    found = {}
+    for resource in objects_of(workspace, holder):
+        if is_argo(resource) and resource.id.kind == "ApplicationSet":
+            declared = _expanded(workspace, project, resource)
+        else:
+            is_declaration = is_flux(resource) or is_argo(resource)
+            declared = [Declaration(resource, resource.node)] * is_declaration
+        for declaration in declared:
+            name = id_of(declaration.node).name
+            kind = "Application" if declaration.node is not resource.node else resource.id.kind
+            found[Name(kind, resource.id.namespace, name, file_of(resource))] = declaration
+    return found
+
+
+@memoised
+def _expanded(workspace: Workspace, project: Project, resource: Resource) -> list[Declaration]:
+    def directories(git: Node, pattern: str) -> list[str] | None:
+        root = checkout_of(workspace, project, argo_address(git, pattern), file_of(resource))
+        return _matching_directories(workspace, root, pattern) if root else None
+
+    applications, reasons = expand(resource.node, directories)
+    found = [Declaration(resource, application) for application in applications]
+    unknowns = tuple(
+        Unknown("not-evaluated", f"{reason}, so those Applications are left out", span)
+        for span, reason in reasons.items()
+    )
+    return found + [Declaration(resource, resource.node, unknowns)] * bool(unknowns)
+
+
+def _matching_directories(workspace: Workspace, root: str, pattern: str) -> list[str]:
+    found = [""]
+    for segment in pattern.split("/"):
+        found = [
+            f"{parent}/{name}".lstrip("/")
+            for parent in found
+            for name, is_directory in listing(
+                workspace, os.path.join(root, parent).rstrip("/")
+            ).items()
+            if is_directory and not name.startswith(".") and globs.matches(segment, name)
+        ]
+    return found

@@ -1,0 +1,179 @@
+"""Finds every Flux and Argo CD entry point, following those that deploy further ones."""
+
+from __future__ import annotations
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
+
+from kustomize_engine.build.entry_points import EntryPoint
+from kustomize_engine.build.gitops.argo import applications
+from kustomize_engine.build.gitops.declarations import declaring_files
+from kustomize_engine.build.gitops.deployments import Deployment, Loose, Name, declarations_in
+from kustomize_engine.build.gitops.flux import flux_kustomizations
+from kustomize_engine.build.resource import Resource
+from kustomize_engine.workspace.files import Workspace, is_within, join, listing
+from kustomize_engine.workspace.graph import named_files
+from kustomize_engine.workspace.kustomization import kustomization_in
+from kustomize_engine.workspace.memo import memoised
+from kustomize_engine.yaml.nodes import Scalar, walk
+
+if TYPE_CHECKING:
+    from kustomize_engine.build.project import Project
+
+_DEEPEST = 8
+_MOST = 10_000
+_BOOTSTRAP = "flux-system"
+
+
+@dataclass
+class _Family:
+    """A deployment that nothing is known to deploy, and all that it deploys in the end.
+
+    `delivered` has the declarations in their output, as they were read from their files.
+    `holding` has the directories of the members that deliver any.
+    """
+
+    head: Deployment
+    members: list[Deployment] = field(default_factory=list)
+    delivered: set[Resource] = field(default_factory=set)
+    reach: set[str] = field(default_factory=set)
+    holding: set[str] = field(default_factory=set)
+
+
+def with_deployments(
+    workspace: Workspace, project: Project, roots: Iterable[EntryPoint], kept: set[str]
+) -> tuple[EntryPoint, ...]:
+    """A root that Flux or Argo CD deploys gives way to them, unless its directory is `kept`."""
+    roots = list(roots)
+    families = _Search(workspace, project).families(roots)
+    reached = set().union(*(family.reach for family in families)) - kept
+    found = {member.id: member for family in families for member in family.members}
+    return (*(r for r in roots if r.directory not in reached), *_titled(project, [*found.values()]))
+
+
+class _Search:
+    def __init__(self, workspace: Workspace, project: Project) -> None:
+        self._workspace = workspace
+        self._project = project
+        self._files = declaring_files(workspace, project)
+        self._near_declarations = {above for file in self._files for above in _way_up(file)}
+        self._count = 0
+
+    def families(self, roots: list[EntryPoint]) -> list[_Family]:
+        holders: list[EntryPoint | Loose] = [*filter(self._may_hold, roots), *self._loose()]
+        heads = [child for holder in holders for child in self._children(holder)]
+        heads.sort(key=lambda head: (head.name.name != _BOOTSTRAP, head.name.file.count(os.sep)))
+        families: list[_Family] = []
+        parents: list[_Family] = []
+        for head in heads:
+            if not any(self._covers(parent, head) for parent in parents):
+                family = self._family(head)
+                if family.delivered:
+                    families = [old for old in families if not self._covers(family, old.head)]
+                    parents = [old for old in (*families, family) if old.delivered]
+                families.append(family)
+        return families
+
+    def _covers(self, family: _Family, head: Deployment) -> bool:
+        """Whether a family deploys a declaration, or has it among its files and leaves it out."""
+        declaration = head.declaration(self._workspace)
+        is_delivered = declaration is not None and declaration.resource.first in family.delivered
+        if isinstance(head.holder, EntryPoint):
+            return is_delivered and head.holder.directory in family.reach
+        others = family.holding - {self._project.root, os.path.dirname(family.head.name.file)}
+        return is_delivered or any(is_within(head.name.file, folder) for folder in others)
+
+    def _family(self, head: Deployment) -> _Family:
+        family = _Family(head, [head])
+        for member in family.members:
+            self._count += 1
+            family.reach.update(member.reach(self._workspace))
+            line = [member, *(up for up in member.holders() if isinstance(up, Deployment))]
+            if len(line) < _DEEPEST and self._count < _MOST and self._may_hold(member):
+                declared = declarations_in(self._workspace, self._project, member).values()
+                family.delivered.update(declaration.resource.first for declaration in declared)
+                family.holding.update([member.directory] * bool(declared))
+                above = {_identity(up.name) for up in line}
+                children = self._children(member)
+                family.members += (c for c in children if _identity(c.name) not in above)
+        return family
+
+    def _children(self, holder: EntryPoint | Loose) -> list[Deployment]:
+        where = self._workspace, self._project, holder
+        found: list[Deployment] = [*flux_kustomizations(*where), *applications(*where)]
+        return [child for child in found if "{{" not in child.name.name]
+
+    def _may_hold(self, entry_point: EntryPoint) -> bool:
+        """Told without building it."""
+        return any(
+            directory in self._near_declarations
+            or not self._near_declarations.isdisjoint(named_files(self._workspace, directory))
+            for directory in entry_point.reach(self._workspace)
+        )
+
+    def _loose(self) -> Iterator[Loose]:
+        by_directory: dict[str, list[str]] = {}
+        named = _named_by_kustomizations(self._workspace, self._project)
+        for file in self._files:
+            if file not in named and not self._is_template(file):
+                by_directory.setdefault(os.path.dirname(file), []).append(file)
+        return (Loose(directory, tuple(files)) for directory, files in by_directory.items())
+
+    def _is_template(self, file: str) -> bool:
+        chart, found, _ = file.rpartition(f"{os.sep}templates{os.sep}")
+        return bool(found) and "Chart.yaml" in listing(self._workspace, chart)
+
+
+def _identity(name: Name) -> tuple[str, str]:
+    return name.kind, f"{name.namespace}/{name.name}"
+
+
+def _way_up(path: str) -> Iterator[str]:
+    yield path
+    while path != (path := os.path.dirname(path)):
+        yield path
+
+
+@memoised
+def _named_by_kustomizations(workspace: Workspace, project: Project) -> set[str]:
+    """Resources, patches and the like: their kustomization says what becomes of them."""
+    directories = project.tree(workspace).kustomizations
+    return set().union(*(_named_by(workspace, directory) for directory in directories))
+
+
+@memoised
+def _named_by(workspace: Workspace, directory: str) -> set[str]:
+    kustomization = kustomization_in(workspace, directory)
+    nodes = (node for _, node in walk(kustomization.spec)) if kustomization else ()
+    texts = (node.text.rpartition("=")[2] for node in nodes if isinstance(node, Scalar))
+    return {join(directory, text) for text in texts if text.endswith((".yaml", ".yml"))}
+
+
+def _titled(project: Project, deployments: list[Deployment]) -> list[Deployment]:
+    """`PLACE:NAME`, with as much more as it takes to tell two apart."""
+    choices = [_titles(project, deployment) for deployment in deployments]
+    uses = Counter(title for titles in choices for title in set(titles))
+    titled = [
+        replace(deployment, title=next((t for t in titles if uses[t] == 1), f"{titles[-1]}~{at}"))
+        for at, (deployment, titles) in enumerate(zip(deployments, choices, strict=True))
+    ]
+    return sorted(titled, key=lambda deployment: deployment.title)
+
+
+def _titles(project: Project, deployment: Deployment) -> list[str]:
+    def relative(path: str) -> str:
+        return os.path.relpath(path, project.root).replace(os.sep, "/")
+
+    _, namespace, name, file = deployment.name
+    home = relative(deployment.home)
+    place = relative(file) if home == "." else home
+    through = [up.name.name for up in deployment.holders() if isinstance(up, Deployment)]
+    return [
+        f"{place}:{name}",
+        f"{place}:{namespace}/{name}",
+        f"{relative(file)}:{name}",
+        f"{place}:{'/'.join([*reversed(through), namespace, name])}",
+    ]

@@ -1,0 +1,219 @@
+"""Renders a Flux Kustomization as kustomize-controller does."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from kustomize_engine.build.entry_points import EntryPoint, top_context
+from kustomize_engine.build.evaluate import evaluate, layer_of
+from kustomize_engine.build.finish import Build, finish
+from kustomize_engine.build.gitops.addresses import Address, flux_address, is_unfilled
+from kustomize_engine.build.gitops.checkouts import checkout_of
+from kustomize_engine.build.gitops.deployments import Deployment, Loose, Name, declarations_in
+from kustomize_engine.build.gitops.flux_directory import gathered
+from kustomize_engine.build.gitops.overrides import Overrides, existing
+from kustomize_engine.build.gitops.substitution import substitute_variables
+from kustomize_engine.build.layer import Layer
+from kustomize_engine.build.options import Options
+from kustomize_engine.build.resource import Resource
+from kustomize_engine.build.run import Run
+from kustomize_engine.build.transformers.labels import add_pairs
+from kustomize_engine.external.address import is_remote
+from kustomize_engine.workspace.decode import flag_at, mapping_at, records_at, scalar_at, scalars_at
+from kustomize_engine.workspace.files import Kind, Workspace, is_within, join, resolve
+from kustomize_engine.workspace.graph import reachable
+from kustomize_engine.workspace.kustomization import Kustomization, kustomization_in
+from kustomize_engine.workspace.memo import memoised
+from kustomize_engine.workspace.problems import Unknown
+from kustomize_engine.yaml.nodes import Mapping, Scalar, find, mapping, sequence, string, text_at
+from kustomize_schemas.field_specs import FieldSpec
+
+if TYPE_CHECKING:
+    from kustomize_engine.build.project import Project
+
+_SAME_NAMES = ("namePrefix", "nameSuffix", "patches", "images", "components", "buildMetadata")
+_SETTINGS = {"targetNamespace": "namespace"} | {name: name for name in _SAME_NAMES}
+_IMAGE_VERSION = ("newTag", "digest")
+_REFUSAL = "Flux runs kustomize without Helm and plugins, and fails on it"
+_ASSEMBLED = "An ArtifactGenerator assembles this path from several places, so it is not rendered"
+
+
+@dataclass(frozen=True, kw_only=True)
+class FluxKustomization(Deployment):
+    """`checkout` is the directory that the `address` starts from."""
+
+    kind = "flux"
+
+    checkout: str
+    address: Address
+
+    def evaluate(self, workspace: Workspace) -> Build:
+        return finish(workspace, _top_layer(workspace, self), self._after_build)
+
+    def roots(self, workspace: Workspace) -> list[str]:
+        return _roots(workspace, self) if self._is_faithful(workspace) else []
+
+    def spec(self, workspace: Workspace) -> Mapping | None:
+        declaration = self.declaration(workspace)
+        return mapping_at(declaration.node, "spec") if declaration else None
+
+    def unsubstituted(self, workspace: Workspace) -> list[Resource]:
+        return _before_substitution(workspace, self).resources
+
+    def relatives(self, workspace: Workspace) -> list[FluxKustomization]:
+        """Those declared beside this one, or beside one of its holders."""
+        return [
+            found
+            for holder in self.holders()
+            for found in flux_kustomizations(workspace, self.project, holder)
+        ]
+
+    def _is_faithful(self, workspace: Workspace) -> bool:
+        """Whether the work tree has the layout of the artifact, as far as this reaches."""
+        if not self.address.within:
+            return self.address.within is not None
+        limit = join(self.checkout, self.address.within)
+        reached = (d for root in _roots(workspace, self) for d in reachable(workspace, root))
+        return all(is_within(directory, limit) for directory in reached)
+
+    def _after_build(self, run: Run) -> None:
+        declaration = self.declaration(run.workspace)
+        if declaration is None:
+            return
+        run.layer.borrowed.append(declaration.resource)
+        spec = find(declaration.node, "spec")
+        if find(spec, "decryption"):
+            _drop_sops_metadata(run, mapping_at(spec, "decryption") or declaration.node)
+        if post_build := mapping_at(spec, "postBuild"):
+            substitute_variables(run, self, post_build)
+        for field in ("labels", "annotations"):
+            if pairs := mapping_at(spec, "commonMetadata", field):
+                own = FieldSpec("", "", "", f"metadata/{field}", True)
+                add_pairs(run, run.step(field, pairs), pairs, (own,))
+
+
+@memoised
+def flux_kustomizations(
+    workspace: Workspace, project: Project, holder: EntryPoint | Loose
+) -> list[FluxKustomization]:
+    """Those of a holder whose path is, or should be, in the workspace."""
+    found = (
+        _located(workspace, project, holder, name, declaration.resource)
+        for name, declaration in declarations_in(workspace, project, holder).items()
+        if name.kind == "Kustomization"
+    )
+    return list(filter(None, found))
+
+
+def _located(
+    workspace: Workspace, project: Project, holder: EntryPoint | Loose, name: Name, node: Resource
+) -> FluxKustomization | None:
+    address = flux_address(workspace, project, node)
+    if address is None or is_unfilled(address.path):
+        return None
+    checkout = checkout_of(workspace, project, address, name.file)
+    if checkout is None:
+        return None
+    kind, directory = resolve(workspace, join(checkout, address.path))
+    if kind is not Kind.DIRECTORY and not address.follows_head:
+        return None
+    own = project.options
+    options = Options(False, own.as_intended, fetches=own.fetches, refusal=_REFUSAL)
+    return FluxKustomization(
+        directory,
+        options,
+        project=project,
+        holder=holder,
+        name=name,
+        checkout=checkout,
+        address=address,
+    )
+
+
+def _roots(workspace: Workspace, flux: FluxKustomization) -> list[str]:
+    components = scalars_at(flux.spec(workspace), "components")
+    roots = [resolve(workspace, join(flux.directory, entry.text)).path for entry in components]
+    if kustomization_in(workspace, flux.directory) is None:
+        found = gathered(workspace, flux.checkout, flux.directory, flux.address.ignore)
+        roots += [path for path, is_directory in found.items() if is_directory]
+    return [flux.directory, *roots]
+
+
+@memoised
+def _before_substitution(workspace: Workspace, flux: FluxKustomization) -> Build:
+    return finish(workspace, _top_layer(workspace, flux))
+
+
+@memoised
+def _top_layer(workspace: Workspace, flux: FluxKustomization) -> Layer:
+    spec = flux.spec(workspace)
+    if spec is None:
+        return flux.gone()
+    if not flux.roots(workspace):
+        return flux.failed(Unknown("not-evaluated", _ASSEMBLED, (find(spec, "path") or spec).span))
+    if resolve(workspace, flux.directory).kind is not Kind.DIRECTORY:
+        return flux.missing_path(spec, flux.directory)
+    written = kustomization_in(workspace, flux.directory)
+    original = written or _generated(workspace, flux, spec)
+    components = scalars_at(spec, "components")
+    if flag_at(spec, "ignoreMissingComponents"):
+        components = existing(workspace, flux.directory, components)
+    kustomization = workspace.reuse(
+        (original, spec, *components), lambda: _overridden(original, spec, components)
+    )
+    context = top_context(kustomization, flux.options)
+    if kustomization is written:
+        return layer_of(workspace, flux.directory, context)
+    return evaluate(Run(workspace, kustomization, context))
+
+
+def _generated(workspace: Workspace, flux: FluxKustomization, spec: Mapping) -> Kustomization:
+    paths = tuple(gathered(workspace, flux.checkout, flux.directory, flux.address.ignore))
+    span = (find(spec, "path") or spec).span
+
+    def generate() -> Kustomization:
+        entries = [string(f"./{os.path.relpath(path, flux.directory)}", span) for path in paths]
+        resources = mapping({"resources": sequence(entries, span)}, span)
+        return Kustomization(flux.directory, flux.name.file, resources)
+
+    return workspace.reuse((span, paths), generate)
+
+
+def _overridden(original: Kustomization, spec: Mapping, components: list[Scalar]) -> Kustomization:
+    is_hollow = original.document is not None and not scalars_at(original.spec, "resources")
+    if is_hollow:
+        problems = tuple(p for p in original.problems if "is empty" not in p.message)
+        original = replace(original, problems=problems)
+    overrides = Overrides(original, spec, _SETTINGS)
+    if is_hollow:  # Flux sets this so that kustomize does not call the file empty.
+        overrides.set_items("buildMetadata", [string("originAnnotations", original.spec.span)])
+    overrides.take("namespace", "namePrefix", "nameSuffix", "buildMetadata")
+    overrides.append_patches()
+    for entry in components:
+        if is_remote(entry.text) or os.path.isabs(entry.text):
+            overrides.refuse("Flux takes only a relative path as a component", entry.span)
+        else:
+            overrides.append("components", [entry])
+    for image in records_at(overrides.given, "images"):
+        overrides.set_items("images", _with_image(records_at(overrides.spec, "images"), image))
+    return overrides.result()
+
+
+def _with_image(images: list[Mapping], image: Mapping) -> list[Mapping]:
+    """An entry of the same name keeps its new name, or its version, where none is given."""
+    for index, old in enumerate(images):
+        if text_at(old, "name") == text_at(image, "name"):
+            given = {key: node for key, node in image.fields.items() if text_at(node)}
+            has_version = any(scalar_at(image, key) for key in _IMAGE_VERSION)
+            kept = {k: v for k, v in old.fields.items() if k not in _IMAGE_VERSION * has_version}
+            return [*images[:index], image.with_fields(kept | given), *images[index + 1 :]]
+    return [*images, image]
+
+
+def _drop_sops_metadata(run: Run, decryption: Mapping) -> None:
+    """Decrypting removes it. The values stay as they are, encrypted."""
+    step = run.step("decryption", decryption)
+    encrypted = [resource for resource in run.objects if find(resource.node, "sops", "mac")]
+    run.apply(step, encrypted, lambda found: found.changed(step, found.node.without("sops")))

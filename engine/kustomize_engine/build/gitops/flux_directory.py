@@ -1,0 +1,59 @@
+"""What Flux deploys from a directory that has no kustomization."""
+
+from __future__ import annotations
+
+import os
+
+from kustomize_engine.workspace.discovery import Ignore, is_ignored
+from kustomize_engine.workspace.files import Workspace, content, listing
+from kustomize_engine.workspace.kustomization import FILE_NAMES
+from kustomize_engine.workspace.memo import memoised
+
+_IGNORE_FILE = ".sourceignore"
+_IGNORED_BY_DEFAULT = (
+    *(".github/", ".circleci/", ".travis.yml", ".gitlab-ci.yml", "appveyor.yml", ".drone.yml"),
+    *("cloudbuild.yaml", "codeship-services.yml", "codeship-steps.yml"),
+    *(".goreleaser.yml", ".sops.yaml", ".flux.yaml"),
+)
+
+
+@memoised
+def gathered(
+    workspace: Workspace, root: str, directory: str, ignore: tuple[str, ...] | None
+) -> dict[str, bool]:
+    """In order, the YAML files at any depth, and (True) the directories with a kustomization.
+
+    `ignore` is the source's own list of patterns, which has the last word.
+    """
+    found: dict[str, bool] = {}
+    last = (Ignore(root, ignore),) if ignore else ()
+
+    def visit(folder: str, ignores: tuple[Ignore, ...]) -> None:
+        for name, is_directory in listing(workspace, folder).items():
+            path = os.path.join(folder, name)
+            if not is_directory:
+                if name.endswith((".yaml", ".yml")) and not is_ignored(path, ignores + last):
+                    found[path] = False
+            elif name != ".git":
+                inner = ignores + _own_ignores(workspace, path)
+                files = [os.path.join(path, n) for n in FILE_NAMES if n in listing(workspace, path)]
+                if any(not is_ignored(file, inner + last) for file in files):
+                    found[path] = True
+                else:
+                    visit(path, inner)
+
+    ignores: tuple[Ignore, ...] = ()
+    above = directory
+    while len(above) > len(root):
+        ignores = _own_ignores(workspace, above) + ignores
+        above = os.path.dirname(above)
+    defaults = Ignore(root, _IGNORED_BY_DEFAULT if ignore is None else ())
+    visit(directory, (defaults, *_own_ignores(workspace, root), *ignores))
+    return found
+
+
+def _own_ignores(workspace: Workspace, directory: str) -> tuple[Ignore, ...]:
+    if _IGNORE_FILE not in listing(workspace, directory):
+        return ()
+    text = content(workspace, os.path.join(directory, _IGNORE_FILE))
+    return (Ignore(directory, tuple(text.splitlines())),) if isinstance(text, str) else ()
