@@ -1,6 +1,7 @@
 """The rules that compare rendered objects with schemas."""
 
 import textwrap
+from pathlib import Path
 
 import pytest
 
@@ -502,3 +503,51 @@ def test_finds_schemas_for_the_editor(beside_a_crd):
     schema = schema_for(project.workspace, project.project, "example.com/v1", "Widget")
     assert schema.at("spec", "shape").enum == ("Round", "Square")
     assert schema_for(project.workspace, project.project, "example.com/v2", "Widget") is None
+
+
+def test_polling_finds_a_crd_that_appears_on_disk(beside_a_crd):
+    project = beside_a_crd("{size: 0}")
+    project.write("crds/widget.yaml", "")
+    assert said(project) == []
+    Path(project.path("notes.yaml")).write_text(CRD)
+    assert True in list(project.workspace.poll())
+    assert said(project) == [("invalid-value", "warning")]
+
+
+def test_merge_keys_are_not_fields(checked):
+    checked(
+        """
+        apiVersion: v1
+        kind: Pod
+        metadata: {name: web}
+        spec:
+          containers:
+            - &first {name: a, image: web:1}
+            - &second {<<: *first, name: b}
+            - {<<: *second, name: e}
+        """,
+        """\
+        patches:
+          - target: {kind: Pod}
+            patch: |-
+              - {op: add, path: /spec/containers/-, value: &third {name: c, image: web:1}}
+              - {op: add, path: /spec/containers/-, value: {<<: *third, name: d}}
+        """,
+    )
+
+
+def test_a_file_with_crlf_and_a_byte_order_mark(sample):
+    text = "\ufeffapiVersion: v1\r\nkind: ConfigMap\r\nmetadata: {name: a}\r\ndata:\r\n  a: %s\r\n"
+    project = sample({"kustomization.yaml": "resources: [a.yaml]", "a.yaml": text % "007 # é"})
+    assert project.fix("scalar-changes-type").read("a.yaml") == text % '"007" # é'
+
+
+def test_a_merge_key_that_stays_until_printing(checked):
+    checked("""
+        apiVersion: v1
+        kind: Pod
+        metadata: {name: web}
+        spec:
+          containers:
+            - {name: a, <<: {<<: {image: web:1}, tty: true}}
+        """)

@@ -12,7 +12,8 @@ from kustomize_engine.rules.suggest import nearest
 from kustomize_engine.validation.survey import Invalid, Survey, survey_of
 from kustomize_engine.validation.violations import Fault, Violation, json_type
 from kustomize_engine.workspace.problems import Related
-from kustomize_engine.yaml.nodes import PLAIN, Mapping, Node, Scalar, fields_at, text_at
+from kustomize_engine.yaml.merges import MERGE
+from kustomize_engine.yaml.nodes import PLAIN, Mapping, Node, Scalar, fields_at, text_at, walk
 from kustomize_engine.yaml.resolve import resolve
 from kustomize_schemas.resource_schema import Schema
 
@@ -41,7 +42,13 @@ def survey(scene: Scene) -> Survey:
 def is_whole(resource: Resource, scene: Scene) -> bool:
     """A step that failed might have added what is missing. So might the object in the cluster."""
     is_built = scene.build.is_complete and not scene.build.problems
-    return is_built and not any(
+    return is_built and resource.derived(_shows_all_fields, _shows_all_fields)
+
+
+def _shows_all_fields(resource: Resource) -> bool:
+    if any(path[-1:] == (MERGE,) for path, _ in walk(resource.node)):
+        return False
+    return not any(
         value.lower() in text_at(resource.node, "metadata", "annotations", key).lower()
         for key, value in _PARTIAL_UPDATES.items()
     )

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections import abc
+from contextlib import suppress
 from typing import Any
 
+from kustomize_engine.yaml.merges import merged
 from kustomize_engine.yaml.nodes import Mapping, Node, Scalar
 from kustomize_engine.yaml.resolve import Value
 from kustomize_engine.yaml.scalars import value_of
@@ -32,6 +34,8 @@ class PlainMapping(abc.Mapping[str, Any]):
 
     def __init__(self, node: Mapping) -> None:
         self._fields = node.fields
+        with suppress(LocatedError):
+            self._fields = merged(node).fields
 
     def __getitem__(self, key: str) -> Any:
         return plain(self._fields[key])

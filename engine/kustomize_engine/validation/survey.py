@@ -52,7 +52,7 @@ class Survey(NamedTuple):
     release: Release
     builtin: dict[str, list[Resource]]
     others: list[Resource]
-    crds: dict[tuple[str, str], Mapping]
+    crds: dict[tuple[str, str], Resource]
     invalid: list[Invalid]
 
 
@@ -74,9 +74,15 @@ def survey_of(workspace: Workspace, project: Project, entry_point: EntryPoint) -
             survey.others.append(resource)
         if invalid:
             survey.invalid.append(invalid)
-    survey.crds.update({defined_type(crd.node): crd.node for crd in survey.builtin.get(CRD, ())})
+    survey.crds.update(
+        {crd.derived(_defines, _defines): crd for crd in survey.builtin.get(CRD, ())}
+    )
     survey.invalid.extend(filter(None, _validate_others(workspace, project, survey)))
     return survey
+
+
+def _defines(crd: Resource) -> tuple[str, str]:
+    return defined_type(crd.node)
 
 
 def _is_for_kustomize(resource: Resource) -> bool:
@@ -91,7 +97,7 @@ def _validate_others(
     def schemas_of(resource: Resource) -> tuple[tuple[Schema, Node | None], ...]:
         group, version, kind = resource.id[:3]
         own = survey.crds.get((group, kind))
-        crds = [own] if own else definitions_in(workspace, project, group).get(kind, [])
+        crds = [own.node] if own else definitions_in(workspace, project, group).get(kind, [])
         found = [_custom_schema(workspace, release, crd, version) for crd in crds]
         return tuple(filter(None, found)) or ((release.any_object, None),)
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from kustomize_engine.validation.placeholders import holds_placeholder, is_placeholder, is_template
 from kustomize_engine.validation.plain import scalar_value, whole
+from kustomize_engine.yaml.merges import MERGE
 from kustomize_engine.yaml.nodes import Mapping, Node, Path, Scalar, Sequence, find, text_at
 from kustomize_engine.yaml.resolve import resolve
 from kustomize_engine.yaml.scalars import is_null
@@ -115,6 +116,9 @@ class _Walk:
             for name, child in node.fields.items():
                 self.visit(child, None, (*path, name), flow)
             return
+        if MERGE in node.fields:
+            # kustomize expands a merge key within a merged map only when it prints.
+            node = node.without(MERGE)
         key_shape = FORMATS.get(schema.key_format)
         for name, child in node.fields.items():
             field, below = schema.field(name), (*path, name)

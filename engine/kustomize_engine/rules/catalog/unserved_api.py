@@ -46,10 +46,10 @@ def unserved(scene: Scene) -> Iterator[Finding]:
     for resource in found.others:
         root, (group, version, kind) = resource.node, resource.id[:3]
         if crd := found.crds.get((group, kind)):
-            served = served_versions(crd)
+            served = crd.derived(served_versions, lambda crd: served_versions(crd.node))
             if version not in served and any(served) and not is_placeholder(version):
                 message = f"The CRD of {kind} serves {listed(served)}, but not {version}"
-                related = (Related(place_of(crd, ("spec", "versions")), "Its versions"),)
+                related = (Related(place_of(crd.node, ("spec", "versions")), "Its versions"),)
                 yield Finding(place_of(root, ("apiVersion",)), message, related)
         elif complaint := _complaint(found.release, resource.id.api_version, kind):
             fix = respelling(find(root, complaint.field), complaint.meant)
