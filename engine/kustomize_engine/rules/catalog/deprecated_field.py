@@ -8,6 +8,7 @@ makes a move only where the output stays the same.
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 
 from kustomize_engine.build.project import Project
 from kustomize_engine.rules.edits import Edit, add_item, remove_key, replace
@@ -17,6 +18,7 @@ from kustomize_engine.workspace.decode import records_at
 from kustomize_engine.workspace.files import Workspace
 from kustomize_engine.workspace.kustomization import Kustomization
 from kustomize_engine.yaml.nodes import Mapping, Node, Sequence, text_at
+from kustomize_engine.yaml.spans import Span
 
 RULE = Rule(
     "deprecated-field",
@@ -55,10 +57,13 @@ def check(kustomization: Kustomization, _: Workspace, __: Project) -> Iterator[F
     for generator in records_at(spec, "configMapGenerator") + records_at(spec, "secretGenerator"):
         if env := generator.fields.get("env"):
             key = generator.key_span("env")
-            edits = (key, "envs"), (env.span, f"[{env.span.text}]")
-            fix = Fix("Use 'envs'", lambda edits=edits: [replace(*e) for e in edits], True)  # type: ignore[misc]
+            fix = Fix("Use 'envs'", partial(_as_envs, key, env), is_safe=True)
             message = "'env' is deprecated: use 'envs'"
             yield Finding(key, message, fix=None if "envs" in generator.keys else fix)
+
+
+def _as_envs(key: Span, path: Node) -> list[Edit]:
+    return [replace(key, "envs"), replace(path.span, f"[{path.span.text}]")]
 
 
 def _fix(root: Mapping, field: str, old: str, new: str) -> Fix | None:

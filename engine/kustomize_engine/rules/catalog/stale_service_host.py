@@ -37,7 +37,7 @@ def check(scene: Scene) -> Iterator[Finding]:
         if mention.is_host and not scene.build.secrets.reveals(mention.node):
             written = ".".join(filter(None, (mention.name, mention.namespace)))
             needs_namespace = mention.namespace or not found.is_renamed
-            now = ".".join(filter(None, (target.name, needs_namespace and target.namespace)))
+            now = ".".join(filter(None, (target.name, target.namespace if needs_namespace else "")))
             message = (
                 f"No Service answers at '{written}': it is deployed as '{now}', and kustomize"
                 " does not update host names"
