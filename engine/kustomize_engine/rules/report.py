@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 from kustomize_engine.build.entry_points import EntryPoint, build_of
+from kustomize_engine.build.external.outputs import is_output
 from kustomize_engine.build.facts import Loaded
 from kustomize_engine.build.layer import Layer
 from kustomize_engine.build.project import Project
+from kustomize_engine.external.cache import is_cached
 from kustomize_engine.rules.registry import all_rules
 from kustomize_engine.rules.rule import Finding, Scene, Severity, Verdicts, Works
 from kustomize_engine.workspace.files import Workspace, documents
@@ -52,8 +54,19 @@ class Report:
         for verdict in verdicts:
             if isinstance(verdict.said, Works):
                 self.works.add((verdict.code, verdict.said.span))
-            else:
-                self.findings.setdefault(verdict.said.span.source.path, []).append(verdict)
+            elif kept := _if_actionable(verdict, verdict.said):
+                self.findings.setdefault(verdict.said.span.source.path, []).append(kept)
+
+
+def _if_actionable(verdict: Verdict, finding: Finding) -> Verdict | None:
+    """Nobody can edit a fetched file, or what helm or a plugin printed."""
+    if is_output(finding.span):
+        is_kept = verdict.severity is Severity.ERROR
+    elif is_cached(finding.span.path):
+        is_kept = verdict.problem is not None
+    else:
+        return verdict
+    return verdict._replace(said=replace(finding, fix=None)) if is_kept else None
 
 
 @memoised

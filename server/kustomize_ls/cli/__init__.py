@@ -16,6 +16,7 @@ __all__ = ["main"]
 _COMMANDS = {
     "build": "print what `kustomize build` prints",
     "check": "report mistakes, each at its file and line",
+    "fetch": "download remote bases, files and charts into the cache",
     "serve": "run the language server on standard input and output",
 }
 # Python's own frames are cheap, and layers and nodes are walked recursively within stated limits.

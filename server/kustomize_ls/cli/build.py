@@ -13,10 +13,11 @@ from kustomize_engine.build.output import file_names, stream_of
 from kustomize_engine.workspace.files import Workspace
 from kustomize_engine.yaml.spans import LocatedError
 from kustomize_ls.cli.common import add_build_flags, options_from, place, printable
+from kustomize_ls.cli.targets import TARGET_HELP, entry_point_named
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("directory", nargs="?", default=".", metavar="DIR")
+    parser.add_argument("directory", nargs="?", default=".", metavar="DIR", help=TARGET_HELP)
     parser.add_argument("-o", "--output", help="write to this file, or one file an object here")
     parser.add_argument(
         "--as-intended", action="store_true", help="correct kustomize's five core pitfalls"
@@ -29,11 +30,13 @@ def run(arguments: argparse.Namespace) -> int:
     gc.disable()
     workspace = Workspace()
     options = options_from(arguments)._replace(as_intended=arguments.as_intended, fetches=True)
-    entry_point = EntryPoint(os.path.realpath(arguments.directory), options)
+    entry_point = entry_point_named(workspace, arguments.directory, options)
     build = build_of(workspace, entry_point)
     if build.problems:
         _print_problems(workspace, entry_point)
-        return 1
+        # Variables that only the cluster knows are printed as they are written.
+        if any(problem.code != "unknown-flux-variables" for problem in build.problems):
+            return 1
     try:
         _write(build, arguments.output, readable=arguments.as_intended)
     except LocatedError as error:

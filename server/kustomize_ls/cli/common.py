@@ -21,15 +21,19 @@ def add_build_flags(parser: argparse.ArgumentParser) -> None:
         choices=(_ROOT_ONLY, _UNRESTRICTED),
         help=f"with {_UNRESTRICTED}, files may lie outside their kustomization's directory",
     )
+    add_helm_flags(parser)
     flag = parser.add_argument
-    flag("--enable-helm", action="store_true", help="run helm to render helmCharts")
-    flag("--helm-command", default="helm", metavar="PROGRAM", help="the helm to run")
     flag("--helm-kube-version", default="", metavar="VERSION", help="for .Capabilities.KubeVersion")
     many: dict[str, Any] = {"action": "append", "default": []}
     flag("--helm-api-versions", **many, metavar="API", help="for .Capabilities.APIVersions")
     flag("--enable-alpha-plugins", action="store_true", help="run installed plugins, and helm")
     flag("--enable-exec", action="store_true", help="with the above, run exec functions too")
     flag("-e", "--env", **many, metavar="NAME=VALUE", help="a variable for exec functions")
+
+
+def add_helm_flags(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--enable-helm", action="store_true", help="run helm for helmCharts")
+    parser.add_argument("--helm-command", default="helm", metavar="PROGRAM", help="the helm to run")
 
 
 def options_from(arguments: argparse.Namespace) -> Options:

@@ -36,7 +36,9 @@ def as_build_error(error: ExternalError, span: Span) -> BuildError:
 
 def objects_in(run: Run, step: Instruction, output: bytes) -> tuple[Resource, ...]:
     text = output.decode(errors="surrogateescape")
-    found = run.reuse((Output, step, output), lambda: parse_embedded(Output(text, "", "", *step.span)))
+    found = run.reuse(
+        (Output, step, output), lambda: parse_embedded(Output(text, "", "", *step.span))
+    )
     manifests = manifests_of(run.workspace, found)
     for problem in manifests.problems:
         message = f"The output is not Kubernetes YAML: {problem.message}"

@@ -103,12 +103,12 @@ class Deployment(EntryPoint):
         message = f"{self.name.kind}/{self.name.name} is no longer declared"
         return self.failed(Unknown("not-evaluated", message, start_of(self.name.file)))
 
-    def missing_path(self, holder: Node | None, root: str) -> Layer:
+    def missing_path(self, holder: Node | None, directory: str) -> Layer:
         path = find(holder, "path") or holder
         assert path is not None
         text = path.text if isinstance(path, Scalar) else "."
         message = f"The repository has no directory '{text}'"
-        return self.failed(Problem("missing-source-path", message, path.span, detail=(path, root)))
+        return self.failed(Problem("missing-source-path", message, path.span, detail=directory))
 
 
 def objects_of(workspace: Workspace, holder: EntryPoint | Loose) -> list[Resource]:

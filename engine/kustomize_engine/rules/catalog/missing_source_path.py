@@ -1,0 +1,32 @@
+"""The `path` of a Flux Kustomization or an Argo CD Application does not exist.
+
+The path starts at the top of the repository. It is checked only where the source is this
+repository and follows its main branch.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+
+from kustomize_engine.build.layer import Layer
+from kustomize_engine.rules.edits import replace
+from kustomize_engine.rules.flux_example import flux_example
+from kustomize_engine.rules.rule import Finding, Fix, Rule, Scene, Severity
+from kustomize_engine.rules.suggest import nearest
+from kustomize_engine.workspace.files import Kind, listing, resolve
+from kustomize_engine.workspace.problems import Problem
+
+RULE = Rule("missing-source-path", Severity.ERROR, flux_example(path="./aps"), flux_example())
+
+
+@RULE.on_problem
+def with_suggestion(problem: Problem, layer: Layer, scene: Scene) -> Iterator[Finding]:
+    parent, name = os.path.split(str(problem.detail))
+    while resolve(scene.workspace, parent).kind is Kind.MISSING:
+        parent, name = os.path.split(parent)
+    folders = [found for found, is_folder in listing(scene.workspace, parent).items() if is_folder]
+    before, is_written, after = problem.span.text.rpartition(name)
+    if is_written and (meant := nearest(name, folders)):
+        fix = Fix(f"Change to {meant}", lambda: [replace(problem.span, before + meant + after)])
+        yield Finding(problem.span, f"{problem.message}. Did you mean '{meant}'?", fix=fix)

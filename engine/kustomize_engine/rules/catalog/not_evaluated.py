@@ -1,0 +1,17 @@
+"""A Helm chart, a plugin or an ApplicationSet generator is left out.
+
+Helm and exec functions run only where the user enables them. Container functions, Go plugins and
+generators that ask a cluster never run. The rest is rendered and checked, without the findings that
+the missing part could make false.
+"""
+
+from __future__ import annotations
+
+from kustomize_engine.rules.rule import Rule, Severity
+
+RULE = Rule(
+    "not-evaluated",
+    Severity.INFO,
+    "=== kustomization.yaml\nhelmCharts: [{name: web}]\n",
+    "=== kustomization.yaml\nconfigMapGenerator: [{name: web, literals: [MODE=live]}]\n",
+)

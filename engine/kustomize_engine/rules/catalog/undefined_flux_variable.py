@@ -1,0 +1,54 @@
+"""Nothing defines a variable that Flux substitutes.
+
+Flux 1.9 and later fail the whole Kustomization on it, and older versions put in an empty string.
+Define it under `postBuild`, or give it a default with `${NAME:=value}`. Where the text is meant
+for a shell, write `$${NAME}`. Nothing is reported if a source of values is outside the repository.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from kustomize_engine.build.facts import Substituted
+from kustomize_engine.build.layer import Layer
+from kustomize_engine.rules.edits import replace
+from kustomize_engine.rules.flux_example import flux_example
+from kustomize_engine.rules.rule import Finding, Fix, Rule, Severity
+from kustomize_engine.rules.suggest import nearest
+
+if TYPE_CHECKING:
+    from kustomize_engine.build.gitops.substitution import Use
+
+_SPEC = "postBuild: {substitute: {REGION: eu-west}}"
+
+RULE = Rule(
+    "undefined-flux-variable",
+    Severity.WARNING,
+    flux_example(_SPEC, "${REGOIN}"),
+    flux_example(_SPEC, "${REGION}"),
+)
+
+
+@RULE.on_layer
+def undefined(layer: Layer) -> Iterator[Finding]:
+    for fact in layer.facts_of(Substituted):
+        from kustomize_engine.build.gitops.substitution import uses_in
+
+        for use in (use for subject in fact.subjects for use in uses_in(subject)):
+            is_defined = use.reference.name in fact.variables or use.reference.has_default
+            if not is_defined and not fact.outside:
+                yield _finding(use, nearest(use.reference.name, fact.variables))
+
+
+def _finding(use: Use, meant: str | None) -> Finding:
+    name, written = use.reference.name, use.span.text
+    message = f"Nothing defines '{name}', so Flux fails, or before 1.9 puts in an empty string. "
+    if meant:
+        message += f"Did you mean '{meant}'?"
+        title, text = f"Change to {meant}", written.replace(name, meant, 1)
+    else:
+        message += "Define it under 'postBuild', or write `$${` to keep it as text"
+        title, text = "Escape it from Flux", f"${written}"
+    fix = Fix(title, lambda: [replace(use.span, text)]) if written.startswith("${") else None
+    return Finding(use.span, message, fix=fix)
