@@ -1,3 +1,3 @@
-from kustomize_ls.cli import main
+from kustomize_ls.cli import run_and_exit
 
-raise SystemExit(main())
+run_and_exit()

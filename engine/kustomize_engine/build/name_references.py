@@ -8,6 +8,7 @@ from typing import NamedTuple
 from kustomize_engine.build.facts import Applied, Change, Instruction, Reference
 from kustomize_engine.build.field_config import FieldConfig
 from kustomize_engine.build.field_specs import visit, wrong_shape
+from kustomize_engine.build.objects import names_of
 from kustomize_engine.build.referents import ObjectType, Referents, narrowed
 from kustomize_engine.build.resource import ResId, Resource
 from kustomize_engine.build.run import Run, problem_of
@@ -35,34 +36,40 @@ class _Sites(NamedTuple):
     """`node` is the object after looking, which turns a null into a list where a spec says so."""
 
     references: tuple[Reference, ...]
-    names: frozenset[str]
     node: Mapping
     problem: Problem | None
 
 
+class _Outcome(NamedTuple):
+    """What became of one object. It holds while no object with one of `names` changes."""
+
+    references: list[Reference]
+    names: set[str]
+    problems: list[Problem]
+    change: Change | None
+
+
 def follow_references(run: Run, step: Instruction, scopes: Scopes) -> list[Reference]:
     """Returns every reference, also those that name nothing in the build."""
-    config = run.layer.config
-    follower = _Follower(run, scopes)
+    referents, config = Referents(run.objects), run.layer.config
+    earlier, outcomes = run.workspace.tables((step, config, referents.moves))
+    present = list(run.objects)
+    changed = {name for r in earlier.keys() ^ present for name in names_of(r)} if earlier else ()
+    for resource in present:
+        outcome: _Outcome | None = earlier.get(resource)
+        if outcome is None or not outcome.names.isdisjoint(changed):
+            follower = _Follower(referents, scopes, run.options.as_intended)
+            outcome = follower.outcome(resource, config, step)
+        outcomes[resource] = outcome
     applied = Applied(step, run.objects.moment, run.layer.is_complete, [], [])
-    references: list[Reference] = []
-    for resource in run.objects:
-        sites = resource.derived((_sites, config), lambda found: _sites(found, config, step))
-        if sites.problem:
-            run.report(sites.problem)
-        edits: Edits = {}
-        if any(map(follower.referents.is_former_name, sites.names)):
-            references += [follower.follow(site, edits) for site in sites.references]
-        else:
-            references += sites.references
-        if edits or sites.node is not resource.node:
-            key = (step, resource, *edits.items())
-            after = run.reuse(key, lambda: _edited(resource, sites.node, edits, step))  # noqa: B023
-            applied.changes.append(Change(resource, after))
-    for change in applied.changes:
-        assert change.before is not None
-        run.objects.replace(change.before, change.after)
     run.record(applied)
+    references: list[Reference] = []
+    for resource, (found, _, problems, change) in outcomes.items():
+        references += found
+        run.layer.problems += problems
+        if change:
+            applied.changes.append(change)
+            run.objects.replace(resource, change.after)
     return references
 
 
@@ -99,19 +106,34 @@ def _sites(resource: Resource, config: FieldConfig, step: Step) -> _Sites:
             node = visit(node, spec, note, step)
         except BuildError as error:
             problem = problem_of(error)
-    return _Sites(tuple(found), frozenset(site.name.text for site in found), node, problem)
+    return _Sites(tuple(found), node, problem)
 
 
 class _Follower:
-    def __init__(self, run: Run, scopes: Scopes) -> None:
-        self.referents = Referents(run.objects)
-        self._run = run
-        self._scopes = scopes
+    """Follows the references of one object."""
 
-    def follow(self, site: Reference, edits: Edits) -> Reference:
+    def __init__(self, referents: Referents, scopes: Scopes, as_intended: bool) -> None:
+        self._referents = referents
+        self._scopes = scopes
+        self._as_intended = as_intended
+        self._names: set[str] = set()
+        self._problems: list[Problem] = []
+
+    def outcome(self, resource: Resource, config: FieldConfig, step: Step) -> _Outcome:
+        sites = resource.derived((_sites, config), lambda found: _sites(found, config, step))
+        edits: Edits = {}
+        references = [self._follow(site, edits) for site in sites.references]
+        change = None
+        if edits or sites.node is not resource.node:
+            change = Change(resource, _edited(resource, sites.node, edits, step))
+        problems = [sites.problem, *self._problems] if sites.problem else self._problems
+        return _Outcome(references, self._names, problems, change)
+
+    def _follow(self, site: Reference, edits: Edits) -> Reference:
         """A field that fits several kinds is followed once for each, from its latest value."""
         name = edits[site.path][0] if site.path in edits else site.name.text
-        if not self.referents.is_former_name(name):
+        self._names.add(name)
+        if not self._referents.once_named(name):
             return site
         referrer, beside = site.referrer, (*site.path[:-1], "namespace")
         namespace = None
@@ -119,7 +141,7 @@ class _Follower:
             namespace = text_at(written)
         if site.has_namespace and beside in edits:
             namespace = edits[beside][0]
-        candidates = self.referents.candidates(referrer, name, namespace, _types(site))
+        candidates = self._referents.candidates(referrer, name, namespace, _types(site))
         if not candidates:
             return site
         best = narrowed(referrer, candidates)
@@ -131,7 +153,7 @@ class _Follower:
             return site
         chosen = best[0]
         own = self._scopes.own_target(referrer, name, namespace, chosen)
-        if own and self._run.options.as_intended:
+        if own and self._as_intended:
             return site
         if chosen.id.name != name:
             edits[site.path] = chosen.id.name, chosen
@@ -146,7 +168,9 @@ class _Follower:
         )
         kind = site.candidates[0].id.kind
         message = f"'{site.name.text}' could mean any of {len(site.candidates)} {kind} objects"
-        self._run.report(Problem("ambiguous-reference", message, site.name.span, related, site))
+        self._problems.append(
+            Problem("ambiguous-reference", message, site.name.span, related, site)
+        )
 
 
 def _types(site: Reference) -> list[ObjectType]:

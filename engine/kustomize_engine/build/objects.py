@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 
 from kustomize_engine.build.resource import ResId, Resource
 
 Journal = list[tuple[int, Sequence[Resource | None]]]
+KeysOf = Callable[[Resource], Iterable[Hashable]]
 
 
 class Objects:
@@ -18,7 +19,7 @@ class Objects:
         self.component_runs = 0
         self._by_key: dict[ResId, int] = {}
         self._may_clash = False
-        self._by_name: dict[str, set[int]] | None = None
+        self._indexes: dict[KeysOf, tuple[dict[Hashable, set[int]], int]] = {}
         self._slot_of: dict[Resource, int] = {}
 
     def __iter__(self) -> Iterator[Resource]:
@@ -44,8 +45,6 @@ class Objects:
                 continue
             slot = self._by_key[resource.key] = self._slot_of[resource] = len(self.slots)
             self.slots.append(resource)
-            if self._by_name is not None:
-                self._index_names(resource, slot)
         self.journal.append((start, self.slots[start:]))
         return refused
 
@@ -59,8 +58,6 @@ class Objects:
             self._slot_of[new] = slot
             if self._by_key.setdefault(new.key, slot) != slot:
                 self._may_clash = True
-            if self._by_name is not None:
-                self._index_names(new, slot)
 
     def drop_clashes(self) -> list[tuple[Resource, Resource]]:
         """Delete objects that were renamed to another's identity. Returns them as `extend` does."""
@@ -74,24 +71,31 @@ class Objects:
         self._may_clash = False
         return clashes
 
+    def having(self, keys_of: KeysOf, *keys: Hashable) -> list[Resource]:
+        """In order, the objects for which `keys_of` gives one of `keys`, and perhaps some more.
+
+        Each `keys_of` has its own index, which catches up with the journal when it is asked.
+        """
+        index, seen = self._indexes.get(keys_of) or ({}, None)
+        for start, resources in [(0, self.slots)] if seen is None else self.journal[seen:]:
+            for slot, resource in enumerate(resources, start):
+                for key in keys_of(resource) if resource else ():
+                    index.setdefault(key, set()).add(slot)
+        self._indexes[keys_of] = index, self.moment
+        slots = sorted({slot for key in keys for slot in index.get(key, ())})
+        return list(filter(None, map(self.slots.__getitem__, slots)))
+
     def named(self, name: str) -> list[Resource]:
         """In order, the objects that have or had a name, and perhaps some more."""
-        if self._by_name is None:
-            self._by_name = {}
-            for resource, slot in self._slot_of.items():
-                self._index_names(resource, slot)
-        slots = sorted(self._by_name.get(name, ()))
-        return list(filter(None, map(self.slots.__getitem__, slots)))
+        return self.having(names_of, name)
 
     def known_as(self, key: ResId) -> list[Resource]:
         """The objects that have an identity, or are recorded to have had it."""
         return [r for r in self.named(key.name) if r.key == key or key in r.former_keys]
 
-    def _index_names(self, resource: Resource, slot: int) -> None:
-        assert self._by_name is not None
-        self._by_name.setdefault(resource.id.name, set()).add(slot)
-        for former in resource.marks.former:
-            self._by_name.setdefault(former.name, set()).add(slot)
+
+def names_of(resource: Resource) -> list[str]:
+    return [resource.id.name, *[former.name for former in resource.marks.former]]
 
 
 def replay(journal: Journal, moment: int) -> list[Resource]:

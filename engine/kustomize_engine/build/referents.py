@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from kustomize_engine.build.objects import Objects
 from kustomize_engine.build.resource import CLUSTER, Resource
 from kustomize_engine.yaml.nodes import find, items_at, text_at
 
@@ -13,22 +14,26 @@ ObjectType = tuple[str, str, str]
 class Referents:
     """Only an object with a recorded earlier name is a candidate, and only by such a name."""
 
-    def __init__(self, resources: Iterable[Resource]) -> None:
-        self._resources = list(resources)
+    def __init__(self, objects: Objects) -> None:
+        self._objects = objects
         self._by_name: dict[str, dict[str, list[Resource]]] = {}
-        self._moves: dict[str, set[str]] | None = None
-        for resource in self._resources:
-            for name in {former.name for former in resource.marks.former}:
-                self._by_name.setdefault(name, {}).setdefault(resource.scope, []).append(resource)
+        self.moves = frozenset(resource.derived(_move, _move) for resource in objects)
+        self._origins = {origin for origin, _ in self.moves}
 
-    def is_former_name(self, name: str) -> bool:
-        return name in self._by_name
+    def once_named(self, name: str) -> dict[str, list[Resource]]:
+        """By their present scope."""
+        if name not in self._by_name:
+            by_scope = self._by_name[name] = {}
+            for resource in self._objects.named(name):
+                if any(former.name == name for former in resource.marks.former):
+                    by_scope.setdefault(resource.scope, []).append(resource)
+        return self._by_name[name]
 
     def candidates(
         self, referrer: Resource, name: str, namespace: str | None, types: Iterable[ObjectType]
     ) -> list[Resource]:
         """`namespace` is the one written beside the name, if there is one."""
-        by_scope = self._by_name.get(name, {})
+        by_scope = self.once_named(name)
         scopes = by_scope if referrer.scope == CLUSTER else _visible_scopes(referrer)
         found = [
             resource
@@ -46,16 +51,13 @@ class Referents:
 
     def _was_namespace(self, namespace: str, referrer: Resource) -> bool:
         """A namespace is taken for an original one if any object in sight began in it."""
-        if self._moves is None:
-            self._moves = {}
-            for resource in self._resources:
-                self._moves.setdefault(resource.original_key.namespace, set()).add(resource.scope)
-        now = self._moves.get(namespace, set())
-        return (
-            bool(now)
-            if referrer.scope == CLUSTER
-            else not now.isdisjoint(_visible_scopes(referrer))
-        )
+        if referrer.scope == CLUSTER:
+            return namespace in self._origins
+        return any((namespace, scope) in self.moves for scope in _visible_scopes(referrer))
+
+
+def _move(resource: Resource) -> tuple[str, str]:
+    return resource.original_key.namespace, resource.scope
 
 
 def _subject_namespaces(referrer: Resource) -> list[str]:

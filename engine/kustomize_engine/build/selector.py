@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cached_property
 
 from kustomize_engine.build.label_selector import Requirement, parse_selector
@@ -11,7 +12,7 @@ from kustomize_engine.build.objects import Objects
 from kustomize_engine.build.patterns import is_literal, searcher
 from kustomize_engine.build.resource import ResId, Resource
 from kustomize_engine.workspace.decode import scalar_at
-from kustomize_engine.workspace.problems import failure
+from kustomize_engine.workspace.problems import BuildError, failure
 from kustomize_engine.yaml.nodes import Mapping, Node, fields_at, text_at
 
 LABEL_KEYS = ("labelSelector", "annotationSelector")
@@ -36,7 +37,15 @@ class Selector:
         }
 
     def candidates(self, objects: Objects) -> Iterable[Resource]:
-        return objects.named(self.id.name) if self.id.name and is_literal(self.id.name) else objects
+        """Narrow by an index, on the part of the selector that says most."""
+        if self.id.name and is_literal(self.id.name):
+            return objects.named(self.id.name)
+        with suppress(BuildError):
+            if wanted := next((r for r in self._on_labels if r.operator == "in"), None):
+                return objects.having(_labels_of, *((wanted.key, v) for v in wanted.values))
+        if self.id.kind and is_literal(self.id.kind):
+            return objects.having(_kinds_of, self.id.kind)
+        return objects
 
     def patch_targets(self, objects: Objects) -> list[Resource]:
         """A patch goes by the present type, and by the first or the present name and namespace."""
@@ -84,6 +93,14 @@ class Selector:
             return parse_selector(node.text)
         except ValueError as error:
             raise failure("invalid-selector", f"Invalid {key}: {error}", node.span) from None
+
+
+def _labels_of(resource: Resource) -> Iterable[tuple[str, str]]:
+    return resource.metadata_texts("labels").items()
+
+
+def _kinds_of(resource: Resource) -> list[str]:
+    return [resource.id.kind, *[former.kind for former in resource.marks.former]]
 
 
 def _annotations(resource: Resource) -> dict[str, str]:

@@ -8,6 +8,7 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from typing import NoReturn
 
 from kustomize_ls import __version__
 
@@ -21,6 +22,13 @@ _COMMANDS = {
 }
 # Python's own frames are cheap, and layers and nodes are walked recursively within stated limits.
 _RECURSION_LIMIT = 10_000
+
+
+def run_and_exit() -> NoReturn:
+    """The program's entry point. It skips freeing the nodes one by one, which takes long."""
+    code = main()
+    sys.stderr.flush()
+    os._exit(code)
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from functools import partial
 from typing import NamedTuple
 
 from kustomize_engine.build.facts import Instruction
@@ -20,6 +21,8 @@ from kustomize_engine.yaml.scalars import is_null
 
 _CONTAINER_LISTS = ("containers", "initContainers")
 _VERSION = r"(:[a-zA-Z0-9_.{}-]*)?(@sha256:[a-zA-Z0-9_.{}-]*)?"
+_IS_VERSION = re.compile(_VERSION).fullmatch
+_PARTS = re.compile("[/:@]").split
 _IS_PLAIN_NAME = re.compile(r"[\w/:@.-]*").fullmatch
 
 
@@ -50,8 +53,16 @@ def split_image(text: str) -> Image:
 def matcher_for(name: Node) -> Callable[[str], object]:
     """The name is a regular expression, with any tag and digest after it."""
     if _IS_PLAIN_NAME(text_at(name)):
-        return re.compile(text_at(name) + _VERSION).fullmatch
+        return partial(_has_name, text_at(name))
     return searcher(f"^{text_at(name)}{_VERSION}$", name.span)
+
+
+def _has_name(name: str, image: str) -> bool:
+    """Compiling an expression for each entry costs more. A dot still fits any character."""
+    if len(image) < len(name) or not _IS_VERSION(image, len(name)):
+        return False
+    pairs = zip(name, image, strict=False)
+    return image.startswith(name) or all(a == b or (a == "." and b != "\n") for a, b in pairs)
 
 
 def updated(image: Image, entry: Node) -> Image:
@@ -77,7 +88,7 @@ def set_image(run: Run, step: Instruction, specs: Specs) -> None:
         return resource.changed(step, _visit_images(resource, specs, update, step))
 
     matched, disturbed = [], []
-    for resource in run.objects:
+    for resource in _candidates(run, text_at(entry, "name"), specs, step):
         fields = image_fields(resource, specs, step)
         if any(matches(image.text) for image in fields.found.values()):
             matched.append(resource)
@@ -85,6 +96,20 @@ def set_image(run: Run, step: Instruction, specs: Specs) -> None:
             disturbed.append(resource)
     applied = run.apply(step, matched + disturbed, change, specs)
     applied.selected, applied.specs = matched, specs
+
+
+def _candidates(run: Run, name: str, specs: Specs, step: Step) -> Iterable[Resource]:
+    """Indexed by the parts of images, as the last part of a name is seldom a pattern."""
+
+    def parts_of(resource: Resource) -> list[str | None]:
+        fields = image_fields(resource, specs, step)
+        parts = [part for image in fields.found.values() for part in _PARTS(image.text)]
+        return [*parts] if fields.is_inert else [None]
+
+    last = _PARTS(name)[-1]
+    if not _IS_PLAIN_NAME(name) or "." in last:
+        return run.objects
+    return run.objects.having(run.reuse((_candidates, specs), lambda: parts_of), last, None)
 
 
 def image_fields(resource: Resource, specs: Specs, step: Step) -> ImageFields:
