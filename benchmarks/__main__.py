@@ -1,0 +1,18 @@
+import argparse
+import tempfile
+from pathlib import Path
+
+from benchmarks.growth import growth
+from benchmarks.kubeflow import commands, endurance, server
+
+SUITES = {suite.__name__: suite for suite in (commands, server, endurance, growth)}
+
+parser = argparse.ArgumentParser(
+    prog="python -m benchmarks",
+    description="Prints the rows of docs/performance.md. All but growth need kustomize and ../shared.",
+)
+parser.add_argument("suites", nargs="+", choices=SUITES)
+for name in parser.parse_args().suites:
+    with tempfile.TemporaryDirectory() as scratch:
+        for row in SUITES[name](Path(scratch).resolve()):
+            print(f"| {' | '.join(row)} |", flush=True)
