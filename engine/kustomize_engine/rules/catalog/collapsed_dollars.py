@@ -1,0 +1,56 @@
+"""`$$` becomes `$`, because the build has vars.
+
+Once any kustomization of a build declares a var, kustomize reads `$$` as an escaped `$` in every
+field where it fills vars in. That undoes an escape that was meant for Kubernetes, Flux or a shell.
+Write `$$$$`, or use replacements in place of the vars.
+"""
+
+from __future__ import annotations
+
+import re
+
+from kustomize_engine.build.layer import Layer
+from kustomize_engine.rules.edits import replace
+from kustomize_engine.rules.rule import Finding, Fix, Rule, Severity, Verdicts
+from kustomize_engine.rules.step_effects import applied_in, writes_of
+from kustomize_engine.workspace.problems import Related
+from kustomize_engine.yaml.nodes import Scalar
+from kustomize_engine.yaml.scalar_text import span_within
+from kustomize_engine.yaml.spans import Span
+
+_PROJECT = """
+=== kustomization.yaml
+resources: [config.yaml]
+vars:
+  - name: SETTINGS
+    objref: {apiVersion: v1, kind: ConfigMap, name: settings}
+=== config.yaml
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: settings
+  annotations: {source: $(SETTINGS), price: %s}
+"""
+
+RULE = Rule("collapsed-dollars", Severity.WARNING, _PROJECT % "$$", _PROJECT % "$$$$")
+
+_TWO_DOLLARS = re.compile(r"(?<!\$)\$\$(?!\$)(?=\(([^)]*)\)|)")
+
+
+@RULE.on_layer
+def check(layer: Layer) -> Verdicts:
+    for applied in applied_in(layer, "variables"):
+        related = (Related(next(iter(layer.variables.values())).span, "A var"),)
+        for node in (node for _, after in applied.changes if after for _, node in writes_of(after)):
+            old = node.write.replaced if node.write else None
+            if not isinstance(old, Scalar) or "$$" not in old.text:
+                continue
+            for match in _TWO_DOLLARS.finditer(old.text):
+                if match[1] not in layer.variables:
+                    span = span_within(old, *match.span())
+                    message = "This '$$' is printed as '$', because the build has vars"
+                    yield Finding(span, message, related, _doubled(span))
+
+
+def _doubled(span: Span) -> Fix | None:
+    return Fix("Write '$$$$'", lambda: [replace(span, "$$$$")]) if span.text == "$$" else None

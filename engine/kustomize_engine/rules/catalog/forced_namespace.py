@@ -1,0 +1,133 @@
+"""`namespace` moves an object that seems meant to keep its own.
+
+It overwrites every namespace, renames every Namespace, and gives one to the custom kinds that are
+cluster-scoped. To set only missing ones, use a NamespaceTransformer with `unsetOnly: true`.
+Moving a whole base from one namespace to another is not marked.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+
+from kustomize_engine.build.facts import Applied
+from kustomize_engine.build.layer import Layer
+from kustomize_engine.build.resource import CLUSTER, Resource
+from kustomize_engine.rules.example_files import POD
+from kustomize_engine.rules.rule import Finding, Rule, Severity, Verdicts
+from kustomize_engine.rules.step_effects import applied_in, writer_of, writes_of
+from kustomize_engine.rules.suggest import listed
+from kustomize_engine.workspace.problems import Related
+from kustomize_engine.yaml.nodes import find, text_at
+
+_PROJECT = """
+=== kustomization.yaml
+resources: [pod.yaml, dns.yaml]
+%s=== dns.yaml
+apiVersion: v1
+kind: ConfigMap
+metadata: {name: coredns-custom, namespace: kube-system}
+"""
+_UNSET_ONLY = """\
+transformers: [namespace.yaml]
+=== namespace.yaml
+apiVersion: builtin
+kind: NamespaceTransformer
+metadata: {name: shop, namespace: shop}
+unsetOnly: true
+"""
+
+RULE = Rule(
+    "forced-namespace",
+    Severity.INFO,
+    _PROJECT % "namespace: shop\n" + POD,
+    _PROJECT % _UNSET_ONLY + POD,
+)
+
+_STAND_INS = ("", "default", "system", "placeholder")
+_OF_THE_CLUSTER = ("kube-system", "kube-public")
+_ADVICE = "A NamespaceTransformer with 'unsetOnly: true' leaves stated namespaces alone"
+
+
+@RULE.on_layer
+def check(layer: Layer) -> Verdicts:
+    for applied in applied_in(layer, "namespace"):
+        moves = [(before, after) for before, after in applied.changes if before and after]
+        homes = Counter(_home(resource) for resource in applied.selected if _has_home(resource))
+        findings = (
+            *_strays(layer, applied, moves, homes),
+            *_subjects(applied, moves, homes),
+            *_cluster_scoped(applied, moves),
+        )
+        yield from findings[:1]
+
+
+def _has_home(resource: Resource) -> bool:
+    return resource.scope != CLUSTER or resource.id.kind == "Namespace"
+
+
+def _home(resource: Resource) -> str:
+    home = resource.id.name if resource.id.kind == "Namespace" else resource.id.namespace
+    return "" if home in _STAND_INS or "$" in home else home
+
+
+def _strays(
+    layer: Layer, applied: Applied, moves: list[tuple[Resource, Resource]], homes: Counter[str]
+) -> Iterator[Finding]:
+    """Objects that state another namespace than most of the rest do."""
+    if len(homes) < 2:
+        return
+    target = next((_home(after) for _, after in moves if _home(after) not in homes), "")
+    weights = Counter({home: count for home, count in homes.items() if home not in _OF_THE_CLUSTER})
+    usual = max(weights, key=lambda home: (weights[home], home in ("", target)), default="")
+    strays = [
+        before
+        for before, after in moves
+        if _has_home(before) and _home(before) not in ("", usual, _home(after))
+        if not _is_set_in(layer, before)
+    ]
+    if strays:
+        names = listed(f"{resource.label} out of '{_home(resource)}'" for resource in strays)
+        related = tuple(Related(resource.span, resource.label) for resource in strays[:3])
+        severity = Severity.WARNING if any(map(_needs_its_home, strays)) else None
+        yield Finding(applied.step.span, f"This moves {names}. {_ADVICE}", related, None, severity)
+
+
+def _is_set_in(layer: Layer, resource: Resource) -> bool:
+    """Another rule speaks of values that the same kustomization wrote."""
+    step = writer_of(find(resource.node, "metadata", "namespace"))
+    return step is not None and step.kustomization is layer.kustomization
+
+
+def _needs_its_home(resource: Resource) -> bool:
+    return text_at(resource.node, "roleRef", "name") == "extension-apiserver-authentication-reader"
+
+
+def _subjects(
+    applied: Applied, moves: list[tuple[Resource, Resource]], homes: Counter[str]
+) -> Iterator[Finding]:
+    for _, after in moves:
+        is_referrer = after.id.kind in ("RoleBinding", "ClusterRoleBinding", "APIService")
+        for path, node in writes_of(after) if is_referrer else ():
+            old = node.write.replaced if node.write and path[0] != "metadata" else None
+            if old and text_at(old) not in (*_STAND_INS, *homes, text_at(node)):
+                message = (
+                    f"This also overwrites '{text_at(old)}' in {after.label}, which points at"
+                    f" something outside this kustomization. {_ADVICE}"
+                )
+                yield Finding(applied.step.span, message, (Related(old.span, "Overwritten"),))
+
+
+def _cluster_scoped(applied: Applied, moves: list[tuple[Resource, Resource]]) -> Iterator[Finding]:
+    kinds = {("cert-manager.io", "ClusterIssuer"), ("external-secrets.io", "ClusterSecretStore")}
+    for resource in applied.selected:
+        spec = find(resource.node, "spec") if resource.scope == CLUSTER else None
+        if text_at(spec, "scope") == "Cluster":
+            kinds.add((text_at(spec, "group"), text_at(spec, "names", "kind")))
+    marked = [a for b, a in moves if (a.id.group, a.id.kind) in kinds and not b.id.namespace]
+    if marked:
+        message = (
+            f"This gives a namespace to {listed(resource.label for resource in marked)}, as"
+            " kustomize does not know that the kind is cluster-scoped"
+        )
+        yield Finding(applied.step.span, message, (Related(marked[0].span, marked[0].label),))

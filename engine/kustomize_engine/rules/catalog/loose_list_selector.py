@@ -1,0 +1,79 @@
+"""A `[key=value]` in a replacement's target also matches items that only contain the value.
+
+There it is a regular expression, found anywhere in the text: `[name=HOST]` matches `DB_HOST` too.
+Write `[name=^HOST$]`. With `create: true`, kustomize hangs on that form where the item is missing,
+so add the item with a patch, or give its index.
+"""
+
+from __future__ import annotations
+
+import re
+
+from kustomize_engine.build.facts import Copied
+from kustomize_engine.build.field_path import is_item_selector, split_path
+from kustomize_engine.build.layer import Layer
+from kustomize_engine.build.target_path import spelled
+from kustomize_engine.rules.edits import replace_scalar
+from kustomize_engine.rules.example_files import POD
+from kustomize_engine.rules.rule import Finding, Fix, Rule, Severity, Verdicts
+from kustomize_engine.rules.suggest import listed
+from kustomize_engine.workspace.decode import flag_at
+from kustomize_engine.workspace.problems import Related
+from kustomize_engine.yaml.nodes import Node, Scalar, find, text_at
+
+_PROJECT = """
+=== kustomization.yaml
+resources: [pod.yaml]
+replacements:
+  - sourceValue: shop.example.com
+    targets:
+      - select: {kind: Pod}
+        fieldPaths: ["spec.containers.0.env.[name=%s].value"]
+"""
+
+RULE = Rule(
+    "loose-list-selector", Severity.WARNING, _PROJECT % "HOST" + POD, _PROJECT % "^HOST$" + POD
+)
+
+_IS_A_NAME = re.compile(r"[\w./:@ -]+").fullmatch
+
+
+@RULE.on_layer
+def check(layer: Layer) -> Verdicts:
+    for copied in layer.facts_of(Copied):
+        path = copied.step.entry
+        if isinstance(path, Scalar) and "=" in path.text and not copied.inner:
+            for depth, segment in enumerate(split_path(path.text)):
+                if is_item_selector(segment):
+                    yield from _judge(copied, path, depth, segment)
+
+
+def _judge(copied: Copied, path: Scalar, depth: int, segment: str) -> Verdicts:
+    key, _, wanted = segment[1:-1].partition("=")
+    places = {found[: depth + 1] for found in copied.paths}
+    nodes = (find(copied.before.node, *place, *filter(None, [key])) for place in sorted(places))
+    matched = [node for node in nodes if node]
+    others = [node for node in matched if text_at(node) != wanted]
+    exact = [node for node in matched if node not in others]
+    creates = bool(copied.step.parent and flag_at(copied.step.parent.entry, "options", "create"))
+    # Part of a text is a fair way to pick one item, as in `[=--port]`.
+    if not others or not _IS_A_NAME(wanted) or (len(matched) == 1 and not (creates and key)):
+        return
+    names = listed(f"'{text_at(node)}'" if key else "another item" for node in others)
+    message = (
+        f"{segment} is a regular expression, so this also overwrites {names} in"
+        f" {copied.before.label}"
+    )
+    related = tuple(Related(node.span, "Also matched") for node in others[:3])
+    fix = None if creates else _anchored(path, segment, exact)
+    yield Finding(path.span, message, related, fix, None if exact or creates else Severity.INFO)
+
+
+def _anchored(path: Scalar, segment: str, exact: list[Node]) -> Fix | None:
+    """The expression sees a value's quotes and comment too."""
+    key, _, wanted = segment[1:-1].partition("=")
+    if not exact or any(spelled(node) != wanted for node in exact) or segment not in path.text:
+        return None
+    anchored = f"[{key}=^{wanted}$]"
+    text = path.text.replace(segment, anchored)
+    return Fix(f"Use {anchored}", lambda: [replace_scalar(path, text)])

@@ -1,0 +1,93 @@
+"""A later step of the same kustomization overwrites a value, so it never reaches the output.
+
+The order of the keys in the file does not matter. kustomize runs generators, `patches`,
+`namespace`, `labels`, `commonAnnotations`, `patchesJson6902`, `replicas`, `images`, `replacements`
+and then `transformers`. A value that lasts in some object, or that is a placeholder, is not marked.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+
+from kustomize_engine.build.facts import Instruction, Read
+from kustomize_engine.build.layer import Layer
+from kustomize_engine.build.transformers.images import split_image
+from kustomize_engine.rules.example_files import POD
+from kustomize_engine.rules.rule import Finding, Rule, Severity, Verdicts
+from kustomize_engine.rules.step_effects import (
+    effects_in,
+    history_of,
+    plain,
+    step_name,
+    works,
+    writer_of,
+    writes_of,
+)
+from kustomize_engine.workspace.problems import Related
+from kustomize_engine.yaml.nodes import Node, Scalar, find, text_at
+from kustomize_engine.yaml.spans import Span
+
+_PROJECT = """
+=== kustomization.yaml
+resources: [pod.yaml]
+labels:
+  - pairs: {%s}
+patches:
+  - target: {kind: Pod}
+    patch: |
+      - {op: replace, path: /metadata/labels/tier, value: edge}
+"""
+
+RULE = Rule(
+    "overwritten-value",
+    Severity.WARNING,
+    _PROJECT % "tier: back" + POD,
+    _PROJECT % "team: shop" + POD,
+)
+
+# These build on the value that is there, or set one that later steps make exceptions from.
+_EXTENDING = ("prefix", "suffix")
+_BROAD = ("namespace", *_EXTENDING)
+_IS_PLACEHOLDER = re.compile(
+    r"^$|[$<{]|^[A-Z_]+$|(?i:placeholder|replace|change.?me|dummy|unset|todo|tbd)"
+).search
+
+
+@RULE.on_layer
+def check(layer: Layer) -> Verdicts:
+    effects = effects_in(layer)
+    if len({effect.step for effect in effects if effect.step.kind not in _EXTENDING}) < 2:
+        return
+    read = {fact.node.span for fact in layer.facts_of(Read)}
+    lasting: Counter[Span] = Counter()
+    findings: dict[Span, Finding] = {}
+    for step, before, after in effects:
+        if step.kind in _EXTENDING:
+            continue
+        for _, new in writes_of(after):
+            lasting[new.span] += step.kind not in _BROAD
+            old = next((n for n in history_of(new) if writer_of(n) is not step.whole), None)
+            if before and old and lasting[old.span] and _is_lost(old, new, step):
+                lasting[old.span] -= 1
+                message = (
+                    f"This value never reaches the output: {step_name(step)} of the same"
+                    f" kustomization runs later, and overwrites it in {before.label}"
+                )
+                findings[old.span] = Finding(old.span, message, (Related(new.span, "This wins"),))
+    yield from (found for span, found in findings.items() if not (lasting[span] or span in read))
+    yield from works(layer, *(span for span, count in lasting.items() if count))
+
+
+def _is_lost(old: Node, new: Node, step: Instruction) -> bool:
+    if plain(old) == plain(new) or (isinstance(old, Scalar) and _IS_PLACEHOLDER(old.text)):
+        return False
+    earlier = old.write.replaced if old.write else None
+    is_change = earlier is not None and plain(earlier) != plain(old)
+    if step.kind == "image":
+        was, wanted, now = (split_image(text_at(node)) for node in (earlier, old, new))
+        return is_change and wanted[1:] not in (("", ""), ("latest", ""), was[1:], now[1:])
+    if step.parent:
+        # A replacement needs a field to write to, so a new field is there to be overwritten.
+        return is_change and not find(step.parent.entry, "options", "delimiter")
+    return True

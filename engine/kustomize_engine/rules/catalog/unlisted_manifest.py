@@ -1,0 +1,130 @@
+"""A manifest or a patch lies beside a kustomization, and nothing lists it.
+
+kustomize reads only the files that are listed. A file that a comment in the kustomization names is
+taken to be left out on purpose, and so are examples and the files of a mostly unlisted directory.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator
+
+from kustomize_engine.build.project import Project
+from kustomize_engine.rules.edits import add_item, spell_string
+from kustomize_engine.rules.example_files import POD, SERVICE
+from kustomize_engine.rules.rule import Finding, Fix, Rule, Severity, Verdicts
+from kustomize_engine.workspace.decode import scalars_at
+from kustomize_engine.workspace.files import Workspace, content, documents, first_document, join
+from kustomize_engine.workspace.graph import named_files
+from kustomize_engine.workspace.kustomization import Kustomization, kustomization_in
+from kustomize_engine.workspace.memo import memoised
+from kustomize_engine.workspace.problems import Related
+from kustomize_engine.yaml.nodes import Mapping, Node, Sequence, find, text_at
+
+_PROJECT = """
+=== kustomization.yaml
+resources: [%s]
+"""
+
+RULE = Rule(
+    "unlisted-manifest",
+    Severity.INFO,
+    _PROJECT % "pod.yaml" + POD + SERVICE,
+    _PROJECT % "pod.yaml, service.yaml" + POD + SERVICE,
+)
+
+_FILE_NAME = re.compile(r"[^\s/=,\[\]{}'\"#]+\.ya?ml\b")
+_IS_ASIDE = re.compile(r"^[._]|example|sample|template|\.tmpl|\.dist|\btest", re.IGNORECASE).search
+_TOOL_GROUPS = ("skaffold", "kustomize.toolkit.fluxcd.io", "kind.x-k8s.io", "backstage.io")
+_FEW = 3
+
+
+@RULE.on_kustomization
+def check(kustomization: Kustomization, workspace: Workspace, project: Project) -> Verdicts:
+    if kustomization.problems:
+        return
+    by_directory = _files_by_directory(workspace, project)
+    for directory in _directories_of(workspace, kustomization):
+        files = by_directory.get(directory, [])
+        names = _names_above(workspace, project.root, directory)
+        unlisted = [path for path in files if os.path.basename(path) not in names]
+        unlisted = [path for path in unlisted if path not in _named_from_afar(workspace, project)]
+        if len(unlisted) <= max(_FEW, len(files) // 2):
+            for path in unlisted:
+                yield from _judge(workspace, kustomization, path)
+
+
+@memoised
+def _files_by_directory(workspace: Workspace, project: Project) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for path in project.tree(workspace).yaml_files:
+        found.setdefault(os.path.dirname(path), []).append(path)
+    return found
+
+
+@memoised
+def _named_from_afar(workspace: Workspace, project: Project) -> frozenset[str]:
+    directories = project.tree(workspace).kustomizations
+    return frozenset(path for each in directories for path in named_files(workspace, each))
+
+
+def _directories_of(workspace: Workspace, kustomization: Kustomization) -> list[str]:
+    """Its own, and the plain ones below it from which it lists resources."""
+    texts = (entry.text for entry in kustomization.resources if not entry.text.startswith(".."))
+    below = {os.path.dirname(join(kustomization.directory, text)) for text in texts if "/" in text}
+    plain = (each for each in below if kustomization_in(workspace, each) is None)
+    return sorted({kustomization.directory, *plain})
+
+
+def _names_above(workspace: Workspace, root: str, directory: str) -> frozenset[str]:
+    """The file names that the nearest kustomization mentions, and the paths of those above it."""
+    names: set[str] = set()
+    above, is_nearest = directory, True
+    while len(above) >= len(root) and above != os.path.dirname(above):
+        if texts := _texts_of(workspace, above):
+            prefix = "" if is_nearest else os.path.relpath(directory, above) + "/"
+            lines = (line for text in texts if prefix in text for line in text.splitlines())
+            names.update(n for line in lines if prefix in line for n in _FILE_NAME.findall(line))
+            is_nearest = False
+        above = os.path.dirname(above)
+    return frozenset(names)
+
+
+def _texts_of(workspace: Workspace, directory: str) -> list[str]:
+    """A kustomization, and the plugin configs that name files on its behalf."""
+    kustomization = kustomization_in(workspace, directory)
+    if kustomization is None:
+        return []
+    keys = ("generators", "transformers", "validators")
+    entries = (entry.text for key in keys for entry in scalars_at(kustomization.spec, key))
+    configs = (join(directory, text) for text in entries if text.endswith((".yaml", ".yml")))
+    texts = (content(workspace, path) for path in (kustomization.path, *configs))
+    return [text for text in texts if isinstance(text, str)]
+
+
+def _judge(workspace: Workspace, kustomization: Kustomization, path: str) -> Iterator[Finding]:
+    if _IS_ASIDE(os.path.basename(path)):
+        return
+    document = first_document(documents(workspace, path))
+    root = document.root if document else None
+    is_json_patch = bool(text_at(root, 0, "op") and text_at(root, 0, "path"))
+    if root is None or not (is_json_patch or _is_object(root)):
+        return
+    name = os.path.relpath(path, kustomization.directory)
+    span = root.key_span("kind") if isinstance(root, Mapping) else root.span
+    resources, fix = find(kustomization.spec, "resources"), None
+    is_whole = (
+        not is_json_patch and "patch" not in name and text_at(root, "apiVersion") != "builtin"
+    )
+    if is_whole and isinstance(resources, Sequence):
+        spelled = spell_string(name, in_flow=resources.flow)
+        fix = Fix(f"Add {name} to 'resources'", lambda: [add_item(resources, spelled)])
+    related = (Related(kustomization.spec.key_span("resources"), "The kustomization"),)
+    yield Finding(span, "No kustomization lists this file, so no build uses it", related, fix)
+
+
+def _is_object(root: Node) -> bool:
+    api_version = text_at(root, "apiVersion")
+    is_named = api_version and text_at(root, "kind") and text_at(root, "metadata", "name")
+    return bool(is_named) and not api_version.startswith(_TOOL_GROUPS)
