@@ -58,6 +58,12 @@ class Memos:
         cell = self._cells.get((getattr(function, "__wrapped__", function), *arguments))
         return cell is not None and cell.fresh
 
+    def forget(self, function: Callable[..., Any], *arguments: Hashable) -> None:
+        """Let go of a value that was asked for from outside, and of what only it read."""
+        if cell := self._cells.get((getattr(function, "__wrapped__", function), *arguments)):
+            cell.pinned = False
+            self._drop_if_unread(cell)
+
     def release_stale(self) -> None:
         """Let go of stale values that were asked for from outside, and of what only they read."""
         for cell in [cell for cell in self._cells.values() if cell.pinned and not cell.fresh]:
