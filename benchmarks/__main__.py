@@ -9,7 +9,7 @@ SUITES = {suite.__name__: suite for suite in (commands, server, endurance, growt
 
 parser = argparse.ArgumentParser(
     prog="python -m benchmarks",
-    description="Prints the rows of docs/performance.md. All but growth need kustomize and ../shared.",
+    description="Prints the rows of docs/performance.md. Needs kustomize and ../shared.",
 )
 parser.add_argument("suites", nargs="+", choices=SUITES)
 for name in parser.parse_args().suites:

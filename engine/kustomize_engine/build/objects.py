@@ -43,7 +43,7 @@ class Objects:
             if taken and (holder := self.holder_of(resource.key)):
                 refused.append((holder, resource))
                 continue
-            slot = self._by_key[resource.key] = self._slot_of[resource] = len(self.slots)
+            self._by_key[resource.key] = self._slot_of[resource] = len(self.slots)
             self.slots.append(resource)
         self.journal.append((start, self.slots[start:]))
         return refused
