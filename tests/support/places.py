@@ -1,6 +1,8 @@
 """Positions in a sample's files, named by their text."""
 
-from kustomize_engine.yaml.spans import Position, Source
+import os
+
+from kustomize_engine.yaml.spans import Source
 
 CURSOR = "‸"
 
@@ -17,5 +19,14 @@ def typed(sample, name, text):
     """Lay unsaved text over a file, and give the path and the position of its `‸`."""
     path = sample.path(name)
     sample.workspace.set_buffer(path, text.replace(CURSOR, ""))
-    position: Position = Source(path, text).position(text.index(CURSOR))
+    position = Source(path, text).position(text.index(CURSOR))
     return path, position
+
+
+def shown(sample, location):
+    """`file:line text`, with the text that the location covers."""
+    path, start, end = location
+    text = sample.workspace.buffers.get(path) or sample.read(path)
+    source = Source(path, text.removeprefix("\ufeff"))
+    covered = source.text[source.offset(start) : source.offset(end)]
+    return f"{os.path.relpath(path, sample.root)}:{start.line + 1} {covered}".strip()

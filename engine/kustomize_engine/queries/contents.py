@@ -73,6 +73,8 @@ def content_of(root: Node | None, use: Content | None) -> Content:
     """What one document is, given the use of its file."""
     if use is Content.PATCH and isinstance(root, Sequence):
         return Content.JSON_PATCH
+    if use is Content.RESOURCE and text_at(root, "apiVersion") == "builtin":
+        return Content.PLUGIN
     return use or _guess(root)
 
 

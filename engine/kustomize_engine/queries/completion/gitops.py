@@ -1,0 +1,74 @@
+"""Flux's variables, and the paths and dependencies of Flux and Argo CD objects."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+
+from kustomize_engine.build.facts import Substituted
+from kustomize_engine.build.gitops.checkouts import git_top
+from kustomize_engine.build.gitops.declarations import ARGO, FLUX, is_flux, written_declarations
+from kustomize_engine.build.gitops.dependencies import in_cluster
+from kustomize_engine.build.gitops.flux import FluxKustomization
+from kustomize_engine.build.project import Project, builds_using, entry_points_near
+from kustomize_engine.queries.completion.slot import Slot
+from kustomize_engine.queries.completion.suggestion import Suggestion, values
+from kustomize_engine.queries.hover.gitops import shown_value
+from kustomize_engine.queries.wording import cut, one_line
+from kustomize_engine.workspace.decode import records_at
+from kustomize_engine.workspace.files import Workspace, join, listing, resolve
+from kustomize_engine.workspace.kustomization import kustomization_in
+from kustomize_engine.yaml.nodes import text_at
+
+_ARGO_PATHS = (("source", "path"), ("sources", "path"))
+
+
+def variables(workspace: Workspace, project: Project, path: str) -> list[Suggestion]:
+    found: dict[str, Suggestion] = {}
+    for _, build in builds_using(workspace, project, path):
+        for fact in build.final.facts_of(Substituted):
+            for name, variable in fact.variables.items():
+                detail = one_line(cut(shown_value(build, variable) or "", 60))
+                found.setdefault(name, Suggestion(name, "variable", detail))
+    return sorted(found.values())
+
+
+def declaration_values(workspace: Workspace, project: Project, slot: Slot) -> list[Suggestion]:
+    keys = tuple(key for key in slot.path if isinstance(key, str))
+    if slot.is_key:
+        return []
+    group = text_at(slot.root, "apiVersion").partition("/")[0]
+    if group == ARGO and keys[-2:] in _ARGO_PATHS:
+        return list(_directories(workspace, project, slot))
+    if group != FLUX:
+        return []
+    if keys == ("spec", "dependsOn", "name"):
+        return list(_dependencies(workspace, project, slot))
+    is_in_artifact = text_at(slot.root, "spec", "sourceRef", "kind") == "ExternalArtifact"
+    is_path = keys == ("spec", "path") and not is_in_artifact
+    return list(_directories(workspace, project, slot)) if is_path else []
+
+
+def _declared_here(workspace: Workspace, project: Project, file: str) -> list[FluxKustomization]:
+    near = entry_points_near(workspace, project, file)
+    return [one for one in near if isinstance(one, FluxKustomization) and one.name.file == file]
+
+
+def _dependencies(workspace: Workspace, project: Project, slot: Slot) -> Iterator[Suggestion]:
+    own = _declared_here(workspace, project, slot.cursor.file)
+    known = in_cluster(workspace, own[0]) if own else written_declarations(workspace, project)
+    taken = {text_at(entry, "name") for entry in records_at(slot.root, "spec", "dependsOn")}
+    taken.add(text_at(slot.root, "metadata", "name"))
+    return values({found.id.name for found in known if is_flux(found)} - taken, "object")
+
+
+def _directories(workspace: Workspace, project: Project, slot: Slot) -> Iterator[Suggestion]:
+    file = slot.cursor.file
+    own = (flux.checkout for flux in _declared_here(workspace, project, file))
+    top = next(own, None) or git_top(workspace, os.path.dirname(file)) or project.root
+    start = slot.before.rfind("/") + 1
+    parent = resolve(workspace, join(top, slot.before[:start].lstrip("/"))).path
+    for name, is_directory in listing(workspace, parent).items():
+        if is_directory and not name.startswith("."):
+            is_root = kustomization_in(workspace, os.path.join(parent, name)) is not None
+            yield Suggestion(name, "folder", "kustomization" * is_root, start=start, stops="/")

@@ -1,0 +1,1 @@
+"""Renames objects, and follows files that move."""

@@ -1,0 +1,117 @@
+"""Navigation, completion and rename through the real server."""
+
+import pytest
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException
+
+from tests.support.shop import SHOP
+
+BASE, WEB, PROD = "base/kustomization.yaml", "base/web.yaml", "prod/kustomization.yaml"
+
+
+def bare(params):
+    params.capabilities = types.ClientCapabilities()
+
+
+def lines(user, locations):
+    return [
+        (found.uri.removeprefix(user.uri(".") + "/"), found.range.start.line) for found in locations
+    ]
+
+
+def edited(user, edit):
+    return {
+        uri.removeprefix(user.uri(".") + "/"): [change.new_text for change in changes]
+        for uri, changes in edit.changes.items()
+    }
+
+
+async def complete(user, name, text):
+    before = text.partition("‸")[0].split("\n")
+    user.open(name, text.replace("‸", ""))
+    position = types.Position(len(before) - 1, len(before[-1].encode("utf-16-le")) // 2)
+    params = types.CompletionParams(text_document=user.document(name), position=position)
+    found = await user.client.text_document_completion_async(params)
+    return {item.label: item for item in found.items}
+
+
+async def test_definition_and_references(editor):
+    user = await editor(SHOP)
+    at = user.at(WEB, "settings # mounted")
+    [link] = await user.client.text_document_definition_async(types.DefinitionParams(**at))
+    assert (link.target_uri, link.target_range.start.line) == (user.uri(BASE), 4)
+    assert link.origin_selection_range.start == at["position"]
+
+    context = types.ReferenceContext(include_declaration=True)
+    params = types.ReferenceParams(context=context, **user.at(WEB, "PASSWORD}"))
+    assert lines(user, await user.client.text_document_references_async(params)) == [
+        (BASE, 10),
+        (WEB, 23),
+    ]
+
+
+async def test_links_and_symbols(editor):
+    user = await editor(SHOP)
+    document = {"text_document": user.document(PROD)}
+    links = await user.client.text_document_document_link_async(
+        types.DocumentLinkParams(**document)
+    )
+    assert [link.target for link in links[:2]] == [user.uri(BASE), user.uri("prod/route.yaml")]
+
+    params = types.DocumentSymbolParams(text_document=user.document(WEB))
+    outline = await user.client.text_document_document_symbol_async(params)
+    assert [symbol.name for symbol in outline] == ["Deployment/web", "Service/web"]
+    assert outline[1].children[-1].name == "spec"
+
+    found = await user.client.workspace_symbol_async(types.WorkspaceSymbolParams("route-live"))
+    assert [(s.name, s.container_name) for s in found] == [
+        ("HTTPRoute/route-live", "rendered in prod")
+    ]
+
+
+async def test_a_client_without_capabilities(editor):
+    user = await editor(SHOP, adjust=bare)
+    params = types.DefinitionParams(**user.at(PROD, "../base"))
+    assert lines(user, await user.client.text_document_definition_async(params)) == [(BASE, 0)]
+    params = types.DocumentSymbolParams(text_document=user.document(WEB))
+    outline = await user.client.text_document_document_symbol_async(params)
+    assert lines(user, [symbol.location for symbol in outline]) == [(WEB, 3), (WEB, 36)]
+    images = (await complete(user, PROD, "ima‸"))["images"]
+    assert (images.text_edit.new_text, images.insert_text_format) == ("images: ", None)
+
+
+async def test_completion_in_text_that_does_not_parse(editor):
+    user = await editor(SHOP)
+    line = '  - {path: 😀.yaml, target: {kind: Service, name: "sh'
+    found = await complete(user, PROD, f"resources: [../base]\npatches:\n{line}‸")
+    assert list(found) == ["shop-web", "web"]
+    replaced = found["shop-web"].text_edit.range
+    assert (replaced.start.character, replaced.end.character) == (len(line) - 1, len(line) + 1)
+
+    images = (await complete(user, "dev/kustomization.yaml", "resources: []\n‸"))["images"]
+    assert images.insert_text_format == types.InsertTextFormat.Snippet
+    assert images.text_edit.new_text.startswith("images:\n  - name: $1")
+    assert "container images" in images.documentation.value
+
+
+async def test_rename(editor):
+    user = await editor(SHOP)
+    at = user.at(WEB, "login")
+    ready = await user.client.text_document_prepare_rename_async(types.PrepareRenameParams(**at))
+    assert ready.placeholder == "login"
+    edit = await user.client.text_document_rename_async(types.RenameParams(new_name="key", **at))
+    assert edited(user, edit) == {BASE: ["key"], WEB: ["key"]}
+
+    with pytest.raises(JsonRpcException, match="is not a") as refusal:
+        await user.client.text_document_rename_async(types.RenameParams(new_name="A B", **at))
+    assert refusal.value.code == types.LSPErrorCodes.RequestFailed
+
+
+async def test_moving_a_directory(editor):
+    user = await editor(SHOP)
+    move = types.FileRename(old_uri=user.uri("base"), new_uri=user.uri("apps/shop"))
+    edit = await user.client.workspace_will_rename_files_async(types.RenameFilesParams([move]))
+    assert edited(user, edit) == {
+        "dev/kustomization.yaml": ["../apps/shop"],
+        PROD: ["../apps/shop"],
+    }

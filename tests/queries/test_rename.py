@@ -1,0 +1,240 @@
+import os
+import shutil
+import subprocess
+
+import pytest
+
+from kustomize_engine.queries.renaming.moves import edits_for_moves
+from kustomize_engine.queries.renaming.plan import RefusedError
+from kustomize_engine.queries.renaming.rename import rename, subject_at
+from kustomize_engine.rules.edits import apply_edits
+from tests.support.places import place, shown, typed
+from tests.support.projects import Sample
+from tests.support.shop import SHOP
+
+BASE, WEB, PROD = "base/kustomization.yaml", "base/web.yaml", "prod/kustomization.yaml"
+POD = """
+apiVersion: v1
+kind: Pod
+metadata: {name: pod}
+spec:
+  volumes: [{name: v, configMap: {name: conf}}]
+"""
+
+
+def apply(project, edits):
+    """Returns the lines that changed."""
+    changed = []
+    for path in sorted({edit.location.path for edit in edits}):
+        old = project.read(path)
+        project.write(path, apply_edits(old, [e for e in edits if e.location.path == path]))
+        pairs = zip(old.splitlines(), project.read(path).splitlines(), strict=True)
+        name = os.path.relpath(path, project.root)
+        changed += [f"{name}: {now.strip()}" for was, now in pairs if was != now]
+    return changed
+
+
+def renamed(project, name, text, new):
+    buffers = dict(project.workspace.buffers)
+    try:
+        edits = rename(project.workspace, project.project, *place(project, name, text), new)
+    finally:
+        assert project.workspace.buffers == buffers
+    return apply(project, edits)
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [(BASE, "name: ‸settings"), (WEB, "settings # mounted"), (PROD, "sh‸op-settings")],
+)
+def test_a_generated_object_from_any_of_its_names(sample, name, text):
+    assert renamed(sample(SHOP), name, text, "options") == [
+        f"{BASE}: - name: options",
+        f"{BASE}: objref: {{apiVersion: v1, kind: ConfigMap, name: options}}",
+        f"{WEB}: configMapKeyRef: {{name: options, key: COLOUR}}",
+        f"{WEB}: name: options # mounted",
+        f"{PROD}: - name: options",
+        f"{PROD}: name: shop-options",
+        f"{PROD}: - source: {{kind: ConfigMap, name: options, fieldPath: data.COLOUR}}",
+    ]
+
+
+def test_a_selector_keeps_the_other_object_of_that_name(sample):
+    assert renamed(sample(SHOP), WEB, "web # the workload", "front") == [
+        f"{WEB}: name: front # the workload",
+        "dev/kustomization.yaml: - {name: shop-front, count: 2}",
+        "extras/kustomization.yaml: - target: {name: web|front}",
+        f"{PROD}: - select: {{kind: Deployment, name: front}}",
+        "prod/size.yaml: name: front",
+    ]
+
+
+def test_a_reference_that_kustomize_does_not_follow(sample):
+    changed = renamed(sample(SHOP), WEB, "web # the address", "door")
+    assert "prod/route.yaml: - backendRefs: [{name: shop-door, port: 80}]" in changed
+
+
+def test_only_the_written_part_of_a_name_is_offered(sample):
+    project = sample(SHOP)
+    subject = subject_at(project.workspace, project.project, *place(project, PROD, "shop-settings"))
+    assert (subject.name, shown(project, subject.place)) == ("settings", f"{PROD}:22 settings")
+
+
+def test_a_shared_reference_binds_the_objects_of_all_overlays(sample):
+    overlay = "resources: [../base]\nconfigMapGenerator: [{name: conf}]\n"
+    files = {"base/kustomization.yaml": "resources: [pod.yaml]\n", "base/pod.yaml": POD}
+    files |= {f"{name}/kustomization.yaml": overlay for name in "ab"}
+    files["apart/kustomization.yaml"] = "configMapGenerator: [{name: conf}]\n"
+    changed = renamed(sample(files), "a/kustomization.yaml", "conf}", "new")
+    assert [line.partition("/")[0] for line in changed] == ["a", "b", "base"]
+
+    files["c/kustomization.yaml"] = "resources: [../base]\n"
+    with pytest.raises(RefusedError, match=r"c uses 'conf' through base/pod\.yaml:6 but does not"):
+        renamed(sample(files), "a/kustomization.yaml", "conf}", "new")
+
+
+def test_names_from_patches_replacements_and_vars(sample):
+    project = sample("""
+        === kustomization.yaml
+        resources: [all.yaml]
+        namePrefix: p-
+        configMapGenerator: [{name: params, envs: [params.env]}]
+        patches:
+          - target: {kind: Secret, name: "(draft|other)"}
+            patch: '[{"op": "replace", "path": "/metadata/name", "value": "pull"}]'
+        replacements:
+          - source: {kind: ConfigMap, fieldPath: data.SECRET}
+            targets: [{select: {kind: ServiceAccount}, fieldPaths: [imagePullSecrets.0.name]}]
+        === params.env
+        SECRET=pull
+        OTHER=pull
+        === all.yaml
+        {apiVersion: v1, kind: Secret, metadata: {name: draft}}
+        ---
+        {apiVersion: v1, kind: ServiceAccount, metadata: {name: a}, imagePullSecrets: [{name: x}]}
+    """)
+    first, second = renamed(project, "kustomization.yaml", '"pu‸ll"', "push")
+    assert first.endswith('"value": "push"}]\'') and second == "params.env: SECRET=push"
+    assert '"(sketch|other)"' in renamed(project, "all.yaml", "draft", "sketch")[1]
+
+
+def test_a_namespace(sample):
+    project = sample("""
+        === kustomization.yaml
+        namespace: shop
+        resources: [all.yaml]
+        patches:
+          - patch: '{apiVersion: v1, kind: Pod, metadata: {name: shop, namespace: shop}, spec: {}}'
+        === all.yaml
+        {apiVersion: v1, kind: Namespace, metadata: {name: shop}}
+        ---
+        {apiVersion: v1, kind: Pod, metadata: {name: shop, namespace: shop}}
+    """)
+    assert len(renamed(project, "all.yaml", "shop", "store")) == 4
+    assert project.output().count("shop") == 1
+
+
+@pytest.mark.parametrize("start", ["\ufeff", ""])
+def test_line_ends_and_marks_stay(sample, start):
+    own = f"{start}configMapGenerator: [{{name: 'conf'}}] # é\r\nresources: [pod.yaml]\r\n"
+    project = sample({"kustomization.yaml": own, "pod.yaml": POD})
+    renamed(project, "pod.yaml", "conf}", "new")
+    assert project.read("kustomization.yaml") == own.replace("'conf'", "'new'")
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "new", "reason"),
+    [
+        (WEB, "web # the address", "Front Door", "is not a"),
+        (BASE, "name: ‸settings", "123", "as a string"),
+        (WEB, "replicas", "x", "no object's name here"),
+        ("extras/kustomization.yaml", "web", "x", "several kinds"),
+    ],
+)
+def test_refusals(sample, name, text, new, reason):
+    with pytest.raises(RefusedError, match=reason):
+        renamed(sample(SHOP), name, text, new)
+
+
+@pytest.mark.parametrize(
+    ("more", "reason"),
+    [
+        ("configMapGenerator: [{name: new}]", r"In top, the build would fail at .*exists already"),
+        (
+            "patches: [{target: {name: co.*}, patch: '- {op: add, path: /data, value: {}}'}]",
+            "In top, the rename would also change 'data' of ConfigMap/conf",
+        ),
+        ("patches: [", r"top/kustomization\.yaml:2 is not valid YAML"),
+    ],
+)
+def test_refused_where_a_build_would_break_or_differ(sample, more, reason):
+    project = sample(
+        {
+            "base/kustomization.yaml": "configMapGenerator: [{name: conf}]\n",
+            "top/kustomization.yaml": f"resources: [../base]\n{more}\n",
+        }
+    )
+    with pytest.raises(RefusedError, match=reason):
+        renamed(project, BASE, "conf}", "new")
+
+
+def test_unsaved_text_counts(sample):
+    project = sample(SHOP)
+    where = typed(project, WEB, "# new\n" + project.read(WEB).replace("login", "‸login"))
+    edits = rename(project.workspace, project.project, *where, "key")
+    assert [shown(project, e.location) for e in edits] == [f"{BASE}:10 login", f"{WEB}:25 login"]
+
+
+def test_katib_config(corpus, kustomize, tmp_path):
+    root = shutil.copytree(corpus / "kubeflow", tmp_path / "kubeflow")
+    installs = root / "applications/katib/upstream/installs"
+
+    def outputs():
+        build = [kustomize, "build"]
+        return [subprocess.check_output([*build, d], text=True) for d in sorted(installs.iterdir())]
+
+    before = outputs()
+    start = installs / "katib-standalone/kustomization.yaml"
+    changed = renamed(Sample(root, {}), start, "name: ‸katib-config", "tuning-config")
+    assert len(changed) == 7
+    for old, new in zip(before, outputs(), strict=True):
+        assert new.count("name: tuning-config\n") == 2
+        assert sorted(new.replace("tuning-config", "katib-config").split("---\n")) == sorted(
+            old.split("---\n")
+        )
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        ("prod/size.yaml", "prod/patches/my size.yaml", [f"{PROD}: - path: patches/my size.yaml"]),
+        ("base/settings.env", "base/a,b.env", [f'{BASE}: envs: ["a,b.env"]']),
+        ("base/settings.yaml", "base/app.yaml", [f"{BASE}: - settings.yaml=app.yaml"]),
+        ("prod", "overlays/prod", [f"{PROD}: - ../../base"]),
+        ("extras", "parts/x", ["dev/kustomization.yaml: components: [../parts/x]"]),
+        ("base", "core", ["dev/kustomization.yaml: resources: [../core]", f"{PROD}: - ../core"]),
+        (BASE, "base/kustomization.yml", []),
+    ],
+)
+def test_moves_change_no_output(sample, old, new, expected):
+    project = sample(SHOP)
+    before = project.output("prod")
+    moves = {project.path(old): project.path(new)}
+    assert apply(project, edits_for_moves(project.workspace, project.project, moves)) == expected
+    os.renames(project.path(old), project.path(new))
+    assert Sample(project.root, {}).output(new if old == "prod" else "prod") == before
+
+
+def test_moving_a_kustomization_file_and_a_plugins_patch(sample):
+    project = sample("""
+        === app/kustomization.yaml
+        resources: [./pod.yaml, "https://example.com/a.yaml"]
+        transformers: [plugin.yaml]
+        === app/plugin.yaml
+        {apiVersion: builtin, kind: PatchTransformer, metadata: {name: p}, path: patch.yaml}
+        === top/kustomization.yaml
+        resources: [../app/]
+    """)
+    moves = {project.path("app/kustomization.yaml"): project.path("kustomization.yaml")}
+    edits = edits_for_moves(project.workspace, project.project, moves)
+    assert [e.text for e in edits] == ["./app/pod.yaml", "app/plugin.yaml", "app/patch.yaml", "../"]
