@@ -9,6 +9,9 @@ from kustomize_engine.yaml.nodes import Mapping, Node, Path, Scalar, find, strin
 
 MASK = "<hidden>"
 SECRET_FIELDS = ("data", "stringData")
+# A Secret that was exported from a cluster repeats its values in this annotation.
+_LAST_APPLIED = ("metadata", "annotations", "kubectl.kubernetes.io/last-applied-configuration")
+_HOLDERS = (*((field,) for field in SECRET_FIELDS), _LAST_APPLIED)
 
 
 def is_secret_field(resource: Resource, path: Path) -> bool:
@@ -20,7 +23,7 @@ class Secrets:
 
     def __init__(self, resources: Iterable[Resource]) -> None:
         secrets = (v for r in resources if r.id.kind == "Secret" for v in r.versions())
-        holders = (find(secret.node, field) for secret in secrets for field in SECRET_FIELDS)
+        holders = (find(secret.node, *path) for secret in secrets for path in _HOLDERS)
         self._values = {node for holder in holders if holder for _, node in walk(holder)}
 
     def reveals(self, node: Node) -> bool:

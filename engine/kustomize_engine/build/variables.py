@@ -29,6 +29,7 @@ from kustomize_engine.yaml.nodes import (
     Write,
     find,
     text_at,
+    written,
 )
 
 VARIABLE = re.compile(r"\$(?:\$|\(([^)]*)\))")
@@ -181,7 +182,10 @@ def _filled(node: Scalar, values: dict[str, Value], step: Step) -> Scalar:
         text, tag = used[0].alone, used[0].tag
     if text == node.text and type_of(node) == tag:
         return node
-    write = Write(step, node, used[0].node if used else None)
+    old: Node = node
+    for value in used[1:]:  # Each leaves a trace, so that a Secret among them stays hidden.
+        old = written(old, Write(step, old, value.node))
+    write = Write(step, old, used[0].node if used else None)
     return in_place_of(node, Scalar(text, PLAIN, tag, *node.span, write))
 
 
