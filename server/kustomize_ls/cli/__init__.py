@@ -17,6 +17,8 @@ __all__ = ["main"]
 _COMMANDS = {
     "build": "print what `kustomize build` prints",
     "check": "report mistakes, each at its file and line",
+    "explain": "show the steps that made a rendered object or field",
+    "diff": "show how the rendered output differs from a git revision's",
     "fetch": "download remote bases, files and charts into the cache",
     "serve": "run the language server on standard input and output",
 }

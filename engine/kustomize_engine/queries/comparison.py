@@ -1,0 +1,145 @@
+"""Two renderings side by side, with corresponding objects level, and their unified diff."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Sequence as Items
+from difflib import SequenceMatcher
+from typing import NamedTuple
+
+from kustomize_engine.build.finish import Build
+from kustomize_engine.build.resource import Resource
+from kustomize_engine.queries.masking import Shown, against, shown
+from kustomize_engine.queries.pairing import pair_up
+from kustomize_engine.queries.preview import SEPARATOR, Part, Printer, failure_notes
+from kustomize_engine.queries.wording import one_line
+
+_CONTEXT = 3
+
+Opcode = tuple[str, int, int, int, int]
+
+
+class Side(NamedTuple):
+    """`root` is the folder that messages name files from."""
+
+    label: str
+    root: str
+    builds: Items[Build]
+
+
+class Row(NamedTuple):
+    """An object, or the notes on a failure, as each side has it."""
+
+    title: str
+    left: Items[Part]
+    right: Items[Part]
+
+
+class Comparison(NamedTuple):
+    left_label: str
+    right_label: str
+    rows: list[Row]
+
+    def left(self) -> list[Part]:
+        return [part for row in self.rows for part in row.left]
+
+    def right(self) -> list[Part]:
+        return [part for row in self.rows for part in row.right]
+
+    def unified(self) -> list[Part]:
+        """A patch from the left text to the right, or nothing where they are the same."""
+        parts: list[Part] = []
+        old_start = new_start = 0
+        for row in self.rows:
+            if [part.text for part in row.left] != [part.text for part in row.right]:
+                parts += _hunks(row, old_start, new_start)
+            old_start += sum(part.text.count("\n") for part in row.left)
+            new_start += sum(part.text.count("\n") for part in row.right)
+        header = f"--- {one_line(self.left_label)}\n+++ {one_line(self.right_label)}\n"
+        return [Part(header), *parts] if parts else []
+
+
+def compare(left: Side, right: Side, printer: Printer) -> Comparison:
+    """Objects stand in the right side's order, and those that only the left has come last."""
+    old, new = (
+        [shown(build, resource) for build in side.builds for resource in build.resources]
+        for side in (left, right)
+    )
+    earlier = pair_up([v.resource for v in new], [v.resource for v in old], _LIKENESSES)
+    gone = sorted(set(range(len(old))) - set(earlier.values()))
+    pairs: list[tuple[Shown | None, Shown | None]] = [
+        (old[earlier[at]], against(old[earlier[at]], one)) if at in earlier else (None, one)
+        for at, one in enumerate(new)
+    ]
+    pairs += [(old[at], None) for at in gone]
+    rows = [Row("", *(list(failure_notes(side.builds, side.root)) for side in (left, right)))]
+    for before, after in pairs:
+        parts = ((SEPARATOR, printer.part(one)) if one else () for one in (before, after))
+        rows.append(Row(_title(before, after), *parts))
+    return Comparison(left.label, right.label, rows)
+
+
+def _title(before: Shown | None, after: Shown | None) -> str:
+    if before and after:
+        return after.label
+    return f"{after.label} (new)" if after else f"{before.label} (removed)" if before else ""
+
+
+def _unhashed(resource: Resource) -> Hashable:
+    name = resource.id.name.rpartition("-")[0] if resource.marks.needs_hash else resource.id.name
+    return resource.key._replace(version="", name=name)
+
+
+_LIKENESSES: tuple[Callable[[Resource], Hashable], ...] = (
+    _unhashed,
+    lambda resource: resource.first,
+    lambda resource: resource.first.key._replace(version=""),
+    lambda resource: resource.first.key._replace(version="", namespace=""),
+)
+
+
+def line_changes(old: list[str], new: list[str], context: int) -> Iterator[list[Opcode]]:
+    """Groups of difflib's opcodes. The ends that are equal, most of a large CRD, are spared it."""
+    start = max(_common_length(old, new) - context, 0)
+    tail = max(_common_length(old[start:][::-1], new[start:][::-1]) - 2 * context, 0)
+    matcher = SequenceMatcher(None, old[start : len(old) - tail], new[start : len(new) - tail])
+    for group in matcher.get_grouped_opcodes(context):
+        yield [(tag, a + start, b + start, c + start, d + start) for tag, a, b, c, d in group]
+
+
+def _common_length(old: list[str], new: list[str]) -> int:
+    pairs = enumerate(zip(old, new, strict=False))
+    return next((at for at, (a, b) in pairs if a != b), min(len(old), len(new)))
+
+
+def marked_lines(group: list[Opcode]) -> Iterator[tuple[str, int]]:
+    """Each line's sign, and its index: in the old lines for `-`, and else in the new."""
+    for tag, old_start, old_end, new_start, new_end in group:
+        if tag != "equal":
+            yield from (("-", at) for at in range(old_start, old_end))
+        yield from ((" " if tag == "equal" else "+", at) for at in range(new_start, new_end))
+
+
+def _hunks(row: Row, old_start: int, new_start: int) -> Iterator[Part]:
+    old, new = _lines(row.left), _lines(row.right)
+    for group in line_changes([p.text for p in old], [p.text for p in new], _CONTEXT):
+        before = _range(old_start + group[0][1], old_start + group[-1][2])
+        after = _range(new_start + group[0][3], new_start + group[-1][4])
+        origin = (row.right or row.left)[-1].origin
+        heading = f"@@ -{before} +{after} @@ {one_line(row.title)}".rstrip()
+        yield Part(heading + "\n", getattr(origin, "span", origin))
+        for sign, at in marked_lines(group):
+            line = old[at] if sign == "-" else new[at]
+            yield line._replace(text=sign + line.text)
+
+
+def _lines(parts: Items[Part]) -> list[Part]:
+    return [
+        Part(line + "\n", part.origin, part.text, at)
+        for part in parts
+        for at, line in enumerate(part.text.split("\n")[:-1])
+    ]
+
+
+def _range(start: int, end: int) -> str:
+    return f"{start + (end > start)},{end - start}"

@@ -1,0 +1,1 @@
+"""What the text under the cursor becomes, and why, as Markdown."""

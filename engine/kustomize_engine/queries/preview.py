@@ -1,0 +1,153 @@
+"""A build as text to read, in which each line knows the source that set it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from collections.abc import Sequence as Items
+from typing import NamedTuple
+
+from kustomize_engine.build.finish import Build
+from kustomize_engine.build.resource import Resource
+from kustomize_engine.queries.masking import Shown, shown
+from kustomize_engine.queries.wording import file_label, one_line
+from kustomize_engine.workspace.files import first_document
+from kustomize_engine.workspace.problems import Unknown
+from kustomize_engine.yaml.emit import render
+from kustomize_engine.yaml.json_text import json_fields
+from kustomize_engine.yaml.key_order import sorted_keys
+from kustomize_engine.yaml.merges import merged
+from kustomize_engine.yaml.nodes import Mapping, Node, Scalar, Sequence, find
+from kustomize_engine.yaml.parse import parse
+from kustomize_engine.yaml.scalar_text import span_within
+from kustomize_engine.yaml.spans import LocatedError, Location, Span
+
+_MOST_PROBLEMS = 20
+
+
+class Part(NamedTuple):
+    """Whole lines. `origin` is the object that they render, or the place that they speak of.
+
+    The text is an excerpt of the object's, `whole`, where that is set: it starts at line `skipped`.
+    """
+
+    text: str
+    origin: Mapping | Span | None = None
+    whole: str = ""
+    skipped: int = 0
+
+
+SEPARATOR = Part("---\n")
+
+
+class Printer:
+    """Keeps the text of each top-level field from one `turn` to the next.
+
+    So a CRD is not rendered again when an edit only gives it another label.
+    """
+
+    def __init__(self, *, readable: bool = False) -> None:
+        self._readable = readable
+        self._texts: dict[object, str] = {}
+        self._earlier: dict[object, str] = {}
+
+    def turn(self) -> None:
+        """Let go of the texts that were not used since the last turn."""
+        self._earlier, self._texts = self._texts, {}
+
+    def part(self, visible: Shown) -> Part:
+        root = visible.node
+        try:
+            fields = json_fields(root, top=True)
+            texts = [self._field(root, key, fields[key]) for key in sorted_keys(fields)]
+        except LocatedError as error:
+            return comment(f"{visible.label} cannot be printed: {error.message}", error.span)
+        text = self._texts.get(root) or self._earlier.get(root) or "".join(texts)
+        self._texts[root] = text
+        return Part(text, root)
+
+    def _field(self, root: Mapping, key: str, value: Node) -> str:
+        known = (key, value, root.flow)
+        text = self._texts.get(known) or self._earlier.get(known)
+        text = text or render(root.with_fields({key: value}), readable=self._readable)
+        self._texts[known] = text
+        return text
+
+
+def comment(text: str, span: Span | None = None) -> Part:
+    return Part(f"# {one_line(text)}\n", span)
+
+
+def preview_of(
+    build: Build, root: str, printer: Printer, only: Iterable[Resource] | None = None
+) -> list[Part]:
+    """What kustomize prints, but masked, and after the reasons why it would fail."""
+    printer.turn()
+    parts: list[Part] = []
+    for resource in build.resources if only is None else only:
+        parts += SEPARATOR, printer.part(shown(build, resource))
+    return [*failure_notes([build], root), *parts[1:]]
+
+
+def fails(build: Build) -> bool:
+    """Whether kustomize would, as far as is known."""
+    return not all(isinstance(problem, Unknown) for problem in build.problems)
+
+
+def failure_notes(builds: Items[Build], root: str) -> Iterator[Part]:
+    problems = list(dict.fromkeys(problem for build in builds for problem in build.problems))
+    if not problems:
+        return
+    opening = "This build fails" if any(map(fails, builds)) else "Not all of this can be evaluated"
+    yield comment(f"{opening}. What follows is the part that could be rendered.")
+    for problem in problems[:_MOST_PROBLEMS]:
+        path, start, _ = problem.span.locate()
+        place = f"{file_label(path, root)}:{start.line + 1}:{start.column + 1}"
+        yield comment(f"{place}: {problem.message}", problem.span)
+    if len(problems) > _MOST_PROBLEMS:
+        yield comment(f"There are {len(problems) - _MOST_PROBLEMS} more problems.")
+
+
+def source_of_line(parts: Iterable[Part], line: int) -> Location | None:
+    """The text that set the value on a line of the joined parts. A `---` is the next object's."""
+    for part in parts:
+        count = part.text.count("\n")
+        if line >= count or part is SEPARATOR:
+            line -= count
+        elif isinstance(part.origin, Mapping):
+            printed = first_document(parse("", part.whole or part.text))
+            if line < 0 or printed is None or printed.root is None:
+                return part.origin.span.locate()
+            return _source_within(printed.root, part.origin, part.skipped + line).locate()
+        else:
+            return part.origin.locate() if part.origin else None
+    return None
+
+
+def _source_within(printed: Node, node: Node, line: int) -> Span:
+    """Descends the printed text and the object together, to the last thing that starts by then."""
+    if isinstance(printed, Scalar):
+        return _source_of_text(printed, node, line)
+    node = merged(node) if isinstance(node, Mapping) else node
+    starts: Iterable[tuple[str | int, Node]] = (
+        enumerate(printed.items) if isinstance(printed, Sequence) else printed.keys.items()
+    )
+    begun = [segment for segment, start in starts if _line_of(start) <= line]
+    child, printed_child = (find(n, begun[-1]) if begun else None for n in (node, printed))
+    if child is None or printed_child is None:
+        return node.span
+    if isinstance(node, Mapping) and _line_of(printed_child) > line:
+        return node.key_span(str(begun[-1]))
+    return _source_within(printed_child, child, line)
+
+
+def _source_of_text(printed: Scalar, node: Node, line: int) -> Span:
+    """Within a block, the very line of a script or of a generator's file."""
+    into = line - _line_of(printed) - 1
+    if printed.style != "|" or into < 0 or not isinstance(node, Scalar):
+        return node.span
+    start = sum(len(text) + 1 for text in node.text.split("\n")[:into])
+    return span_within(node, start, start)
+
+
+def _line_of(node: Node) -> int:
+    return node.source.position(node.start).line

@@ -1,0 +1,87 @@
+"""`kustomize-ls diff`."""
+
+from __future__ import annotations
+
+import argparse
+import gc
+import os
+import sys
+from collections.abc import Iterator
+from tempfile import TemporaryDirectory
+
+from kustomize_engine.build.entry_points import EntryPoint
+from kustomize_engine.build.project import Project, entry_points
+from kustomize_engine.external.program import ExternalError
+from kustomize_engine.external.revision import find_commit
+from kustomize_engine.queries.comparison import Side, compare
+from kustomize_engine.queries.layers import present_side
+from kustomize_engine.queries.past import Past, concerns
+from kustomize_engine.queries.preview import Printer, fails
+from kustomize_engine.workspace.files import Workspace, is_within
+from kustomize_engine.workspace.settings import ROOT_ONLY
+from kustomize_ls.cli.common import add_build_flags, options_from, printable
+from kustomize_ls.cli.targets import TARGET_HELP, entry_point_named, project_around
+
+_WRONG_CALL = 2
+_COLOURS = {"+": "\x1b[32m", "-": "\x1b[31m", "@": "\x1b[36m"}
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("revision", nargs="?", default="HEAD", metavar="REV", help="a commit (default: HEAD)")
+    add("--entry-point", action="append", metavar="DIR", help=f"only this one: {TARGET_HELP}")
+    add_build_flags(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    gc.disable()
+    workspace, here = Workspace(), os.path.realpath(".")
+    project = project_around(workspace, here, options_from(arguments))
+    if arguments.load_restrictor:
+        root_only = arguments.load_restrictor == ROOT_ONLY
+        project = project._replace(settings=project.settings._replace(root_only=root_only))
+    try:
+        commit = find_commit(project.root, arguments.revision)
+        named = [_named(workspace, project, target) for target in arguments.entry_point or ()]
+        with TemporaryDirectory(prefix="kustomize-ls-") as folder:
+            past = Past(commit, os.path.realpath(folder))
+            return _print(_pairs(workspace, project, past, named, here, arguments.revision))
+    except ExternalError as error:
+        print(printable(f"kustomize-ls diff: {error}"), file=sys.stderr)
+        return _WRONG_CALL
+
+
+def _named(workspace: Workspace, project: Project, target: str) -> EntryPoint:
+    found = entry_point_named(workspace, target, project.options)
+    if not os.path.isdir(found.directory) or not is_within(found.directory, project.root):
+        raise ExternalError(f"'{target}' is not a directory of this project")
+    return project.entry_point(found.directory) if type(found) is EntryPoint else found
+
+
+def _pairs(
+    workspace: Workspace,
+    project: Project,
+    past: Past,
+    named: list[EntryPoint],
+    here: str,
+    revision: str,
+) -> Iterator[tuple[Side, Side]]:
+    for entry_point in named or entry_points(workspace, project):
+        if named or concerns(workspace, entry_point, here):
+            present = present_side(workspace, project, entry_point)
+            yield past.side(project, entry_point, revision), present
+    if not named:
+        yield from past.gone(workspace, project, here, revision)
+
+
+def _print(pairs: Iterator[tuple[Side, Side]]) -> int:
+    """1 if an entry point that changed does not build now."""
+    printer, is_broken = Printer(readable=True), False
+    has_colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+    for left, right in pairs:
+        parts = compare(left, right, printer).unified()
+        is_broken |= bool(parts) and any(map(fails, right.builds))
+        for line in "".join(part.text for part in parts).split("\n")[:-1]:
+            colour = _COLOURS.get(line[0]) if has_colour else None
+            print(f"{colour}{printable(line)}\x1b[0m" if colour else printable(line))
+    return int(is_broken)

@@ -1,0 +1,143 @@
+"""Code lenses and inlay hints, and the command `showLocations` that lenses invoke."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcInvalidParams
+
+from kustomize_engine.build.project import Project
+from kustomize_engine.queries.hints import hints_in
+from kustomize_engine.queries.lenses import change_lenses, users_lens
+from kustomize_engine.queries.usage import User, usage_of
+from kustomize_engine.queries.wording import file_label
+from kustomize_engine.workspace.files import Kind, Workspace, resolve
+from kustomize_engine.yaml.spans import Location, Position
+from kustomize_ls.lsp.dialogs import choose, show
+from kustomize_ls.lsp.server import Query, Server
+from kustomize_ls.lsp.session import Session
+
+_TOP = types.Range(start=types.Position(0, 0), end=types.Position(0, 0))
+
+
+def register(server: Server) -> None:
+    lenses = _Refreshed(server, _lenses, "code_lens", server.workspace_code_lens_refresh)
+    hints = _Refreshed(server, _hints, "inlay_hint", server.workspace_inlay_hint_refresh)
+    server.query(types.TEXT_DOCUMENT_CODE_LENS, lenses.answer, types.CodeLensOptions())
+    server.query(types.TEXT_DOCUMENT_INLAY_HINT, hints.answer, types.InlayHintOptions())
+    server.on_command("showLocations", lambda argument: _show_locations(server, argument))
+
+
+class _Refreshed:
+    """A client asks again after an edit to the file itself. Of other changes it must be told."""
+
+    def __init__(
+        self, server: Server, query: Query, capability: str, refresh: Callable[[None], object]
+    ) -> None:
+        self._session = server.session
+        self._query = query
+        self._capability = f"workspace.{capability}.refresh_support"
+        self._refresh = refresh
+        self._given: dict[str, tuple[int, int, Any, Any]] = {}
+        server.upkeep.slow_followers.append(self._check)
+
+    def answer(self, session: Session, params: Any) -> Any:
+        result = self._query(session, params)
+        path = session.uris.path_of(params.text_document.uri)
+        if path and path in session.versions and session.client_can(self._capability):
+            self._given[path] = session.versions[path], session.revision, params, result
+        return result
+
+    def _check(self) -> None:
+        session = self._session
+        for path, (version, revision, params, result) in list(self._given.items()):
+            if session.versions.get(path) != version:
+                del self._given[path]
+            elif revision != session.revision and self._query(session, params) != result:
+                self._given.clear()
+                self._refresh(None)
+                return
+
+
+def _hints(session: Session, params: types.InlayHintParams) -> list[types.InlayHint]:
+    file = session.file(params.text_document.uri)
+    if file is None:
+        return []
+    path, lines = file[1], range(params.range.start.line, params.range.end.line + 1)
+    return [
+        types.InlayHint(
+            position=_range_at(session, path, hint.position).start,
+            label=hint.label,
+            tooltip=hint.tooltip,
+            padding_left=True,
+        )
+        for hint in hints_in(path, usage_of(session.workspace, *file, session.pinned), lines)
+    ]
+
+
+def _range_at(session: Session, path: str, position: Position) -> types.Range:
+    return session.range_of(Location(path, position, position))
+
+
+def _lenses(session: Session, params: types.CodeLensParams) -> list[types.CodeLens]:
+    uri = params.text_document.uri
+    file = session.file(uri)
+    users = usage_of(session.workspace, *file, most=None).users if file else []
+    if not file or not users:
+        return []
+    project, path = file
+    lenses = []
+    for lens in filter(None, [users_lens(project, path, users), *change_lenses(path, users)]):
+        place = _range_at(session, path, lens.position)
+        locations = list(map(session.location_of, lens.locations))
+        argument = {"uri": uri, "position": place.start, "locations": locations}
+        lenses.append(_lens(place, lens.title, "showLocations", argument))
+    at = sum(lens.range == _TOP for lens in lenses)
+    return [*lenses[:at], *_actions(session, project, path, uri, users), *lenses[at:]]
+
+
+def _actions(
+    session: Session, project: Project, path: str, uri: str, users: list[User]
+) -> Iterator[types.CodeLens]:
+    own = [user for user in users if user.build.top.kustomization.path == path]
+    subject: dict[str, Any] = {"uri": uri}
+    if len(own) == 1:
+        subject["entryPoint"] = own[0].entry_point.id
+    yield _lens(_TOP, "Preview", "preview", {**subject, "onlyFile": not own})
+    if any(i.layer and i.role == "resource" for user in own for i in user.build.top.inclusions):
+        yield _lens(_TOP, "Diff against base", "diff", {**subject, "against": "base"})
+    if _is_in_git(session.workspace, project.root):
+        yield _lens(_TOP, "Diff against HEAD", "diff", {**subject, "against": "head"})
+
+
+def _is_in_git(workspace: Workspace, root: str) -> bool:
+    folders = (Path(root), *Path(root).parents)
+    return any(resolve(workspace, str(one / ".git")).kind is not Kind.MISSING for one in folders)
+
+
+def _lens(place: types.Range, title: str, name: str, argument: dict[str, Any]) -> types.CodeLens:
+    command = types.Command(title=title, command=f"kustomize-ls.{name}", arguments=[argument])
+    return types.CodeLens(range=place, command=command)
+
+
+async def _show_locations(server: Server, argument: dict[str, Any]) -> None:
+    session = server.session
+    try:
+        locations = server.protocol._converter.structure(
+            argument["locations"], list[types.Location]
+        )
+        paths = [session.uris.path_of(location.uri) for location in locations]
+    except Exception:  # The converter's own errors have no common type.
+        raise JsonRpcInvalidParams("'locations' must be a list of locations") from None
+    if not all(paths):
+        raise JsonRpcInvalidParams("Each location must be in a file")
+    root = session.folders[0] if session.folders else "."
+    titles = [
+        f"{file_label(path or '', root)}:{location.range.start.line + 1}"
+        for path, location in zip(paths, locations, strict=True)
+    ]
+    if locations and (at := await choose(server, "Go to", titles)) is not None:
+        await show(server, locations[at].uri, locations[at].range)

@@ -1,0 +1,160 @@
+"""The commands `preview` and `diff`, and keeping their files up to date."""
+
+from __future__ import annotations
+
+import logging
+from functools import partial
+from typing import Any
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcInvalidParams
+
+from kustomize_engine.external.program import ExternalError
+from kustomize_engine.queries.preview import source_of_line
+from kustomize_engine.queries.wording import one_line
+from kustomize_ls.lsp.dialogs import choose, known_root, optional, required, show
+from kustomize_ls.lsp.preview_files import PreviewFile, PreviewFolder
+from kustomize_ls.lsp.roots import Named, named_roots
+from kustomize_ls.lsp.server import RequestFailed, Server
+from kustomize_ls.lsp.session import Session
+from kustomize_ls.lsp.views import Heads, Request, View
+
+logger = logging.getLogger(__name__)
+
+Json = dict[str, Any]
+
+_AGAINST = ("base", "entryPoint", "head")
+
+
+def register(server: Server) -> None:
+    previews = _Previews(server)
+    server.on_command("preview", previews.preview)
+    server.on_command("diff", previews.diff)
+    server.after_changes(previews.follow)
+    server.on_open.append(partial(previews.set_live, True))
+    server.on_close.append(partial(previews.set_live, False))
+    server.on_exit.append(previews.folder.remove)
+    previews.take_definitions()
+
+
+class _Previews:
+    def __init__(self, server: Server) -> None:
+        self._server = server
+        self._session = server.session
+        self.folder = PreviewFolder(server.session)
+        self._heads = Heads(server.session, self.folder)
+        self._views: dict[Request, View] = {}
+
+    async def preview(self, argument: Json) -> Json | None:
+        is_shown, is_narrow = (
+            optional(argument, "show", True),
+            optional(argument, "onlyFile", False),
+        )
+        only = self._path(required(argument, "uri")) if is_narrow else ""
+        wanted = await self._entry_point(argument)
+        if wanted is None:
+            return None
+        (result,) = await self._server.ask(lambda _: self._open(Request(wanted, only), 1))
+        if is_shown:
+            await show(self._server, result["uri"])
+        return result
+
+    async def diff(self, argument: Json) -> Json | None:
+        is_shown, against = optional(argument, "show", True), optional(argument, "against", "base")
+        if against not in _AGAINST:
+            raise JsonRpcInvalidParams(f"'against' must be one of {', '.join(_AGAINST)}")
+        other = required(argument, "other") if against == "entryPoint" else ""
+        wanted = await self._entry_point(argument)
+        if wanted is None:
+            return None
+        request = Request(wanted, "", against, other)
+        left, right, *unified = await self._server.ask(lambda _: self._open(request, 2 + is_shown))
+        if unified:
+            await show(self._server, unified[0]["uri"])
+        return {"left": left, "right": right}
+
+    def _path(self, uri: str) -> str:
+        if path := self._session.uris.path_of(uri):
+            return path
+        raise RequestFailed("Only a file on disk can be rendered")
+
+    async def _entry_point(self, argument: Json) -> str | None:
+        wanted, uri = optional(argument, "entryPoint", ""), optional(argument, "uri", "")
+        if wanted:
+            return wanted
+        if not uri:
+            raise JsonRpcInvalidParams("This command needs 'entryPoint' or 'uri'")
+        roots = await self._server.ask(partial(_candidates, self._path(uri)))
+        at = await choose(self._server, "Which entry point?", [root.label for root in roots])
+        return None if at is None else roots[at].id
+
+    def _open(self, request: Request, count: int) -> list[Json]:
+        """Brings the first `count` files of a view up to date, and keeps them so."""
+        ids = filter(None, (request.entry_point, request.other))
+        roots = [known_root(self._session, wanted) for wanted in ids]
+        view = self._views.get(request) or View(self._session, self._heads, request, roots)
+        try:
+            sides = view.sides(at_once=True)
+            if request.against == "base" and not sides[0].builds:
+                raise RequestFailed(f"{one_line(sides[1].label)} has no base to compare it with")
+            if not view.files:
+                files = [self.folder.new_file(side.label, "yaml") for side in sides]
+                view.files = files + [self.folder.new_file(s.label, "diff") for s in sides[1:]]
+                self._views[request] = view
+            for file in view.files[:count]:
+                file.is_live = True
+            self._announce(view.update(sides))
+        except (ExternalError, OSError) as error:
+            raise RequestFailed(one_line(str(error))) from None
+        labels = [side.label for side in (*sides, sides[-1])]
+        return [
+            {"uri": self._session.uris.uri_of(file.path), "label": label}
+            for file, label in zip(view.files[:count], labels, strict=False)
+        ]
+
+    def follow(self) -> None:
+        live = [view for view in self._views.values() if any(f.is_live for f in view.files)]
+        for view in self._views.values():
+            if view not in live:
+                view.rest()
+                continue
+            try:
+                self._announce(view.update(view.sides()))
+            except (ExternalError, OSError) as error:
+                logger.error("A preview could not be updated: %s", error)
+        if not any(view.request.against == "head" for view in live):
+            self._heads.clear()
+
+    def _announce(self, files: list[PreviewFile]) -> None:
+        for file in files:
+            uri = self._session.uris.uri_of(file.path)
+            self._server.notify_own_client("previewChanged", {"uri": uri})
+
+    def set_live(self, is_live: bool, path: str) -> None:
+        if file := self.folder.files.get(path):
+            file.is_live = is_live
+
+    def take_definitions(self) -> None:
+        """In a preview file, a line's definition is its source. Other files keep their handler."""
+        handlers = self._server.protocol.fm.features
+        elsewhere = handlers[types.TEXT_DOCUMENT_DEFINITION]
+
+        async def definition(params: types.DefinitionParams) -> Any:
+            path = self._session.uris.path_of(params.text_document.uri)
+            if file := self.folder.files.get(path or ""):
+                return await self._server.ask(partial(_source_of, file, params.position.line))
+            return await elsewhere(params)
+
+        handlers[types.TEXT_DOCUMENT_DEFINITION] = definition
+
+
+def _source_of(file: PreviewFile, line: int, session: Session) -> list[types.Location] | None:
+    source = source_of_line(file.parts or (), line)
+    return [session.location_of(source)] if source else None
+
+
+def _candidates(path: str, session: Session) -> list[Named]:
+    roots = named_roots(session, path)
+    if not roots:
+        raise RequestFailed("No kustomization uses this file")
+    return [root for root in roots if root.id == session.pinned] or roots

@@ -1,0 +1,115 @@
+"""What each live preview and diff shows, as of now."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import time
+from collections.abc import Callable
+from typing import NamedTuple
+
+from kustomize_engine.external.revision import find_commit
+from kustomize_engine.queries.comparison import Side, compare
+from kustomize_engine.queries.layers import base_side, present_side
+from kustomize_engine.queries.past import Past
+from kustomize_engine.queries.preview import Part, Printer, preview_of
+from kustomize_engine.queries.usage import objects_touched_by
+from kustomize_ls.lsp.preview_files import PreviewFile, PreviewFolder
+from kustomize_ls.lsp.roots import Named, root_with
+from kustomize_ls.lsp.session import Session
+
+_HEAD_CHECK_SECONDS = 2
+
+
+class Request(NamedTuple):
+    """A preview, of one file's objects if `only` is set, or else a diff `against` something."""
+
+    entry_point: str
+    only: str = ""
+    against: str = ""
+    other: str = ""
+
+
+class Heads:
+    """Each project at git's HEAD, which moves without any file of the project changing."""
+
+    def __init__(self, session: Session, folder: PreviewFolder) -> None:
+        self._session = session
+        self._folder = folder
+        self._known: dict[str, tuple[Past, str]] = {}
+        self._checked_at: dict[str, float] = {}
+
+    def of(self, root: str, *, at_once: bool) -> Past:
+        now = time.monotonic()
+        if at_once or root not in self._known or now - self._checked_at[root] > _HEAD_CHECK_SECONDS:
+            commit = find_commit(root, "HEAD")
+            if root not in self._known or self._known[root][0].commit != commit:
+                self._forget(root)
+                folder = self._folder.new_folder()
+                self._known[root] = Past(commit, folder, self._session.workspace.checkpoint), folder
+            self._checked_at[root] = now
+        return self._known[root][0]
+
+    def clear(self) -> None:
+        for root in list(self._known):
+            self._forget(root)
+
+    def _forget(self, root: str) -> None:
+        if root in self._known:
+            shutil.rmtree(self._known.pop(root)[1], ignore_errors=True)
+
+
+class View:
+    """`files` has a preview's one file, or a diff's left side, right side and unified diff."""
+
+    def __init__(
+        self, session: Session, heads: Heads, request: Request, roots: list[Named]
+    ) -> None:
+        self.request = request
+        self.files: list[PreviewFile] = []
+        self._session = session
+        self._heads = heads
+        self._roots = roots
+        self._printer = Printer(readable=bool(request.against))
+        self._shown: object = None
+
+    def sides(self, *, at_once: bool = False) -> list[Side]:
+        """An entry point that is gone goes on being built as it was."""
+        self._roots = [root_with(self._session, root.id) or root for root in self._roots]
+        workspace, (label, project, entry_point) = self._session.workspace, self._roots[0]
+        right = present_side(workspace, project, entry_point)._replace(label=label)
+        if self.request.against == "base":
+            return [base_side(workspace, project, entry_point), right]
+        if self.request.against == "head":
+            past = self._heads.of(project.root, at_once=at_once)
+            return [past.side(project, entry_point, "HEAD"), right]
+        if self.request.against == "entryPoint":
+            other = self._roots[1]
+            return [present_side(workspace, *other[1:])._replace(label=other.label), right]
+        if self.request.only:
+            return [right._replace(label=f"{os.path.basename(self.request.only)} in {label}")]
+        return [right]
+
+    def update(self, sides: list[Side]) -> list[PreviewFile]:
+        """Writes the live files, and gives those whose text was replaced."""
+        state = (sides, [file.is_live for file in self.files])
+        if state == self._shown and all(os.path.exists(f.path) for f in self.files if f.is_live):
+            return []
+        pairs = zip(self.files, self._renderers(sides), strict=True)
+        replaced = [file for file, render in pairs if file.is_live and file.write(render())]
+        self._shown = state
+        return replaced
+
+    def rest(self) -> None:
+        """Let go of builds and texts while no file is live."""
+        self._printer = Printer(readable=bool(self.request.against))
+        self._shown = None
+
+    def _renderers(self, sides: list[Side]) -> list[Callable[[], list[Part]]]:
+        if self.request.against:
+            self._printer.turn()
+            comparison = compare(sides[0], sides[1], self._printer)
+            return [comparison.left, comparison.right, comparison.unified]
+        build, only = sides[0].builds[0], self.request.only
+        objects = objects_touched_by(build, only) if only else None
+        return [lambda: preview_of(build, sides[0].root, self._printer, objects)]

@@ -1,0 +1,68 @@
+"""A small shop with a base and two overlays, and git for projects that need a history."""
+
+import os
+import subprocess
+
+SHOP = """
+    === base/kustomization.yaml
+    resources:
+      - web.yaml
+    configMapGenerator:
+      - name: settings
+        envs: [settings.env]
+    === base/settings.env
+    CURRENCY=EUR
+    LEVEL=info
+    === base/web.yaml
+    apiVersion: apps/v1
+    kind: Deployment
+    metadata:
+      name: web
+    spec:
+      replicas: 1
+      selector: {matchLabels: {app: web}}
+      template:
+        metadata: {labels: {app: web}}
+        spec:
+          containers:
+            - name: web
+              image: shop/web
+              envFrom:
+                - configMapRef: {name: settings}
+    === dev/kustomization.yaml
+    resources: [../base]
+    configMapGenerator:
+      - name: settings
+        behavior: merge
+        literals: [LEVEL=debug]
+    === prod/kustomization.yaml
+    namespace: shop
+    namePrefix: prod-
+    resources: [../base]
+    images:
+      - {name: shop/web, newTag: v2}
+    patches:
+      - path: scale.yaml
+    secretGenerator:
+      - name: login
+        literals: [PASSWORD=hunter2]
+    === prod/scale.yaml
+    apiVersion: apps/v1
+    kind: Deployment
+    metadata: {name: web}
+    spec:
+      replicas: 6
+    """
+
+
+def run_git(root, *arguments):
+    identity = ("-c", "user.name=Test", "-c", "user.email=test@example.com")
+    environment = {**os.environ, "GIT_CONFIG_GLOBAL": os.devnull}
+    command = ["git", "-C", root, *identity, *arguments]
+    return subprocess.run(command, env=environment, check=True, capture_output=True, text=True)
+
+
+def commit_all(root):
+    run_git(root, "init", "--quiet")
+    run_git(root, "add", "--all")
+    run_git(root, "commit", "--quiet", "--message", "A state")
