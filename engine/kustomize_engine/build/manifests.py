@@ -54,10 +54,12 @@ def identity_problem(node: Node) -> Problem | None:
     identity = id_of(node)
     if not identity.kind or is_null(node.fields["kind"]):
         first = "kind" if "kind" in node.fields else next(iter(node.fields), "")
-        return Problem("invalid-resource", "This object has no 'kind'", node.key_span(first))
+        message = "This object has no 'kind'"
+        return Problem("invalid-resource", message, node.key_span(first), (), node)
     if not identity.name and not identity.kind.endswith("List"):
         span = node.key_span("metadata" if "metadata" in node.fields else "kind")
-        return Problem("invalid-resource", f"This {identity.kind} has no 'metadata.name'", span)
+        message = f"This {identity.kind} has no 'metadata.name'"
+        return Problem("invalid-resource", message, span, (), node)
     return None
 
 

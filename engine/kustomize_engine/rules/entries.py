@@ -7,9 +7,18 @@ import re
 from collections.abc import Iterable
 from itertools import pairwise, takewhile
 
-from kustomize_engine.rules.edits import Edit, add_item, add_key, in_file, remove_key, replace
+from kustomize_engine.rules.edits import (
+    Edit,
+    add_item,
+    add_key,
+    in_file,
+    remove_item,
+    remove_key,
+    replace,
+    spell_string,
+)
 from kustomize_engine.yaml.json_text import to_data
-from kustomize_engine.yaml.nodes import Mapping, Sequence
+from kustomize_engine.yaml.nodes import Mapping, Node, Scalar, Sequence, items_at
 from kustomize_engine.yaml.parse import parse
 
 _COLON = re.compile(r"[ \t]*:(?:[ \t]+(?:null|~))?")
@@ -66,3 +75,31 @@ def remove_keys(parent: Mapping, keys: list[str]) -> list[Edit]:
         elif key in keys and key not in leading:
             edits.append(remove_key(parent, key))
     return edits
+
+
+def as_list(value: Scalar) -> Edit:
+    """Make a single value the only item of a list."""
+    return replace(value.span, f"[{spell_string(value.text, in_flow=True)}]")
+
+
+def listing_key(spec: Mapping, entry: Node) -> str | None:
+    """The key of the list in which a kustomization has an entry."""
+    return next((key for key, value in spec.fields.items() if entry in items_at(value)), None)
+
+
+def move_entry(spec: Mapping, entry: Node, key: str, item: str) -> list[Edit]:
+    """Take an entry out of its list, and add `item` to the list under `key`."""
+    old_key = listing_key(spec, entry)
+    old = spec.fields[old_key or ""]
+    assert old_key and isinstance(old, Sequence)
+    is_last = len(old.items) == 1
+    if key in spec.keys:
+        removal = remove_key(spec, old_key) if is_last else remove_item(old, entry)
+        return [removal, add_to_list(spec, key, [item])]
+    name = spec.key_span(old_key)
+    if is_last:
+        return [replace(name, key), replace(entry.span, _as_flow(item) if old.flow else item)]
+    margin = "\n" + " " * name.locate().start.column
+    block = f"{key}:{margin}{' ' * _list_indent(spec)}- {item}{margin}"
+    new = f"{key}: [{_as_flow(item)}], " if spec.flow else block
+    return [replace(name._replace(end=name.start), new), remove_item(old, entry)]

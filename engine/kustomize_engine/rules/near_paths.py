@@ -40,7 +40,9 @@ def _guesses(segments: list[str], node: Node, by_index: bool) -> Iterator[list[s
     if isinstance(node, Mapping):
         for taken in range(1, len(segments) + 1):
             written = ("/" if by_index else ".").join(segments[:taken])
-            if key := written if written in node.fields else nearest(written, node.fields):
+            # `initContainers` is no misspelling of `containers`.
+            keys = (key for key in node.fields if abs(len(key) - len(written)) <= 2)
+            if key := written if written in node.fields else nearest(written, keys):
                 yield [key, *segments[taken:]]
         ways = list(_ways_to(segments[0], node, _MOST_SKIPPED_LEVELS))
         # A label's key is no proof that the annotation of that name was meant, or the reverse.

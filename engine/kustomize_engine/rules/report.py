@@ -14,6 +14,7 @@ from kustomize_engine.build.facts import Loaded
 from kustomize_engine.build.layer import Layer
 from kustomize_engine.build.project import Project
 from kustomize_engine.external.cache import is_cached
+from kustomize_engine.rules.follow_on import is_follow_on, needs_a_parent
 from kustomize_engine.rules.registry import all_rules
 from kustomize_engine.rules.rule import Finding, Scene, Severity, Verdicts, Works
 from kustomize_engine.workspace.files import Workspace, documents
@@ -74,7 +75,7 @@ def report_of(workspace: Workspace, project: Project, entry_point: EntryPoint) -
     build = build_of(workspace, entry_point)
     scene = Scene(workspace, project, entry_point, build)
     report = Report()
-    report.add(_explained_problems(scene))
+    report.add(_explained_problems(scene, excuse_components=True))
     for layer in build.layers:
         report.add(layer.derived(_on_layer, _on_layer))
         report.add(_on_kustomization(workspace, project, layer.directory))
@@ -93,15 +94,18 @@ def explanations_of(
 ) -> list[Finding]:
     """Why a build fails, without running the other checks."""
     scene = Scene(workspace, project, entry_point, build_of(workspace, entry_point))
-    return [v.said for v in _explained_problems(scene) if isinstance(v.said, Finding)]
+    said = (verdict.said for verdict in _explained_problems(scene, excuse_components=False))
+    return list({(f.span, f.message): f for f in said if isinstance(f, Finding)}.values())
 
 
-def _explained_problems(scene: Scene) -> Iterator[Verdict]:
+def _explained_problems(scene: Scene, *, excuse_components: bool) -> Iterator[Verdict]:
     rules = all_rules()
     seen: set[Problem] = set()
     for layer in reversed(scene.build.layers):
         for problem in layer.problems:
-            if problem in seen:
+            if problem in seen or is_follow_on(problem, layer):
+                continue
+            if excuse_components and needs_a_parent(problem, layer, scene.build):
                 continue
             seen.add(problem)
             rule = rules.get(problem.code)

@@ -33,8 +33,11 @@ class UnknownKey(NamedTuple):
 
 
 class WrongType(NamedTuple):
+    """`parent` is the nearest map of known keys around the node."""
+
     node: Node
     schema: Field
+    parent: Mapping | None
 
 
 @dataclass
@@ -45,6 +48,7 @@ class Decoder:
     value_of: Callable[[Scalar], object] = yaml11_value_of
     problems: list[Problem] = field(default_factory=list)
     ignored: list[UnknownKey] = field(default_factory=list)
+    _parent: Mapping | None = None
 
     def record(self, node: Node, schema: Field, name: str) -> Mapping:
         decoded = self.decode(node, schema, name)
@@ -65,7 +69,9 @@ class Decoder:
             values = ((k, self._element(v, schema, f"'{k}'")) for k, v in node.fields.items())
             decoded = node.with_fields({key: value for key, value in values if value})
         elif isinstance(node, Mapping) and schema.type == "object":
+            outer, self._parent = self._parent, node
             decoded = self._object(node, schema)
+            self._parent = outer
         if decoded is None:
             self._wrong_type(node, schema, name)
         return decoded
@@ -119,7 +125,7 @@ class Decoder:
         message = f"{name} must be {_EXPECTED[schema.type]}"
         if isinstance(node, Scalar) and schema.type == "string":
             message += ": put the value in quotes"
-        detail = WrongType(node, schema)
+        detail = WrongType(node, schema, self._parent)
         self.problems.append(Problem("wrong-config-type", message, node.span, (), detail))
 
 

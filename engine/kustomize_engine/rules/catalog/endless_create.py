@@ -7,7 +7,13 @@ it appends another, without end. Add the item with a patch or in the resource, a
 
 from __future__ import annotations
 
-from kustomize_engine.rules.rule import Rule, Severity
+from collections.abc import Iterator
+
+from kustomize_engine.build.layer import Layer
+from kustomize_engine.build.patterns import is_literal
+from kustomize_engine.rules.edits import replace
+from kustomize_engine.rules.rule import Finding, Fix, Rule, Scene, Severity
+from kustomize_engine.workspace.problems import Problem
 
 _PROJECT = """
 === kustomization.yaml
@@ -27,3 +33,14 @@ spec:
 """
 
 RULE = Rule("endless-create", Severity.ERROR, _PROJECT % "^REGION$", _PROJECT % "REGION")
+
+
+@RULE.on_problem
+def explain(problem: Problem, layer: Layer, scene: Scene) -> Iterator[Finding]:
+    selector = str(problem.detail)
+    key, _, pattern = selector[1:-1].partition("=")
+    name = pattern.removeprefix("^").removesuffix("$")
+    if name != pattern and is_literal(name) and selector in problem.span.text:
+        text = problem.span.text.replace(selector, f"[{key}={name}]")
+        fix = Fix(f"Write [{key}={name}]", lambda: [replace(problem.span, text)])
+        yield Finding(problem.span, f"{problem.message}. {fix.title}", fix=fix)

@@ -94,7 +94,7 @@ def _guess(end: DeadEnd) -> tuple[str, Fix] | None:
     path = nearest_path(meant_parts(end.path.text, end.root), end.root)
     text = path and spell_segments(path)
     fix = _rewrite(end, text or None, is_safe=False)
-    return fix and (f"Did you mean {text}?", fix)
+    return (f"Did you mean {text}?", fix) if fix else None
 
 
 def _partly_missing(end: DeadEnd, layer: Layer) -> tuple[str, Fix | None] | None:

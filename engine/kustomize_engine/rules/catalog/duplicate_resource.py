@@ -1,0 +1,100 @@
+"""Two objects have the same type, name and namespace.
+
+kustomize never merges resources. Where two bases include the same one, include it once, above them
+both, or give each copy its own prefix or namespace. A file that should change an object belongs
+under `patches`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from kustomize_engine.build.facts import Clash
+from kustomize_engine.build.layer import Layer
+from kustomize_engine.rules.edits import remove_item
+from kustomize_engine.rules.entries import listing_key, move_entry
+from kustomize_engine.rules.failure_examples import POD, varied
+from kustomize_engine.rules.include_chains import (
+    both_chains,
+    chain_links,
+    ends_at_object,
+    spell_chain,
+)
+from kustomize_engine.rules.missing_objects import described
+from kustomize_engine.rules.rule import Finding, Fix, Rule, Scene, Severity
+from kustomize_engine.rules.suggest import listed
+from kustomize_engine.workspace.problems import Problem, Related
+from kustomize_engine.yaml.nodes import Sequence
+from kustomize_engine.yaml.spans import Span
+
+_PROJECT = f"""
+=== prod/kustomization.yaml
+resources:
+  - ../base
+%spod.yaml
+=== prod/pod.yaml
+{POD.replace("web:1", "web:2")}=== base/kustomization.yaml
+resources: [pod.yaml]
+=== base/pod.yaml
+{POD}"""
+
+RULE = Rule("duplicate-resource", Severity.ERROR, *varied(_PROJECT, "  - ", "patches:\n  - path: "))
+
+
+@RULE.on_problem
+def explain(problem: Problem, layer: Layer, scene: Scene) -> Iterator[Finding]:
+    clashes = layer.derived(_clashes_by_place, _clashes_by_place).get(problem.span)
+    if clashes and isinstance(clash := problem.detail, Clash):
+        is_one_file = clash.first.span.path == clash.second.span.path
+        if (
+            is_one_file
+            and clash.first.first is not clash.second.first
+            and not clash.second.previous
+        ):
+            message = f"{problem.message} in this file"
+            yield Finding(clash.second.span, message, problem.related[:1])
+        else:
+            yield _finding(problem.span, clashes, layer, scene)
+
+
+def _clashes_by_place(layer: Layer) -> dict[Span, list[Clash]]:
+    found: dict[Span, list[Clash]] = {}
+    for problem in layer.problems:
+        if isinstance(problem.detail, Clash):
+            found.setdefault(problem.span, []).append(problem.detail)
+    return found
+
+
+def _finding(span: Span, clashes: list[Clash], layer: Layer, scene: Scene) -> Finding:
+    first, second = clashes[0]
+    chains = both_chains(ends_at_object(first), ends_at_object(second), span, layer, scene)
+    names = listed(described(clash.second) for clash in clashes)
+    advice, fix = _advice(span, clashes, layer)
+    message = (
+        f"The build has {names} twice: from {spell_chain(chains[0])}, and from"
+        f" {spell_chain(chains[1])}. {advice}"
+    )
+    objects = (Related(first.span, "The first"), Related(second.span, "The second"))
+    return Finding(span, message, (*objects, *chain_links(*chains)), fix)
+
+
+def _advice(span: Span, clashes: list[Clash], layer: Layer) -> tuple[str, Fix | None]:
+    first, second = clashes[0]
+    spec = layer.kustomization.spec
+    own = next((i for i in layer.inclusions if i.entry.span == span and i.role == "resource"), None)
+    key = own and listing_key(spec, own.entry)
+    if own is None or key is None:
+        return "They end up with one identity here: rename one, or delete it", None
+    entry, entries = own.entry, spec.fields[key]
+    is_whole = len(clashes) == len(own.resources)
+    if first is second and is_whole and isinstance(entries, Sequence):
+        return "This entry adds nothing", Fix(
+            "Remove it", lambda: [remove_item(entries, entry)], True
+        )
+    if first.first is second.first:
+        return "Include it only once, or give each copy its own prefix or namespace", None
+    if own.layer is None and is_whole:
+        item = f"path: {entry.span.text}"
+        fix = Fix("Move it to 'patches'", lambda: move_entry(spec, entry, "patches", item))
+        return "If this file should change the other, it belongs under 'patches'", fix
+    return "Rename one, or delete it with a patch before they meet", None
