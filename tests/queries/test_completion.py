@@ -15,6 +15,7 @@ SELECT = ON_BASE + "replacements:\n  - targets:\n      - select: {kind: Deployme
 POD = "apiVersion: v1\nkind: Pod\nmetadata:\n  name: p\nspec:\n"
 CONTAINER = POD + "  containers:\n    - name: a\n"
 MERGE = "apiVersion: apps/v1\nkind: Deployment\nmetadata:\n  name: web\n"
+ROUTE = "apiVersion: example.com/v1\nkind: Route\nmetadata: {name: a}\nspec: "
 CONTAINERS = "spec.template.spec.containers."
 
 
@@ -127,6 +128,11 @@ def test_in_a_kustomization(shop, text, expected):
             "extras/kustomization.yaml",
             "kind: Component\npatches:\n- target:\n    kind: Service\n    name: ‸",
             "shop-web web",
+        ),
+        (
+            "prod/route.yaml",
+            ROUTE + "{rules: [{matches: []}]}\n---\n" + ROUTE + "\n  rules:\n  - ‸",
+            "matches",
         ),
         ("base/new.yaml", "‸", "apiVersion kind metadata"),
         ("base/settings.env", "‸", ""),

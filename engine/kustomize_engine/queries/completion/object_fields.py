@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import islice
 
 from kustomize_engine.build.resource import ResId, Resource, id_of
 from kustomize_engine.queries.completion import named, selectors
@@ -31,6 +32,7 @@ from kustomize_schemas.resource_schema import Schema
 
 _HEADER = ("apiVersion", "kind", "metadata")
 _DIRECTIVE = "How this merges: `delete` removes it, and `replace` discards what the target has."
+_MOST_OBJECTS = 20
 _NO_ID = ResId("", "", "", "", "")
 
 
@@ -90,10 +92,26 @@ class ObjectFields:
             yield from (
                 Suggestion(k, "key", resource.label) for k in fields_at(node) if k not in present
             )
+        if not known and self.path[:1] != ("metadata",) and not (schema and schema.values):
+            yield from (found for found in self._keys_of_peers() if found.text not in present)
         if self.is_merge and "$patch" not in present:
             yield Suggestion(
                 "$patch", "key", "directive", _DIRECTIVE, is_markdown=True, goes_on=True
             )
+
+    def _keys_of_peers(self) -> Iterator[Suggestion]:
+        """Without a CRD, other objects of the kind show which fields there are."""
+        builds = self.scope.drafts if self.is_patch else self.scope.builds
+        peers = (r for build in builds for r in build.resources if r.id.kind == self.identity.kind)
+        for peer in islice(peers, _MOST_OBJECTS):
+            nodes: list[Node | None] = [peer.node]
+            for step in self.path:
+                if isinstance(step, int):
+                    nodes = [item for node in nodes for item in items_at(node)]
+                else:
+                    nodes = [find(node, step) for node in nodes]
+            keys = (key for node in nodes for key in fields_at(node))
+            yield from (Suggestion(key, "key", f"as in {peer.first.label}") for key in keys)
 
     def _values(self, schema: Schema | None) -> Iterator[Suggestion]:
         scope, path = self.scope, self.path
@@ -122,7 +140,8 @@ class ObjectFields:
         other = text_at(self.root, "apiVersion" if is_kind else "kind")
         types = [(r.id.api_version, r.id.kind) for r in self.scope.targets] if self.is_merge else []
         if not types:
-            objects = self.scope.objects
+            builds = self.scope.drafts if self.is_patch else self.scope.builds or self.scope.drafts
+            objects = [resource for build in builds for resource in build.resources]
             types = [*self.release.kinds(), *((r.id.api_version, r.id.kind) for r in objects)]
             for crd in (r.node for r in objects if r.id.kind == CRD):
                 group, kind = defined_type(crd)
@@ -147,7 +166,7 @@ class ObjectFields:
                 yield Suggestion(text, "object", is_typed=key != "name" and text.isdecimal())
 
     def _in_targets(self, path: Path) -> Iterator[tuple[Resource, Node | None]]:
-        for resource in self.scope.targets[:20] if self.is_merge and self.root else ():
+        for resource in self.scope.targets[:_MOST_OBJECTS] if self.is_merge and self.root else ():
             assert self.root is not None
             reached = counterpart(self.root, path, resource.node)
             if len(reached) == len(path):

@@ -106,7 +106,10 @@ class Scope:
 
     @cached_property
     def objects(self) -> list[Resource]:
-        return list(dict.fromkeys(r for draft in self.drafts for r in draft.resources))
+        """A `configurations` file is inherited, so it is about the objects of whole builds."""
+        is_inherited = self.slot.cursor.content is Content.CONFIGURATION
+        builds = (is_inherited and self.builds) or self.drafts
+        return list(dict.fromkeys(resource for build in builds for resource in build.resources))
 
     @cached_property
     def builds(self) -> list[Build]:
