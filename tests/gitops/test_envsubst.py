@@ -1,6 +1,11 @@
 import pytest
 
-from kustomize_engine.build.gitops.envsubst import SubstitutionError, mistakes, references, substitute
+from kustomize_engine.build.gitops.envsubst import (
+    SubstitutionError,
+    mistakes,
+    references,
+    substitute,
+)
 
 VALUES = {
     "A": "hello",

@@ -60,6 +60,10 @@ class EntryPoint:
         context = top_context(kustomization, self.options)
         return finish(workspace, layer_of(workspace, self.directory, context))
 
+    def plain_builds(self, workspace: Workspace) -> list[Build]:
+        """Its paths without what Flux or Argo CD lays over them."""
+        return [build_of(workspace, EntryPoint(self.directory, self.options))]
+
     def _missing(self) -> Layer:
         span = start_of(self.directory)
         stand_in = Kustomization(self.directory, self.directory, mapping({}, span))

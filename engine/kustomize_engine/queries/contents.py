@@ -63,7 +63,9 @@ def use_of(workspace: Workspace, project: Project, path: str) -> Content | None:
     for _, build in builds_using(workspace, project, path):
         if roles := {loaded.role for layer in build.layers for loaded in loads_of(layer, path)}:
             return next((content for content in Content if content.value in roles), Content.OTHER)
-        return Content.KUSTOMIZATION
+        owners = (layer.kustomization for layer in build.layers)
+        if any(owner.document and owner.path == path for owner in owners):
+            return Content.KUSTOMIZATION
     if name.endswith((".env", ".properties")):
         return Content.ENV
     return None if name.endswith((".yaml", ".yml", ".json")) else Content.OTHER

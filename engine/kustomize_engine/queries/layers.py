@@ -3,24 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import NamedTuple
 
 from kustomize_engine.build.entry_points import EntryPoint, build_of
-from kustomize_engine.build.evaluate import evaluate
-from kustomize_engine.build.finish import Build, finish
 from kustomize_engine.build.layer import Layer
 from kustomize_engine.build.project import Project
 from kustomize_engine.build.resource import Resource
-from kustomize_engine.build.run import Run
 from kustomize_engine.external.address import without_credentials
 from kustomize_engine.queries.comparison import Side
 from kustomize_engine.queries.usage import label_of
 from kustomize_engine.queries.wording import file_label
 from kustomize_engine.rules.suggest import listed
 from kustomize_engine.workspace.files import Workspace, is_within
-from kustomize_engine.workspace.kustomization import kustomization_in
-from kustomize_engine.workspace.memo import memoised
 from kustomize_engine.yaml.spans import Span
 
 
@@ -73,21 +67,7 @@ def base_side(workspace: Workspace, project: Project, entry_point: EntryPoint) -
     """
     if type(entry_point) is not EntryPoint:
         label = file_label(entry_point.directory, project.root)
-        return Side(label, project.root, _without_overrides(workspace, entry_point))
+        return Side(label, project.root, entry_point.plain_builds(workspace))
     bases = dict(_included(project, build_of(workspace, entry_point).top, ("resource",)))
     builds = [build_of(workspace, project.entry_point(base.directory)) for base in bases.values()]
     return Side(listed(bases) or "no base", project.root, builds)
-
-
-@memoised
-def _without_overrides(workspace: Workspace, entry_point: EntryPoint) -> list[Build]:
-    paths = list(filter(None, getattr(entry_point, "directories", [entry_point.directory])))
-    if all(kustomization_in(workspace, path) for path in paths):
-        return [build_of(workspace, EntryPoint(path, entry_point.options)) for path in paths]
-    build = build_of(workspace, entry_point)
-    made_up = build.top.kustomization
-    if made_up.document or "resources" not in made_up.spec.fields:
-        return [build]
-    spec = made_up.spec.with_fields({"resources": made_up.spec.fields["resources"]})
-    run = Run(workspace, replace(made_up, spec=spec), build.top.context)
-    return [finish(workspace, evaluate(run))]

@@ -6,12 +6,11 @@ import os
 
 from kustomize_engine.build.external.outputs import add_generated, as_build_error, objects_in
 from kustomize_engine.build.external.remotes import snapshot_of
+from kustomize_engine.build.external.values import merged_values
 from kustomize_engine.build.facts import Instruction
-from kustomize_engine.build.json_values import through_json
 from kustomize_engine.build.loader import locate_file, read_source
 from kustomize_engine.build.resource import Resource
-from kustomize_engine.build.run import Run, raise_syntax_error
-from kustomize_engine.build.strategic_merge import Merger
+from kustomize_engine.build.run import Run
 from kustomize_engine.external import helm
 from kustomize_engine.external.address import is_remote
 from kustomize_engine.external.program import ExternalError
@@ -26,8 +25,6 @@ from kustomize_engine.workspace.files import (
     Kind,
     Workspace,
     content,
-    documents,
-    first_document,
     is_within,
     join,
     listing,
@@ -37,9 +34,7 @@ from kustomize_engine.workspace.graph import reachable
 from kustomize_engine.workspace.kustomization import kustomization_in
 from kustomize_engine.workspace.memo import memoised
 from kustomize_engine.workspace.problems import BuildError, Unknown, failure
-from kustomize_engine.yaml.json_text import to_json
-from kustomize_engine.yaml.nodes import Mapping, Node, Scalar, fields_at, string, text_at
-from kustomize_engine.yaml.scalars import yaml11_value_of
+from kustomize_engine.yaml.nodes import Mapping, Scalar, fields_at, string, text_at
 
 _FORMER_KEYS = {
     "chartName": "name",
@@ -219,20 +214,8 @@ class _Chart:
     def _values(self, step: Instruction) -> bytes:
         if self.inline is None:
             return _bytes(self.run.workspace, self._values_file())
-        values: Node | None = through_json(self.inline, read=yaml11_value_of)
-        if self._reads_values_file:
-            document = first_document(documents(self.run.workspace, self._values_file()))
-            raise_syntax_error(document.error if document else None)
-            if document is None:
-                message = (
-                    "kustomize cannot merge into an empty values file: use `valuesMerge: replace`"
-                )
-                raise failure("invalid-generator", message, self.config.key_span("valuesInline"))
-            under, over = (
-                (values, document.root) if self.mode == "merge" else (document.root, values)
-            )
-            values = Merger(step, self.run.layer.context.openapi).merge(under, over, None)
-        return to_json(values).encode(errors="surrogateescape") if values else b"{}"
+        file = self._values_file() if self._reads_values_file else None
+        return merged_values(self.run, step, self.inline, file, self.mode)
 
 
 def _bytes(workspace: Workspace, path: str) -> bytes:

@@ -30,6 +30,7 @@ from kustomize_engine.yaml.nodes import (
     Node,
     Write,
     fields_at,
+    find,
     mapping,
     sequence,
     string,
@@ -39,6 +40,8 @@ from kustomize_engine.yaml.parse import parse, parse_embedded
 from kustomize_engine.yaml.restyle import encode
 
 _FUNCTION_KEYS = ("config.kubernetes.io/function", "config.k8s.io/function")
+_FUNCTION_FIELDS = ("exec", "container", "deferFailure")
+_EXEC_FIELDS = ("path", "args", "envs")
 _LOCAL = {"config.kubernetes.io/local-config": "true"}
 _ID = "kustomize.config.k8s.io/id"
 _NUMBER = "internal.config.kubernetes.io/id"
@@ -58,6 +61,8 @@ def run_plugin(run: Run, config: Resource, role: str) -> None:
         if plugin and role == "generator":
             _generate(run, step, plugin, plugin_origin(config))
         elif plugin:
+            if role == "validator" and _function_of(config):
+                _refuse_unseen_objects(run, step)
             _transform(run, step, plugin)
     except ExternalError as error:
         raise as_build_error(error, step.span) from None
@@ -65,6 +70,19 @@ def run_plugin(run: Run, config: Resource, role: str) -> None:
         if role != "validator":
             raise
         run.report(error.problem)  # No object is missing for want of a validator.
+
+
+def _refuse_unseen_objects(run: Run, step: Instruction) -> None:
+    def is_seen(resource: Resource) -> bool:
+        steps = (version.step for version in resource.versions())
+        return any(earlier and earlier.kind == "plugin" for earlier in steps)
+
+    if not all(map(is_seen, run.objects)):
+        message = (
+            "kustomize annotates each object that first comes back from a function, and takes that"
+            " for a change by the validator. List this function under 'transformers'"
+        )
+        raise failure("invalid-plugin", message, step.span)
 
 
 def _plugin(run: Run, config: Resource) -> Plugin | None:
@@ -96,8 +114,17 @@ def _function_of(config: Resource) -> Node | None:
         if text := scalar_at(config.node, "metadata", "annotations", key):
             document = parse_embedded(text)[0]
             raise_syntax_error(document.error)
-            return document.root
-    return mapping_at(config.node, "metadata", "configFn")
+            return _checked(document.root)
+    return _checked(mapping_at(config.node, "metadata", "configFn"))
+
+
+def _checked(function: Node | None) -> Node | None:
+    for holder, known in ((function, _FUNCTION_FIELDS), (find(function, "exec"), _EXEC_FIELDS)):
+        for key in fields_at(holder):
+            if isinstance(holder, Mapping) and key not in known:
+                message = f"kustomize knows only {', '.join(known)} here"
+                raise failure("invalid-plugin", message, holder.key_span(key))
+    return function
 
 
 def _call_function(
@@ -116,7 +143,7 @@ def _call_function(
     }
     command = [text_at(function, "exec", "path")]
     command += [argument.text for argument in scalars_at(function, "exec", "args")]
-    variables = [entry.text for entry in scalars_at(function, "exec", "env")]
+    variables = [entry.text for entry in scalars_at(function, "exec", "envs")]
     variables += run.options.function_environment
     stdin = encode(mapping(resource_list, config.span))
     return _kept(run, plugins.run_function, command, tuple(variables), stdin)
@@ -225,4 +252,5 @@ def _transformed(old: Resource | None, new: Resource, step: Instruction) -> Reso
         return Resource(node, marks, document=new.document, step=step)
     result = grafted(old.node, node, lambda replaced: (step.span, Write(step, replaced)))
     assert isinstance(result, Mapping)
-    return old.changed(step, result, marks._replace(others=old.marks.others), new.document)
+    changed = old.changed(step, result, marks._replace(others=old.marks.others), new.document)
+    return old.successor(step) if changed is old else changed

@@ -105,3 +105,12 @@ def echo_of(problem: Problem, entry: Scalar) -> Problem:
         return Unknown(problem.code, message, entry.span, related)
     code = FETCH_FAILED if problem.code == FETCH_FAILED else "external-failure"
     return Problem(code, message, entry.span, related)
+
+
+def cached_path(workspace: Workspace, entry: str) -> str | None:
+    """The directory or file that a remote entry gave when it was last fetched."""
+    address = git_address(entry)
+    if address and (root := cached(workspace, repository_entry(address))):
+        return join(root, address.directory.lstrip("/"))
+    snapshot = cached(workspace, file_entry(entry))
+    return snapshot and os.path.join(snapshot, file_name(entry))

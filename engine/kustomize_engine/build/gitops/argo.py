@@ -6,7 +6,7 @@ import os
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from kustomize_engine.build.entry_points import EntryPoint, top_context
+from kustomize_engine.build.entry_points import EntryPoint, build_of, top_context
 from kustomize_engine.build.evaluate import evaluate, layer_of
 from kustomize_engine.build.finish import Build, finish
 from kustomize_engine.build.gitops.addresses import argo_address, argo_sources, is_unfilled
@@ -79,6 +79,15 @@ class Application(Deployment):
                 paths = (join(directory, entry.text) for entry in components)
                 roots += [directory, *(resolve(workspace, path).path for path in paths)]
         return roots
+
+    def plain_builds(self, workspace: Workspace) -> list[Build]:
+        return [
+            build_of(workspace, EntryPoint(directory, self.options))
+            if kustomization_in(workspace, directory)
+            else _source_build(workspace, self, index)
+            for index, directory in enumerate(self.directories)
+            if directory
+        ]
 
     def source(self, workspace: Workspace, index: int) -> Mapping | None:
         """With the overrides that the source's own directory holds."""

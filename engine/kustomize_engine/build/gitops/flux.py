@@ -16,7 +16,7 @@ from kustomize_engine.build.gitops.flux_directory import gathered
 from kustomize_engine.build.gitops.overrides import Overrides, existing
 from kustomize_engine.build.gitops.substitution import substitute_variables
 from kustomize_engine.build.layer import Layer
-from kustomize_engine.build.options import Options
+from kustomize_engine.build.options import Context, Options
 from kustomize_engine.build.resource import Resource
 from kustomize_engine.build.run import Run
 from kustomize_engine.build.transformers.labels import add_pairs
@@ -54,6 +54,10 @@ class FluxKustomization(Deployment):
 
     def roots(self, workspace: Workspace) -> list[str]:
         return _roots(workspace, self) if self._is_faithful(workspace) else []
+
+    def plain_builds(self, workspace: Workspace) -> list[Build]:
+        is_bare = kustomization_in(workspace, self.directory) is None
+        return [_bare_build(workspace, self)] if is_bare else super().plain_builds(workspace)
 
     def spec(self, workspace: Workspace) -> Mapping | None:
         declaration = self.declaration(workspace)
@@ -144,6 +148,15 @@ def _roots(workspace: Workspace, flux: FluxKustomization) -> list[str]:
 @memoised
 def _before_substitution(workspace: Workspace, flux: FluxKustomization) -> Build:
     return finish(workspace, _top_layer(workspace, flux))
+
+
+@memoised
+def _bare_build(workspace: Workspace, flux: FluxKustomization) -> Build:
+    spec = flux.spec(workspace)
+    if spec is None:
+        return finish(workspace, flux.gone())
+    run = Run(workspace, _generated(workspace, flux, spec), Context(flux.options))
+    return finish(workspace, evaluate(run))
 
 
 @memoised
