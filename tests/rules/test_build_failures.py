@@ -10,6 +10,7 @@ from typing import NamedTuple
 import pytest
 
 import kustomize_engine
+from kustomize_engine.build.external.remotes import FETCH_FAILED
 from kustomize_engine.rules.failure_examples import POD, with_pod
 from kustomize_engine.rules.registry import all_rules
 from kustomize_engine.rules.rule import Severity
@@ -23,6 +24,7 @@ def problem_codes():
                 name = getattr(call.func, "id", None) or getattr(call.func, "attr", None)
                 if name in ("failure", "Problem", "Unknown", "unknown"):
                     yield call.args[0].value
+    yield FETCH_FAILED
 
 
 def test_every_problem_code_has_a_rule():
@@ -143,7 +145,7 @@ CASES = [
     Case("duplicate-resource", listing("pod.yaml", "./pod.yaml"), "./pod.yaml", "adds nothing", WEB),
     Case("duplicate-resource", listing("a", "b", files=DIAMOND + BASE), "b", "a → ../base → pod.yaml, and from b → ../base", WEB),
     Case("duplicate-resource", listing("pod.yaml", "host.yaml", files=HOST_PATCH), "host.yaml", "under 'patches'", HOST),
-    Case("duplicate-resource", with_bytes(f"{POD}---\n{POD}"), "web", "in this file"),
+    Case("duplicate-resource", with_bytes(f"{POD}---\n{POD}"), "web", "This file has"),
     Case("duplicate-var", listing("a", "b", files=DIAMOND.replace("]\n", "]\nnamePrefix: a-\n", 1) + BASE.replace("]\n", f"]\n{VAR % 'v1'}\n", 1)), "b", "in a → ../base, and in b → ../base"),
     Case("patch-without-target", merge_patch(named("Web")), "Web", "letter case", HOST),
     Case("patch-without-target", merge_patch(named("web", "apps/v1")), "apps/v1", "apiVersion 'v1'", HOST),
@@ -158,7 +160,7 @@ CASES = [
     Case("missing-source", source("{kind: Pod, name: webb}"), "webb", "name 'web'", WEB),
     Case("missing-source", source("{kind: Pod, name: web, namespace: a}"), "a", "no namespace", WEB),
     Case("missing-source", with_pod(VAR % "apps/v1").replace(*USES_VAR), "apps/v1", "apiVersion 'v1'", "- web"),
-    Case("ambiguous-source", source("{name: web}", SETTINGS.replace("settings", "web")), "web", "present 'kind'"),
+    Case("ambiguous-source", source("{name: web}", SETTINGS.replace("settings", "web")), "web", "a 'kind' that only"),
     Case("ambiguous-reference", all_rules()["ambiguous-reference"].broken, "auditor", "in teal", "namespace: amber"),
     Case("replicas-without-target", all_rules()["replicas-without-target"].broken, "storfront", "'storefront'", "replicas: 3"),
     Case("generator-behavior", overlay(SETTINGS.replace("A=b", "C=d"), SETTINGS), "settings", "exists already", "C: d"),
@@ -188,6 +190,7 @@ SILENT = [
     Case("ignored-key", with_pod("generators: [g.yaml]", GENERATOR.replace("literals", "literal")), "literal", "'literals'", "A: b"),
     Case("duplicate-key", with_pod(f"{SETTINGS}namePrefix: p-\nconfigMapGenerator:\n  # More\n  - name: b\n    literals: [C=d]"), "configMapGenerator", "Join the two", "A: b"),
     Case("duplicate-key", with_pod(SETTINGS + "  name: b\n  literals: [C=d]"), "name", "another list item", "A: b"),
+    Case("duplicate-key", with_pod("nameprefix: a-\nnamePrefix: b-"), "namePrefix", "same key"),
     Case("duplicate-key", with_pod("namespace: a\nnamespace: b"), "namespace", "drops the first"),
     Case("duplicate-key", merge_patch(named("web") + "\nspec: {subdomain: a}"), "spec", "only one of the two"),
 ]
@@ -246,3 +249,23 @@ def test_a_component_that_nothing_includes_is_not_blamed_for_its_parents_objects
     made = sample(f"=== kustomization.yaml\nkind: Component\n{MERGING}")
     assert [problem.code for problem in made.build().problems] == ["generator-behavior"]
     made.check()
+
+
+REPLACEMENT = (
+    "sourceValue: %s\ntargets: [{select: {kind: Pod}, fieldPaths: [spec.containers.0.%s]}]\n"
+)
+IGNORED_DOCUMENTS = {
+    "kustomization": with_pod("---\nnamePrefix: shop-"),
+    "replacements": with_pod("replacements: [{path: r.yaml}]", f"=== r.yaml\n{REPLACEMENT % ('a', 'name')}---\n{REPLACEMENT % ('shop', 'image')}"),
+    "JSON patch": with_pod("patches: [{path: host.yaml, target: {kind: Pod}}]", JSON_PATCH.replace("shop", "a") + "---\n" + JSON_PATCH.split("\n")[1]),
+    "UTF-16": with_bytes(f"{POD}---\n{POD.replace('web', 'shop')}".encode("utf-16")),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("project", IGNORED_DOCUMENTS.values(), ids=IGNORED_DOCUMENTS)
+def test_a_document_that_kustomize_skips_is_marked(sample, kustomize, project):
+    made = sample(project)
+    assert [d.code for d in made.diagnostics() if d.severity is Severity.WARNING] == [
+        "ignored-document"
+    ]
+    assert "shop" not in subprocess.check_output([kustomize, "build", made.root], text=True)

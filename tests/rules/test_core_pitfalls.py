@@ -224,9 +224,12 @@ def test_an_object_that_lacks_the_field_is_rejected(sample, mend):
     assert mend(text, "unresolved-field-path", as_intended=False).count("team: new") == 1
 
 
-def test_a_missing_field_is_created(mend):
-    text = project(replacement("spec.hostname", "new"))
-    assert "hostname: new" in mend(text, "unresolved-field-path", as_intended=False)
+@pytest.mark.parametrize(
+    ("path", "key"), [("spec.hostname", "hostname"), ("metadata.labels[a.io/b]", "a.io/b")]
+)
+def test_a_missing_field_is_created(mend, path, key):
+    text = project(replacement(path, "new"))
+    assert f"{key}: new" in mend(text, "unresolved-field-path", as_intended=False)
 
 
 SIBLINGS = """
@@ -325,6 +328,7 @@ def test_both_halves_of_a_reject_must_match(mend, select, reject, changed):
         "labelSelector: teir=batch",
         "labelSelector: team=a,tier in (Batch, cron)",
         "name: bacth",
+        "name: b*",
         "{kind: serviceaccount, name: batch}",
     ],
 )

@@ -8,13 +8,22 @@ from kustomize_engine.rules.rule import Severity
 RULES = pytest.mark.parametrize("rule", all_rules().values(), ids=all_rules())
 
 
-@RULES
-def test_the_broken_example_is_marked(sample, rule):
-    assert rule.code in {found.code for found in sample(rule.broken).diagnostics()}
+@pytest.fixture
+def example(sample, rule, request, monkeypatch, tmp_path):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    for tool, is_needed in (("helm", rule.options.enable_helm), ("git", rule.options.fetches)):
+        if is_needed:
+            request.getfixturevalue(tool)
+    return lambda text: sample(text, options=rule.options)
 
 
 @RULES
-def test_the_mended_example_is_clean(sample, rule):
+def test_the_broken_example_is_marked(example, rule):
+    assert rule.code in {found.code for found in example(rule.broken).diagnostics()}
+
+
+@RULES
+def test_the_mended_example_is_clean(example, rule):
     loud = (Severity.ERROR, Severity.WARNING)
-    found = sample(rule.mended).diagnostics()
+    found = example(rule.mended).diagnostics()
     assert [d.message for d in found if d.code == rule.code or d.severity in loud] == []

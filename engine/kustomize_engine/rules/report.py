@@ -94,20 +94,21 @@ def explanations_of(
 ) -> list[Finding]:
     """Why a build fails, without running the other checks."""
     scene = Scene(workspace, project, entry_point, build_of(workspace, entry_point))
-    said = (verdict.said for verdict in _explained_problems(scene, excuse_components=False))
-    return list({(f.span, f.message): f for f in said if isinstance(f, Finding)}.values())
+    verdicts = _explained_problems(scene, excuse_components=False)
+    return [verdict.said for verdict in verdicts if isinstance(verdict.said, Finding)]
 
 
 def _explained_problems(scene: Scene, *, excuse_components: bool) -> Iterator[Verdict]:
     rules = all_rules()
-    seen: set[Problem] = set()
+    seen: set[tuple[str, Span]] = set()
     for layer in reversed(scene.build.layers):
         for problem in layer.problems:
-            if problem in seen or is_follow_on(problem, layer):
+            # One entry may fail for hundreds of objects, and is explained once.
+            if (problem.code, problem.span) in seen or is_follow_on(problem, layer):
                 continue
             if excuse_components and needs_a_parent(problem, layer, scene.build):
                 continue
-            seen.add(problem)
+            seen.add((problem.code, problem.span))
             rule = rules.get(problem.code)
             findings: Iterable[Finding | Works] = ()
             if rule and rule.explainer:

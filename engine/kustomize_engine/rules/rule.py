@@ -10,6 +10,7 @@ from typing import NamedTuple, TypeAlias
 from kustomize_engine.build.entry_points import EntryPoint
 from kustomize_engine.build.finish import Build
 from kustomize_engine.build.layer import Layer
+from kustomize_engine.build.options import Options
 from kustomize_engine.build.project import Project
 from kustomize_engine.build.resource import Resource
 from kustomize_engine.rules.edits import Edit
@@ -87,6 +88,7 @@ class Rule:
     severity: Severity
     broken: str
     mended: str
+    options: Options = field(default_factory=Options)  # What the two projects are built with.
     explanation: str = ""
     explainer: Explainer | None = None
     document_checks: list[DocumentCheck] = field(default_factory=list)

@@ -198,11 +198,17 @@ def documents(workspace: Workspace, path: str) -> list[Document]:
     if not isinstance(text, str):
         return []
     previous = workspace.previous() or ()
-    if text.startswith(_UTF16_MARKS):
+    if (decoded := from_utf16(text)) is not None:
         # kustomize finds no `---` in UTF-16, and so reads only the first document.
-        text = text.encode("utf-8", "surrogateescape").decode("utf-16", "replace")
-        return [found for found in parse(path, text, previous) if found.root or found.error][:1]
+        return [found for found in parse(path, decoded, previous) if found.root or found.error][:1]
     return parse(path, text.removeprefix(BYTE_ORDER_MARK), previous)
+
+
+def from_utf16(text: str) -> str | None:
+    """What a file's content says, if it starts with a byte-order mark of UTF-16."""
+    if not text.startswith(_UTF16_MARKS):
+        return None
+    return text.encode("utf-8", "surrogateescape").decode("utf-16", "replace")
 
 
 def first_document(found: list[Document]) -> Document | None:

@@ -28,4 +28,4 @@ RULE = Rule("ambiguous-source", Severity.ERROR, *varied(_PROJECT, "", "kind: Pod
 
 @RULE.on_problem
 def explain(problem: Problem, layer: Layer, scene: Scene) -> Iterable[Finding]:
-    return explain_ambiguity(problem, "Tell them apart by their present {}")
+    return explain_ambiguity(problem, "Give a {} that only one has had")

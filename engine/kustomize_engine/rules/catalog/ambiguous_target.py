@@ -35,4 +35,4 @@ RULE = Rule("ambiguous-target", Severity.ERROR, *varied(_PROJECT, "web", "web-bl
 
 @RULE.on_problem
 def explain(problem: Problem, layer: Layer, scene: Scene) -> Iterable[Finding]:
-    return explain_ambiguity(problem, "Give the present {} of one, or add a 'target'")
+    return explain_ambiguity(problem, "Use a {} that only one has had, or add a 'target'")

@@ -18,6 +18,7 @@ from kustomize_engine.rules.rule import Finding, Fix, Rule, Scene, Severity
 from kustomize_engine.workspace.files import Workspace
 from kustomize_engine.workspace.kustomization import Kustomization
 from kustomize_engine.workspace.problems import Problem, Related
+from kustomize_engine.yaml.nodes import Mapping, Scalar
 from kustomize_engine.yaml.parse import Document, EmbeddedSource
 from kustomize_engine.yaml.spans import Span
 
@@ -42,6 +43,19 @@ def check_kustomization(
 ) -> Iterator[Finding]:
     if kustomization.document:
         yield from _silent(kustomization.document, "drops the first")
+        yield from _in_other_case(kustomization.document)
+
+
+def _in_other_case(document: Document) -> Iterator[Finding]:
+    """kustomize takes a kustomization's keys in any letter case."""
+    seen: dict[str, Scalar] = {}
+    for key in document.root.keys.values() if isinstance(document.root, Mapping) else ():
+        if (first := seen.setdefault(key.text.lower(), key)) is not key:
+            message = (
+                f"This is the same key as '{first.text}', and one silently overrides the other"
+            )
+            related = (Related(first.span, "The first"),)
+            yield Finding(key.span, message, related, severity=Severity.WARNING)
 
 
 @RULE.on_document

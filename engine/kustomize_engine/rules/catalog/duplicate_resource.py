@@ -43,26 +43,21 @@ RULE = Rule("duplicate-resource", Severity.ERROR, *varied(_PROJECT, "  - ", "pat
 
 @RULE.on_problem
 def explain(problem: Problem, layer: Layer, scene: Scene) -> Iterator[Finding]:
-    clashes = layer.derived(_clashes_by_place, _clashes_by_place).get(problem.span)
-    if clashes and isinstance(clash := problem.detail, Clash):
-        is_one_file = clash.first.span.path == clash.second.span.path
+    details = (other.detail for other in layer.problems if other.span == problem.span)
+    between_files = []
+    for clash in (detail for detail in details if isinstance(detail, Clash)):
+        first, second = clash
         if (
-            is_one_file
-            and clash.first.first is not clash.second.first
-            and not clash.second.previous
+            first.span.path == second.span.path
+            and first.first is not second
+            and not second.previous
         ):
-            message = f"{problem.message} in this file"
-            yield Finding(clash.second.span, message, problem.related[:1])
+            message = f"This file has {described(second)} twice"
+            yield Finding(second.span, message, (Related(first.span, "The first"),))
         else:
-            yield _finding(problem.span, clashes, layer, scene)
-
-
-def _clashes_by_place(layer: Layer) -> dict[Span, list[Clash]]:
-    found: dict[Span, list[Clash]] = {}
-    for problem in layer.problems:
-        if isinstance(problem.detail, Clash):
-            found.setdefault(problem.span, []).append(problem.detail)
-    return found
+            between_files.append(clash)
+    if between_files:
+        yield _finding(problem.span, between_files, layer, scene)
 
 
 def _finding(span: Span, clashes: list[Clash], layer: Layer, scene: Scene) -> Finding:
@@ -70,10 +65,8 @@ def _finding(span: Span, clashes: list[Clash], layer: Layer, scene: Scene) -> Fi
     chains = both_chains(ends_at_object(first), ends_at_object(second), span, layer, scene)
     names = listed(described(clash.second) for clash in clashes)
     advice, fix = _advice(span, clashes, layer)
-    message = (
-        f"The build has {names} twice: from {spell_chain(chains[0])}, and from"
-        f" {spell_chain(chains[1])}. {advice}"
-    )
+    ways = f": from {spell_chain(chains[0])}, and from {spell_chain(chains[1])}"
+    message = f"The build has {names} twice{ways if chains[0] != chains[1] else ''}. {advice}"
     objects = (Related(first.span, "The first"), Related(second.span, "The second"))
     return Finding(span, message, (*objects, *chain_links(*chains)), fix)
 
@@ -86,8 +79,9 @@ def _advice(span: Span, clashes: list[Clash], layer: Layer) -> tuple[str, Fix | 
     if own is None or key is None:
         return "They end up with one identity here: rename one, or delete it", None
     entry, entries = own.entry, spec.fields[key]
+    is_shared = layer.kustomization.is_component
     is_whole = len(clashes) == len(own.resources)
-    if first is second and is_whole and isinstance(entries, Sequence):
+    if first is second and is_whole and isinstance(entries, Sequence) and not is_shared:
         return "This entry adds nothing", Fix(
             "Remove it", lambda: [remove_item(entries, entry)], True
         )

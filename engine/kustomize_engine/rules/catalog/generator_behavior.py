@@ -43,7 +43,7 @@ def explain(problem: Problem, layer: Layer, scene: Scene) -> Iterator[Finding]:
     if not isinstance(miss, NoMatch) or not isinstance(entry := miss.node, Mapping):
         return
     if len(miss.matches) > 1:
-        yield from explain_ambiguity(problem, "Give the present {} of one")
+        yield from explain_ambiguity(problem, "Give a {} that only one has had")
     elif miss.matches:
         yield _exists(problem, entry)
     else:

@@ -12,6 +12,7 @@ from kustomize_engine.build.layer import Layer
 from kustomize_engine.rules.edits import replace
 from kustomize_engine.rules.failure_examples import varied
 from kustomize_engine.rules.rule import Finding, Fix, Rule, Scene, Severity
+from kustomize_engine.workspace.files import from_utf16
 from kustomize_engine.workspace.problems import Problem
 from kustomize_engine.yaml.spans import Span
 
@@ -23,7 +24,7 @@ RULE = Rule("invalid-generator", Severity.ERROR, *varied(_PROJECT, "DEBUG", "DEB
 @RULE.on_problem
 def explain(problem: Problem, layer: Layer, scene: Scene) -> Iterator[Finding]:
     source, start, _ = span = problem.span
-    if start == 0 and source.text.startswith(("\udcff\udcfe", "\udcfe\udcff")):
+    if start == 0 and from_utf16(source.text) is not None:
         yield Finding(
             span, "This env file is UTF-16, which kustomize cannot read: save it as UTF-8"
         )

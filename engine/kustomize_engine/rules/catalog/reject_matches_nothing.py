@@ -7,6 +7,7 @@ The object that it should spare is then changed with the others. A name must mat
 from __future__ import annotations
 
 from collections.abc import Iterator
+from fnmatch import fnmatchcase
 
 from kustomize_engine.build.facts import Targeted
 from kustomize_engine.build.label_selector import parse_selector
@@ -47,6 +48,9 @@ def _finding(entry: Mapping, keys: list[str], selected: list[Resource]) -> Findi
         fix = Fix(f"Write {meant}", lambda: [replace_scalar(node, meant)])  # noqa: B023
         related = (Related(resource.span, f"{resource.label} is not rejected"),)
         return Finding(node.span, f"{message}. Did you mean '{meant}'?", related, fix)
+    if text_at(entry, "namespace") and not any(r.id.namespace for r in selected):
+        message += ". They have no namespace here, which is not the same as 'default'"
+        return Finding(entry.fields["namespace"].span, message)
     place = entry.fields["name" if "name" in keys else keys[-1]]
     return Finding(place.span, message, tuple(Related(r.span, "Selected") for r in selected[:10]))
 
@@ -54,6 +58,11 @@ def _finding(entry: Mapping, keys: list[str], selected: list[Resource]) -> Findi
 def _near_misses(
     entry: Mapping, selected: list[Resource]
 ) -> Iterator[tuple[Scalar, str, Resource]]:
+    name = scalar_at(entry, "name")
+    if name and "*" in name.text and ".*" not in name.text:
+        for resource in selected:
+            if fnmatchcase(resource.id.name, name.text):
+                yield name, name.text.replace("*", ".*"), resource
     wanted = {key: text_at(entry, key) for key in id_keys(entry)}
     near = nearest_object(wanted, selected) if wanted else None
     if near and near.is_likely and len(near.differences) == 1:

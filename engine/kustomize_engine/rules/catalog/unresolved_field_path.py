@@ -85,9 +85,12 @@ def _rewrite(end: DeadEnd, text: str | None, *, is_safe: bool) -> Fix | None:
 def _spelling(end: DeadEnd) -> tuple[str, Fix] | None:
     text = respelled(end.path.text, end.root, create=end.create)
     if fix := _rewrite(end, text, is_safe=not end.create):
-        why = next(why for pattern, why in _MISTAKES if re.search(pattern, end.path.text))
-        return f"{why}: write {text}", fix
+        return f"{_mistake(end)}: write {text}", fix
     return None
+
+
+def _mistake(end: DeadEnd) -> str:
+    return next(why for pattern, why in _MISTAKES if re.search(pattern, end.path.text))
 
 
 def _guess(end: DeadEnd) -> tuple[str, Fix] | None:
@@ -135,7 +138,15 @@ def _absent(end: DeadEnd) -> tuple[str, Fix | None]:
     if not rest or not isinstance(node, Mapping):
         return "", None
     keys = f"It has {listed(node.fields, 5)}" if node.fields else "It is empty"
-    if not is_target or end.create or respelled(end.path.text, end.root, create=True):
+    if meant := respelled(end.path.text, end.root, create=True):
+        advice = f"{_mistake(end)}. Written {meant}, it names a field that is not there either"
+        if not is_target:
+            return advice, None
+        return advice, Fix(
+            f"Write {meant}, and create it",
+            lambda: [replace_scalar(end.path, meant), *_create(end)],
+        )
+    if not is_target or end.create:
         return keys, None
     fix = Fix("Create the field", lambda: _create(end))
     return f"{keys}. To add the field, set 'create: true' under 'options'", fix

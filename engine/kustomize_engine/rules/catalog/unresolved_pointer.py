@@ -132,6 +132,8 @@ def _missing_parent(end: DeadEnd) -> _Advice | None:
         if name.text == "add":
             return "'-' appends to a list", _rewrite(end, [*parts[:-1], "-"])
         return "To append an item, use 'add'", None
+    if isinstance(node, Sequence):
+        return f"The list has a length of {len(node.items)}, and its items count from 0", None
     missing = parts[depth + 1 :]
     is_makeable = all(index_of(part) is None and part != "-" for part in missing[:-1])
     if not isinstance(node, Mapping) or not missing or not is_makeable:
