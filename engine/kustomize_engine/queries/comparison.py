@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterator
 from collections.abc import Sequence as Items
 from difflib import SequenceMatcher
+from functools import partial
 from typing import NamedTuple
 
 from kustomize_engine.build.finish import Build
@@ -13,6 +14,7 @@ from kustomize_engine.queries.masking import Shown, against, shown
 from kustomize_engine.queries.pairing import pair_up
 from kustomize_engine.queries.preview import SEPARATOR, Part, Printer, failure_notes
 from kustomize_engine.queries.wording import one_line
+from kustomize_engine.yaml.nodes import Mapping
 
 _CONTEXT = 3
 
@@ -39,6 +41,7 @@ class Comparison(NamedTuple):
     left_label: str
     right_label: str
     rows: list[Row]
+    printer: Printer
 
     def left(self) -> list[Part]:
         return [part for row in self.rows for part in row.left]
@@ -52,7 +55,9 @@ class Comparison(NamedTuple):
         old_start = new_start = 0
         for row in self.rows:
             if [part.text for part in row.left] != [part.text for part in row.right]:
-                parts += _hunks(row, old_start, new_start)
+                key = (_hunks, tuple(row.left), tuple(row.right))
+                for hunk in self.printer.kept(key, partial(_hunks, row)):
+                    parts += hunk.heading(row, old_start, new_start), *hunk.lines
             old_start += sum(part.text.count("\n") for part in row.left)
             new_start += sum(part.text.count("\n") for part in row.right)
         header = f"--- {one_line(self.left_label)}\n+++ {one_line(self.right_label)}\n"
@@ -76,7 +81,7 @@ def compare(left: Side, right: Side, printer: Printer) -> Comparison:
     for before, after in pairs:
         parts = ((SEPARATOR, printer.part(one)) if one else () for one in (before, after))
         rows.append(Row(_title(before, after), *parts))
-    return Comparison(left.label, right.label, rows)
+    return Comparison(left.label, right.label, rows, printer)
 
 
 def _title(before: Shown | None, after: Shown | None) -> str:
@@ -120,26 +125,33 @@ def marked_lines(group: list[Opcode]) -> Iterator[tuple[str, int]]:
         yield from ((" " if tag == "equal" else "+", at) for at in range(new_start, new_end))
 
 
-def _hunks(row: Row, old_start: int, new_start: int) -> Iterator[Part]:
-    old, new = _lines(row.left), _lines(row.right)
-    for group in line_changes([p.text for p in old], [p.text for p in new], _CONTEXT):
-        before = _range(old_start + group[0][1], old_start + group[-1][2])
-        after = _range(new_start + group[0][3], new_start + group[-1][4])
+class _Hunk(NamedTuple):
+    """The ranges count from the start of its row."""
+
+    old: range
+    new: range
+    lines: list[Part]
+
+    def heading(self, row: Row, old_start: int, new_start: int) -> Part:
+        old, new = (
+            f"{start + lines.start + bool(lines)},{len(lines)}"
+            for start, lines in ((old_start, self.old), (new_start, self.new))
+        )
         origin = (row.right or row.left)[-1].origin
-        heading = f"@@ -{before} +{after} @@ {one_line(row.title)}".rstrip()
-        yield Part(heading + "\n", getattr(origin, "span", origin))
-        for sign, at in marked_lines(group):
-            line = old[at] if sign == "-" else new[at]
-            yield line._replace(text=sign + line.text)
+        text = f"@@ -{old} +{new} @@ {one_line(row.title)}".rstrip()
+        return Part(text + "\n", origin.span if isinstance(origin, Mapping) else origin)
 
 
-def _lines(parts: Items[Part]) -> list[Part]:
-    return [
-        Part(line + "\n", part.origin, part.text, at)
-        for part in parts
-        for at, line in enumerate(part.text.split("\n")[:-1])
-    ]
-
-
-def _range(start: int, end: int) -> str:
-    return f"{start + (end > start)},{end - start}"
+def _hunks(row: Row) -> list[_Hunk]:
+    old, new = ("".join(part.text for part in side).split("\n")[:-1] for side in row[1:])
+    hunks = []
+    for group in line_changes(old, new, _CONTEXT):
+        lines = [
+            Part(f"{sign}{old[at]}\n", None, row.left, at)
+            if sign == "-"
+            else Part(f"{sign}{new[at]}\n", None, row.right, at)
+            for sign, at in marked_lines(group)
+        ]
+        ranges = range(group[0][1], group[-1][2]), range(group[0][3], group[-1][4])
+        hunks.append(_Hunk(*ranges, lines))
+    return hunks

@@ -11,7 +11,7 @@ from kustomize_engine.build.resource import Resource
 from kustomize_engine.queries.masking import shown
 from kustomize_engine.queries.pairing import changes
 from kustomize_engine.queries.usage import Usage, effects_in, generated_versions, objects_in
-from kustomize_engine.queries.wording import brief
+from kustomize_engine.queries.wording import brief, counted
 from kustomize_engine.queries.written import patched_versions
 from kustomize_engine.rules.suggest import listed
 from kustomize_engine.yaml.nodes import Node, Scalar, find
@@ -60,7 +60,9 @@ def hints_in(path: str, usage: Usage, lines: range) -> list[Hint]:
                     if file == path and begin.line == end.line and end.line in lines:
                         outcome.values[end] = value
                         written[end] = owner, brief(old, _WIDTH)
-    hints = (_hint(end, text, outcomes[owner]) for end, (owner, text) in sorted(written.items()))
+    hints = (
+        _hint(end, text, outcomes[owner], usage) for end, (owner, text) in sorted(written.items())
+    )
     return list(filter(None, hints))
 
 
@@ -99,12 +101,18 @@ def _is_from(node: Scalar, step: Instruction | None) -> bool:
     return step is None or (isinstance(writer, Instruction) and writer.whole is step)
 
 
-def _hint(position: Position, as_written: str, outcomes: list[_Outcome]) -> Hint | None:
+def _hint(
+    position: Position, as_written: str, outcomes: list[_Outcome], usage: Usage
+) -> Hint | None:
     labels: dict[str, dict[str, None]] = {}
     for outcome in outcomes:
         labels.setdefault(outcome.values.get(position, as_written), {})[outcome.label] = None
     if list(labels) == [as_written]:
         return None
-    values = [*list(labels)[:_MOST_VALUES], *["…"] * (len(labels) > _MOST_VALUES)]
-    lines = (f"{value} in {listed(list(names))}" for value, names in labels.items())
+    values = list(labels)[:_MOST_VALUES]
+    lines = [f"{value} in {listed(names)}" for value, names in labels.items()]
+    if usage.unseen:
+        lines.append(f"Up to {counted(usage.unseen, 'more entry point')} may use this file.")
+    if usage.unseen or len(labels) > len(values):
+        values.append("…")
     return Hint(position, "→ " + " | ".join(values), "\n".join(lines))

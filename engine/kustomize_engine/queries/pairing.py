@@ -50,7 +50,7 @@ def item_key(item: Node) -> str | None:
     return next((key for key in ("name", *_ITEM_KEYS) if text_at(item, key)), None)
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=32)
 def paired_items(old: Sequence, new: Sequence) -> dict[int, int]:
     """Patches reorder, add and drop items, so an index alone says little."""
     by_field = (partial(_field_text, key) for key in _ITEM_KEYS)

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from collections.abc import Sequence as Items
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from kustomize_engine.build.finish import Build
 from kustomize_engine.build.resource import Resource
@@ -21,19 +21,21 @@ from kustomize_engine.yaml.parse import parse
 from kustomize_engine.yaml.scalar_text import span_within
 from kustomize_engine.yaml.spans import LocatedError, Location, Span
 
+T = TypeVar("T")
+
 _MOST_PROBLEMS = 20
 
 
 class Part(NamedTuple):
     """Whole lines. `origin` is the object that they render, or the place that they speak of.
 
-    The text is an excerpt of the object's, `whole`, where that is set: it starts at line `skipped`.
+    A line of a diff has no origin of its own: it is line number `line` of the parts in `side`.
     """
 
     text: str
     origin: Mapping | Span | None = None
-    whole: str = ""
-    skipped: int = 0
+    side: Items[Part] = ()
+    line: int = 0
 
 
 SEPARATOR = Part("---\n")
@@ -47,12 +49,18 @@ class Printer:
 
     def __init__(self, *, readable: bool = False) -> None:
         self._readable = readable
-        self._texts: dict[object, str] = {}
-        self._earlier: dict[object, str] = {}
+        self._kept: dict[Hashable, Any] = {}
+        self._earlier: dict[Hashable, Any] = {}
 
     def turn(self) -> None:
-        """Let go of the texts that were not used since the last turn."""
-        self._earlier, self._texts = self._texts, {}
+        """Let go of what was not used since the last turn."""
+        self._earlier, self._kept = self._kept, {}
+
+    def kept(self, key: Hashable, compute: Callable[[], T]) -> T:
+        if key not in self._kept:
+            self._kept[key] = self._earlier[key] if key in self._earlier else compute()
+        result: T = self._kept[key]
+        return result
 
     def part(self, visible: Shown) -> Part:
         root = visible.node
@@ -61,16 +69,13 @@ class Printer:
             texts = [self._field(root, key, fields[key]) for key in sorted_keys(fields)]
         except LocatedError as error:
             return comment(f"{visible.label} cannot be printed: {error.message}", error.span)
-        text = self._texts.get(root) or self._earlier.get(root) or "".join(texts)
-        self._texts[root] = text
-        return Part(text, root)
+        return Part(self.kept(root, lambda: "".join(texts)), root)
 
     def _field(self, root: Mapping, key: str, value: Node) -> str:
-        known = (key, value, root.flow)
-        text = self._texts.get(known) or self._earlier.get(known)
-        text = text or render(root.with_fields({key: value}), readable=self._readable)
-        self._texts[known] = text
-        return text
+        return self.kept(
+            (key, value, root.flow),
+            lambda: render(root.with_fields({key: value}), readable=self._readable),
+        )
 
 
 def comment(text: str, span: Span | None = None) -> Part:
@@ -113,11 +118,13 @@ def source_of_line(parts: Iterable[Part], line: int) -> Location | None:
         count = part.text.count("\n")
         if line >= count or part is SEPARATOR:
             line -= count
+        elif part.side:
+            return source_of_line(part.side, part.line)
         elif isinstance(part.origin, Mapping):
-            printed = first_document(parse("", part.whole or part.text))
+            printed = first_document(parse("", part.text))
             if line < 0 or printed is None or printed.root is None:
                 return part.origin.span.locate()
-            return _source_within(printed.root, part.origin, part.skipped + line).locate()
+            return _source_within(printed.root, part.origin, line).locate()
         else:
             return part.origin.locate() if part.origin else None
     return None

@@ -15,7 +15,7 @@ from kustomize_engine.build.resource import Resource
 from kustomize_engine.queries.pairing import is_same
 from kustomize_engine.workspace.files import Workspace
 
-MOST_USERS = 12
+MOST_USERS = 10
 
 Effect = Applied | Targeted | Read | Copied | Generated
 

@@ -7,7 +7,6 @@ import os
 
 from kustomize_engine.build.field_path import spell
 from kustomize_engine.queries.pairing import item_key
-from kustomize_engine.rules.suggest import listed as listed
 from kustomize_engine.yaml.json_text import go_json
 from kustomize_engine.yaml.nodes import Mapping, Node, Path, Scalar, find, text_at
 from kustomize_engine.yaml.resolve import resolve
@@ -19,11 +18,11 @@ def counted(count: int, noun: str) -> str:
     return f"{count or 'no'} {noun}{'s' * (count > 1)}"
 
 
-def cut(text: str, width: int | None) -> str:
-    return text if width is None or len(text) <= width else text[: width - 1] + "…"
+def cut(text: str, width: int) -> str:
+    return text if len(text) <= width else text[: width - 1] + "…"
 
 
-def brief(node: Node, width: int | None = 80) -> str:
+def brief(node: Node, width: int | None = 160) -> str:
     """A value on one line. A string has quotes where it could be taken for something else."""
     if isinstance(node, Mapping):
         return f"{{{counted(len(node.fields), 'field')}}}"
@@ -35,7 +34,9 @@ def brief(node: Node, width: int | None = 80) -> str:
         value = node.text
     if not isinstance(value, str):
         return go_json(value)
-    text = cut(value, width)
+    text = value
+    if width and len(value) > width:  # Images and addresses differ most at their ends.
+        text = f"{value[: width // 2]}…{value[1 - width // 2 :]}"
     is_plain = text.isprintable() and text == text.strip()
     if is_plain and resolve(text, yaml11=True)[0] == "!!str":
         return text

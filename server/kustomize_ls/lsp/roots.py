@@ -6,9 +6,11 @@ import os
 from collections import Counter
 from typing import NamedTuple
 
-from kustomize_engine.build.entry_points import EntryPoint, build_of
-from kustomize_engine.build.project import Project, entry_points, entry_points_near
+from kustomize_engine.build.entry_points import EntryPoint
+from kustomize_engine.build.project import Project, builds_using, entry_points
 from kustomize_engine.queries.usage import label_of
+from kustomize_engine.workspace.files import Workspace
+from kustomize_engine.workspace.memo import memoised
 from kustomize_ls.lsp.session import Session
 
 
@@ -23,30 +25,32 @@ class Named(NamedTuple):
 
 
 def named_roots(session: Session, path: str | None = None) -> list[Named]:
-    """By label: all, or those that use a file. Labels that clash get more of their path."""
-    by_id: dict[str, Named] = {}
-    for project in session.projects():
-        for one in entry_points(session.workspace, project):
-            by_id.setdefault(one.id, Named(label_of(project, one), project, one))
-    roots = list(by_id.values())
+    """By label: all, or those that use a file."""
+    workspace, projects = session.workspace, tuple(session.projects())
+    roots = _by_id(workspace, projects)
+    if path is None:
+        return list(roots.values())
+    using = {one.id for project in projects for one, _ in builds_using(workspace, project, path)}
+    return [root for root in roots.values() if root.id in using]
+
+
+def root_with(session: Session, wanted: str) -> Named | None:
+    return _by_id(session.workspace, tuple(session.projects())).get(wanted)
+
+
+@memoised
+def _by_id(workspace: Workspace, projects: tuple[Project, ...]) -> dict[str, Named]:
+    """Labels that clash get more of their path."""
+    found: dict[str, Named] = {}
+    for project in projects:
+        for one in entry_points(workspace, project):
+            found.setdefault(one.id, Named(label_of(project, one), project, one))
+    roots = list(found.values())
     for longer in (_with_folder, lambda root: root.id):
         counts = Counter(root.label for root in roots)
         roots = [r._replace(label=longer(r)) if counts[r.label] > 1 else r for r in roots]
-    if path is not None:
-        projects = {root.project for root in roots}
-        near = {one for p in projects for one in entry_points_near(session.workspace, p, path)}
-        roots = [
-            root
-            for root in roots
-            if root.entry_point in near
-            and path in build_of(session.workspace, root.entry_point).files
-        ]
-    return sorted(roots, key=lambda root: root.label)
+    return {root.id: root for root in sorted(roots, key=lambda root: root.label)}
 
 
 def _with_folder(root: Named) -> str:
     return f"{os.path.basename(root.project.root)}: {root.label}"
-
-
-def root_with(session: Session, wanted: str) -> Named | None:
-    return next((root for root in named_roots(session) if root.id == wanted), None)

@@ -62,7 +62,7 @@ def _source_lines(event: Event, links: Links, margin: str) -> Iterator[str]:
 
 
 def _step(event: Event, links: Links) -> str:
-    words = [code(brief(event.value, 48))] if isinstance(event.value, Scalar) else []
+    words = [code(brief(event.value, 64))] if isinstance(event.value, Scalar) else []
     words.append(event.action)
     if event.name:
         words.append(code(event.name))

@@ -13,7 +13,7 @@ from kustomize_engine.yaml.spans import Span
 
 T = TypeVar("T")
 
-_WIDEST_CODE = 120
+_WIDEST_CODE = 200
 _MOST_BULLETS = 10
 _TICKS = re.compile("`+")
 # Within a word, an underscore is no emphasis. Bare addresses would be made into links.

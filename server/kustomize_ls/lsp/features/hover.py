@@ -12,6 +12,8 @@ from kustomize_ls.lsp.session import Session
 if TYPE_CHECKING:
     from kustomize_ls.lsp.server import Server
 
+_MARKDOWN = types.MarkupKind.Markdown
+
 
 def register(server: Server) -> None:
     server.query(types.TEXT_DOCUMENT_HOVER, _hover)
@@ -22,7 +24,10 @@ def _hover(session: Session, params: types.HoverParams) -> types.Hover | None:
     popup = place and hover_at(session.workspace, *place, session.uris.uri_of, session.pinned)
     if not popup:
         return None
+    wishes = session.capabilities.text_document and session.capabilities.text_document.hover
+    formats = getattr(wishes, "content_format", None) or [_MARKDOWN]
+    kind = _MARKDOWN if _MARKDOWN in formats else types.MarkupKind.PlainText
     return types.Hover(
-        contents=types.MarkupContent(kind=types.MarkupKind.Markdown, value=popup.markdown),
+        contents=types.MarkupContent(kind=kind, value=popup.markdown),
         range=session.range_of(popup.location) if popup.location else None,
     )

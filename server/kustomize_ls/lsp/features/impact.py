@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 
-from kustomize_engine.build.project import Project
+from kustomize_engine.build.entry_points import EntryPoint, build_of
+from kustomize_engine.build.project import Project, entry_points_near
 from kustomize_engine.queries.hints import hints_in
 from kustomize_engine.queries.lenses import change_lenses, users_lens
 from kustomize_engine.queries.usage import User, usage_of
@@ -26,7 +28,14 @@ _TOP = types.Range(start=types.Position(0, 0), end=types.Position(0, 0))
 def register(server: Server) -> None:
     lenses = _Refreshed(server, _lenses, "code_lens", server.workspace_code_lens_refresh)
     hints = _Refreshed(server, _hints, "inlay_hint", server.workspace_inlay_hint_refresh)
-    server.query(types.TEXT_DOCUMENT_CODE_LENS, lenses.answer, types.CodeLensOptions())
+
+    @server.feature(types.TEXT_DOCUMENT_CODE_LENS, types.CodeLensOptions())
+    async def code_lenses(params: types.CodeLensParams) -> Any:
+        # A base may have hundreds of overlays. Other requests get a turn between their builds.
+        for entry_point in await server.ask(partial(_unbuilt, params.text_document.uri)):
+            await server.ask(partial(_build, entry_point))
+        return await server.ask(lambda session: lenses.answer(session, params))
+
     server.query(types.TEXT_DOCUMENT_INLAY_HINT, hints.answer, types.InlayHintOptions())
     server.on_command("showLocations", lambda argument: _show_locations(server, argument))
 
@@ -80,6 +89,16 @@ def _hints(session: Session, params: types.InlayHintParams) -> list[types.InlayH
 
 def _range_at(session: Session, path: str, position: Position) -> types.Range:
     return session.range_of(Location(path, position, position))
+
+
+def _unbuilt(uri: str, session: Session) -> list[EntryPoint]:
+    file = session.file(uri)
+    near = entry_points_near(session.workspace, *file) if file else []
+    return [one for one in near if not session.workspace.is_fresh(build_of, one)]
+
+
+def _build(entry_point: EntryPoint, session: Session) -> None:
+    build_of(session.workspace, entry_point)
 
 
 def _lenses(session: Session, params: types.CodeLensParams) -> list[types.CodeLens]:
