@@ -9,6 +9,7 @@ from typing import NamedTuple
 from kustomize_engine.build.facts import Copied, Instruction, Reference
 from kustomize_engine.build.layer import Layer
 from kustomize_engine.build.resource import Resource
+from kustomize_engine.build.writes import differences
 from kustomize_engine.workspace.decode import number_at
 from kustomize_engine.yaml.nodes import Mapping, Node, Path, Scalar, find, put, text_at, walk
 
@@ -102,7 +103,8 @@ def _stale_in(holder: Resource, names: dict[Node, list[Resource]]) -> Iterator[S
 def _written_scalars(holder: Resource) -> list[tuple[Path, Scalar]]:
     return [
         (path, node)
-        for path, node in walk(holder.node)
+        for place, _, changed in differences(holder.first.node, holder.node)
+        for path, node in (walk(changed, place) if changed else ())
         if node.write and isinstance(node, Scalar) and path != _NAME
     ]
 
