@@ -72,3 +72,8 @@ def test_finds_references_past_a_mistake():
     found = [(text[r.name_start :][: len(r.name)], text[r.start : r.end]) for r in references(text)]
     assert found == [("X", "${X:=${#Y}}"), ("Y", "${#Y}")]
     assert [mistake.offset for mistake in mistakes(text)] == [7]
+
+
+def test_a_result_cannot_grow_without_end():
+    with pytest.raises(SubstitutionError, match="too long"):
+        expand("${A//l/" * 40 + "x" + "}" * 40)

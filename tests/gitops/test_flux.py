@@ -136,6 +136,7 @@ def test_only_this_repository_is_rendered_and_checked(sample):
     ("copies", "names"),
     [
         ([("apps/**", "")], ["base"]),
+        ([("apps/base/", "prod/")], ["base"]),
         ([("apps/base/**", "base/"), ("apps/prod", "")], ["base"]),
         ([("apps/base/**", "moved/"), ("apps/prod/**", "prod/")], None),
         ([("apps/base/**", "prod/"), ("apps/prod/**", "prod/")], None),

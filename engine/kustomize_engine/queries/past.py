@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 
 from kustomize_engine.build.entry_points import EntryPoint, build_of
 from kustomize_engine.build.finish import Build
+from kustomize_engine.build.gitops.checkouts import remotes_config
 from kustomize_engine.build.project import Project, entry_points
 from kustomize_engine.external.revision import Commit
 from kustomize_engine.queries.comparison import Side
@@ -32,6 +33,11 @@ class Past:
             self._workspace.checkpoint = checkpoint
         self._looked_for: set[str] = set()
         commit.copy_to(self._folder)
+        # The remotes tell which Flux and Argo CD sources are this repository.
+        config = os.path.join(self._folder, ".git", "config")
+        os.makedirs(os.path.dirname(config), exist_ok=True)
+        with open(config, "w", encoding="utf-8", errors="replace") as file:
+            file.write(remotes_config(Workspace(), commit.work_tree))
 
     def side(self, project: Project, entry_point: EntryPoint, revision: str) -> Side:
         """What one of today's entry points gave then: nothing, if it is new."""

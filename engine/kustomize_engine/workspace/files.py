@@ -120,7 +120,7 @@ def _list(workspace: Workspace, directory: str) -> dict[str, bool]:
     try:
         with os.scandir(directory) as entries:
             names = {entry.name: entry.is_dir(follow_symlinks=False) for entry in entries}
-    except OSError:
+    except (OSError, ValueError):
         names = {}
     for path in workspace.buffers:
         if os.path.dirname(path) == directory:

@@ -29,6 +29,7 @@ class Address(NamedTuple):
     `follows_head` is false for a tag or an image, which may have paths that the work tree lacks.
     `ignore` replaces Flux's default patterns. `within` is all that a path may draw on, where an
     artifact does not keep the repository's layout, or None if the path itself is put together.
+    With `is_wrapper`, the artifact has nothing of the path but `within`, which lies right in it.
     """
 
     repository: str
@@ -38,6 +39,7 @@ class Address(NamedTuple):
     follows_head: bool = True
     ignore: tuple[str, ...] | None = None
     within: str | None = ""
+    is_wrapper: bool = False
 
 
 def is_unfilled(text: str) -> bool:
@@ -154,8 +156,11 @@ def _in_artifact(
     inner = posixpath.relpath(f"/{path}", f"/{copy.place}")
     origin = _cleaned(posixpath.join(copy.origin, inner))
     address = _in_source(sources, aliases.get(copy.alias), origin, file_of(maker))
-    if len(touching) > 1 or not (copy.is_plain and copy.covers(path)):
+    if len(touching) > 1 or not copy.is_plain or not (copy.covers(path) or copy.origin):
         return address._replace(path=_cleaned(re.split(r"[*?\[]", copy.origin)[0]), within=None)
+    if not copy.covers(path):
+        above = posixpath.dirname(copy.origin)
+        return address._replace(path=above, within=copy.origin, is_wrapper=True)
     keeps_layout = copy.shift and all(other.shift == copy.shift for other in copies)
     return address if keeps_layout else address._replace(within=copy.origin)
 

@@ -49,6 +49,16 @@ def git_top(workspace: Workspace, directory: str) -> str | None:
 
 @memoised
 def _remotes(workspace: Workspace, top: str) -> set[str]:
+    return set(filter(None, map(repository_name, _remote_urls(workspace, top))))
+
+
+def remotes_config(workspace: Workspace, top: str) -> str:
+    """A git configuration that makes a copy of a work tree pass for the same repository."""
+    names = sorted(_remotes(workspace, top))
+    return '[remote "origin"]\n' + "".join(f"url = ssh://localhost/{name}\n" for name in names)
+
+
+def _remote_urls(workspace: Workspace, top: str) -> list[str]:
     def text(*parts: str) -> str:
         kind, path = resolve(workspace, os.path.normpath(os.path.join(*parts)))
         found = content(workspace, path) if kind is Kind.FILE else ""
@@ -58,7 +68,7 @@ def _remotes(workspace: Workspace, top: str) -> set[str]:
     folder = join(top, text(top, ".git").removeprefix("gitdir: ") or ".git")
     sections = _SECTION.split(text(folder, text(folder, "commondir"), "config"))
     remotes = "\n".join(section for section in sections if section.startswith("remote "))
-    return set(filter(None, map(repository_name, _REMOTE_URL.findall(remotes))))
+    return _REMOTE_URL.findall(remotes)
 
 
 def _way_down(top: str, directory: str) -> list[str]:

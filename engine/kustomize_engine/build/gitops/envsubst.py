@@ -11,6 +11,7 @@ from kustomize_engine.build.gitops import globs
 VARIABLE_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 
 _DEEPEST_NESTING = 50
+_LONGEST_RESULT = 2**21
 _DEFAULTS = ("=", ":=", ":-", ":?", ":+")  # Flux reads the last two as defaults too.
 _LENGTH = "length"
 
@@ -161,6 +162,11 @@ def _expand(reference: Reference, text: str, value_of: Callable[[str], str | Non
         return "".join(arguments)
     if reference.operator == ":":
         return _substring(value, arguments, reference.start)
+    if (
+        reference.operator == "//"
+        and value.count(arguments[0]) * len(arguments[1]) > _LONGEST_RESULT
+    ):
+        raise SubstitutionError("the result is too long", reference.start)
     operation = _OPERATIONS.get(reference.operator)
     return operation(value, *arguments) if operation else value
 

@@ -29,6 +29,7 @@ from kustomize_engine.workspace.memo import memoised
 from kustomize_engine.workspace.problems import Unknown
 from kustomize_engine.yaml.nodes import Mapping, Scalar, find, mapping, sequence, string, text_at
 from kustomize_schemas.field_specs import FieldSpec
+from kustomize_schemas.kustomization import KUSTOMIZATION
 
 if TYPE_CHECKING:
     from kustomize_engine.build.project import Project
@@ -56,7 +57,7 @@ class FluxKustomization(Deployment):
         return _roots(workspace, self) if self._is_faithful(workspace) else []
 
     def plain_builds(self, workspace: Workspace) -> list[Build]:
-        is_bare = kustomization_in(workspace, self.directory) is None
+        is_bare = _written(workspace, self) is None
         return [_bare_build(workspace, self)] if is_bare else super().plain_builds(workspace)
 
     def spec(self, workspace: Workspace) -> Mapping | None:
@@ -78,9 +79,8 @@ class FluxKustomization(Deployment):
         """Whether the work tree has the layout of the artifact, as far as this reaches."""
         if not self.address.within:
             return self.address.within is not None
-        limit = join(self.checkout, self.address.within)
         reached = (d for root in _roots(workspace, self) for d in reachable(workspace, root))
-        return all(is_within(directory, limit) for directory in reached)
+        return all(is_within(directory, _limit(self)) for directory in reached)
 
     def _after_build(self, run: Run) -> None:
         declaration = self.declaration(run.workspace)
@@ -95,7 +95,8 @@ class FluxKustomization(Deployment):
         for field in ("labels", "annotations"):
             if pairs := mapping_at(spec, "commonMetadata", field):
                 own = FieldSpec("", "", "", f"metadata/{field}", True)
-                add_pairs(run, run.step(field, pairs), pairs, (own,))
+                texts = run.decode(pairs, KUSTOMIZATION.fields["commonLabels"], strict=False)
+                add_pairs(run, run.step(field, texts), texts, (own,))
 
 
 @memoised
@@ -139,10 +140,24 @@ def _located(
 def _roots(workspace: Workspace, flux: FluxKustomization) -> list[str]:
     components = scalars_at(flux.spec(workspace), "components")
     roots = [resolve(workspace, join(flux.directory, entry.text)).path for entry in components]
-    if kustomization_in(workspace, flux.directory) is None:
-        found = gathered(workspace, flux.checkout, flux.directory, flux.address.ignore)
-        roots += [path for path, is_directory in found.items() if is_directory]
-    return [flux.directory, *roots]
+    if _written(workspace, flux) is None:
+        roots += [path for path, is_directory in _gathered(workspace, flux).items() if is_directory]
+    return [_limit(flux) if flux.address.is_wrapper else flux.directory, *roots]
+
+
+def _limit(flux: FluxKustomization) -> str:
+    return join(flux.checkout, flux.address.within or "")
+
+
+def _written(workspace: Workspace, flux: FluxKustomization) -> Kustomization | None:
+    return None if flux.address.is_wrapper else kustomization_in(workspace, flux.directory)
+
+
+def _gathered(workspace: Workspace, flux: FluxKustomization) -> dict[str, bool]:
+    found = gathered(workspace, flux.checkout, flux.directory, flux.address.ignore)
+    if flux.address.is_wrapper:
+        return {path: found[path] for path in found if is_within(path, _limit(flux))}
+    return found
 
 
 @memoised
@@ -168,7 +183,7 @@ def _top_layer(workspace: Workspace, flux: FluxKustomization) -> Layer:
         return flux.failed(Unknown("not-evaluated", _ASSEMBLED, (find(spec, "path") or spec).span))
     if resolve(workspace, flux.directory).kind is not Kind.DIRECTORY:
         return flux.missing_path(spec, flux.directory)
-    written = kustomization_in(workspace, flux.directory)
+    written = _written(workspace, flux)
     original = written or _generated(workspace, flux, spec)
     components = scalars_at(spec, "components")
     if flag_at(spec, "ignoreMissingComponents"):
@@ -183,7 +198,7 @@ def _top_layer(workspace: Workspace, flux: FluxKustomization) -> Layer:
 
 
 def _generated(workspace: Workspace, flux: FluxKustomization, spec: Mapping) -> Kustomization:
-    paths = tuple(gathered(workspace, flux.checkout, flux.directory, flux.address.ignore))
+    paths = tuple(_gathered(workspace, flux))
     span = (find(spec, "path") or spec).span
 
     def generate() -> Kustomization:

@@ -14,6 +14,7 @@ _PLAIN_TAG = re.compile(r"\{\{(.*?)\}\}", re.S)
 _ACTION = re.compile(r"\{\{(-\s)?((?:\"(?:\\.|[^\"\\])*\"|`[^`]*`|[^\"`])*?)(\s-)?\}\}", re.S)
 _TOKEN = re.compile(r"\"(?:\\.|[^\"\\])*\"|`[^`]*`|[|()]|[^\s|()]+")
 _MOST_TOKENS = 200
+_LONGEST_ARGUMENT = 4096
 
 
 class UnknownTemplateError(Exception):
@@ -67,6 +68,8 @@ def _pipeline(tokens: Iterator[str], parameters: Parameters) -> Any:
 
 
 def _call(head: Any, *arguments: Any) -> Any:
+    if any(isinstance(part, str) and len(part) > _LONGEST_ARGUMENT for part in arguments):
+        raise ValueError(head)  # Each call could multiply the length.
     return head(*arguments) if arguments else head
 
 
