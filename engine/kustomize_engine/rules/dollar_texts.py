@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from typing import NamedTuple
 
 from kustomize_engine.build.resource import Resource
 from kustomize_engine.yaml.nodes import Mapping, Node, Path, Scalar, Sequence, string
+from kustomize_engine.yaml.spans import Span
 
 
 class DollarText(NamedTuple):
@@ -14,6 +16,15 @@ class DollarText(NamedTuple):
     path: Path
     node: Scalar
     holder: Mapping | None
+
+
+def span_of(node: Scalar, match: re.Match[str]) -> Span:
+    """Where a part of a value is written, whatever steps and quoting have made of the rest."""
+    written = list(re.finditer(re.escape(match[0]), node.span.text))
+    if len(written) != node.text.count(match[0]):
+        return node.span
+    start, end = written[node.text.count(match[0], 0, match.start())].span()
+    return Span(node.source, node.start + start, node.start + end)
 
 
 def dollar_texts(resource: Resource) -> list[DollarText]:

@@ -14,8 +14,8 @@ from kustomize_engine.build.resource import CLUSTER, ResId, Resource
 from kustomize_engine.build.selector import LABEL_KEYS, Selector
 from kustomize_engine.rules.edits import remove_key, replace_scalar
 from kustomize_engine.rules.rule import Finding, Fix, Scene, Severity, Works
-from kustomize_engine.rules.step_effects import is_shared, step_from, works
-from kustomize_engine.rules.suggest import listed, nearest
+from kustomize_engine.rules.step_effects import is_shared, lists_empty_file, step_from, works
+from kustomize_engine.rules.suggest import listed, nearest, slip_of
 from kustomize_engine.workspace.decode import scalar_at
 from kustomize_engine.workspace.problems import BuildError, Related
 from kustomize_engine.yaml.nodes import Mapping, Scalar
@@ -33,6 +33,7 @@ class Choice(NamedTuple):
     span: Span
     moment: int
     is_patch: bool
+    deletes: bool = False
 
     @property
     def opening(self) -> str:
@@ -48,6 +49,7 @@ class Miss(NamedTuple):
 
     choice: Choice
     finding: Finding
+    is_guess: bool
 
 
 def judge(choice: Choice, is_chosen: bool) -> Iterable[Works | Miss]:
@@ -55,7 +57,10 @@ def judge(choice: Choice, is_chosen: bool) -> Iterable[Works | Miss]:
         return works(choice.layer, choice.span, *(node.span for node in choice.parts().values()))
     objects = choice.layer.objects_at(choice.moment)
     finding = _renamed(choice, objects) or _too_early(choice, choice.layer.resources)
-    return [Miss(choice, finding or _one_part_off(choice, objects) or _unexplained(choice))]
+    guess = finding or _one_part_off(choice, objects)
+    if guess is None and lists_empty_file(choice.layer):
+        return []
+    return [Miss(choice, guess or _unexplained(choice), is_guess=finding is None)]
 
 
 def conclude(scene: Scene, verdicts: Iterable[Works | Miss]) -> Iterator[Works | Finding]:
@@ -64,8 +69,8 @@ def conclude(scene: Scene, verdicts: Iterable[Works | Miss]) -> Iterator[Works |
         if isinstance(verdict, Works):
             yield verdict
             continue
-        choice, finding = verdict
-        if finding.fix is None and (finding.span == choice.span or not finding.related):
+        choice, finding, is_guess = verdict
+        if is_guess:
             finding = _too_early(choice, _same_name(choice, scene.build.top)) or finding
         yield finding
 
@@ -156,7 +161,7 @@ def _one_part_off(choice: Choice, objects: list[Resource]) -> Finding | None:
     for key, node in parts.items():
         near = _fitting(choice, objects, without=key)
         if key in ("kind", "name"):
-            near = _look_alikes(key, node.text, near, is_named="name" in parts)
+            near = _look_alikes(key, node.text, near, is_pinned={"kind", "name"} <= parts.keys())
         elif not {"kind", "name"} & parts.keys():
             continue
         if near:
@@ -164,15 +169,22 @@ def _one_part_off(choice: Choice, objects: list[Resource]) -> Finding | None:
     return None
 
 
-def _look_alikes(key: str, text: str, near: list[Resource], is_named: bool) -> list[Resource]:
+def _look_alikes(key: str, text: str, near: list[Resource], is_pinned: bool) -> list[Resource]:
+    """`is_pinned` says that the other one of kind and name is given, and fits all of `near`."""
     values = {getattr(resource.id, key) for resource in near}
-    if key == "name" and text.endswith("*") and not text.endswith(".*"):
-        return [resource for resource in near if fnmatchcase(resource.id.name, text)]
+    if _is_glob(text):
+        return [resource for resource in near if fnmatchcase(getattr(resource.id, key), text)]
     unhashed = _HASH.sub("", text)
-    close = unhashed if unhashed in values else nearest(text, values)
-    if close is None and key == "kind" and is_named:
+    close = (
+        unhashed if unhashed in values else (nearest if key == "name" else slip_of)(text, values)
+    )
+    if close is None and is_pinned and len(values) == 1:
         return near
     return [resource for resource in near if getattr(resource.id, key) == close]
+
+
+def _is_glob(text: str) -> bool:
+    return "*" in text and ".*" not in text
 
 
 def _differs(choice: Choice, key: str, near: list[Resource]) -> Finding:
@@ -183,9 +195,9 @@ def _differs(choice: Choice, key: str, near: list[Resource]) -> Finding:
     if key in LABEL_KEYS:
         why = f"This {key} does not fit the metadata of {listed(r.label for r in near)}"
         severity = None if "name" in choice.parts() else _unexplained(choice).severity
-    elif key == "name" and node.text.endswith("*"):
-        why = "A name is a regular expression, so write '.*' for any text"
-        fix = _use(node, re.sub(r"(?<!\.)\*", ".*", node.text))
+    elif _is_glob(node.text):
+        why = "This is a regular expression, so write '.*' for any text"
+        fix = _use(node, node.text.replace("*", ".*"))
     else:
         value = getattr(first.id, key)
         why = f"{first.label} has the {key} '{value}'" if value else f"{first.label} has no {key}"
@@ -196,10 +208,14 @@ def _differs(choice: Choice, key: str, near: list[Resource]) -> Finding:
 
 
 def _unexplained(choice: Choice) -> Finding:
-    """Shared text often aims at whatever objects of a kind there may be."""
-    is_general = "name" not in choice.parts() and is_shared(choice.span, choice.layer)
-    place = choice.parts().get("name") or choice
-    severity = Severity.INFO if is_general else None
+    """Some targets aim at whatever such objects there may be."""
+    parts = choice.parts()
+    is_general = "name" not in parts and (
+        is_shared(choice.span, choice.layer) or parts.keys().isdisjoint(LABEL_KEYS)
+    )
+    is_sweep = choice.deletes and "name" in parts and ".*" in parts["name"].text
+    severity = Severity.INFO if is_general or is_sweep else None
+    place = parts.get("name") or choice
     return Finding(place.span, f"{choice.opening}. Correct it or remove it", severity=severity)
 
 

@@ -142,6 +142,12 @@ def is_shared(span: Span, layer: Layer) -> bool:
     return layer.kustomization.is_component or not is_within(span.path, layer.directory)
 
 
+def lists_empty_file(layer: Layer) -> bool:
+    """Such a file stands in for objects that another tool writes, as `flux bootstrap` does."""
+    inclusions = (each for below in layer.layers() for each in below.inclusions)
+    return any(each.layer is None and not each.resources for each in inclusions)
+
+
 def works(layer: Layer, *spans: Span) -> list[Works]:
     return [Works(span) for span in spans if is_shared(span, layer)]
 

@@ -13,6 +13,14 @@ def nearest(text: str, choices: Iterable[str]) -> str | None:
     return by_case[close[0]] if close else None
 
 
+def slip_of(text: str, choices: Iterable[str]) -> str | None:
+    """A choice that differs by a slip of the hand or a plural, not by a word."""
+    close = nearest(text, choices)
+    if close is None or abs(len(close) - len(text)) > 1 + text.endswith("es"):
+        return None
+    return close if len(set(close.lower()) ^ set(text.lower())) <= 2 else None
+
+
 def listed(names: Iterable[str], most: int = 3) -> str:
     """`a, b and c`, or `a, b, c and 4 more`."""
     unique = list(dict.fromkeys(names))

@@ -34,6 +34,8 @@ RULE = Rule(
     _PROJECT % "/team\n        value: shop" + POD,
 )
 
+_OPEN_MAPS = ("/labels", "/annotations", "Labels", "elector", "/data", "Data")
+
 
 @RULE.on_layer
 def check(layer: Layer) -> Verdicts:
@@ -62,8 +64,12 @@ def _judge(operation: Node, old: Node, new: Node, label: str) -> Verdicts:
     count = f"{len(lost)} {'item' if is_list else 'key'}{'s' * (len(lost) > 1)}"
     advice = "End the path with '/-' to append" if is_list else "End the path with the new key"
     message = f"'add' replaces what is here in {label}, which loses {count}. {advice}"
-    fix = _one_member(path, find(operation, "value"), old)
-    yield Finding(path.span, message, (Related(old.span, "What is replaced"),), fix)
+    related = (Related(old.span, "What is replaced"),)
+    if is_list or len(lost) > 1 or path.text.endswith(_OPEN_MAPS):
+        yield Finding(path.span, message, related, _one_member(path, find(operation, "value"), old))
+    else:
+        # A map with one key is often a choice between alternatives, as a volume's source is.
+        yield Finding(path.span, message, related, severity=Severity.INFO)
 
 
 def _one_member(path: Scalar, value: Node | None, old: Node) -> Fix | None:

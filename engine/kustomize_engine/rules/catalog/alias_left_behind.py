@@ -1,4 +1,4 @@
-"""A patch or a replacement changes a value that has an anchor, and its alias keeps the old value.
+"""A patch or another step changes a value that has an anchor, and its alias keeps the old value.
 
 Aliases are expanded when the file is read. Change each place.
 """
@@ -37,7 +37,7 @@ data:
 
 RULE = Rule("alias-left-behind", Severity.INFO, _PROJECT % "", _PROJECT % ", origin: example.com")
 
-_AIMED = (*PATCH_KINDS, "replacement")
+_AIMED = (*PATCH_KINDS, "replacement", "image", "replicas")
 
 
 @RULE.on_object

@@ -10,12 +10,12 @@ from __future__ import annotations
 import re
 
 from kustomize_engine.build.layer import Layer
+from kustomize_engine.rules.dollar_texts import span_of
 from kustomize_engine.rules.edits import replace
 from kustomize_engine.rules.rule import Finding, Fix, Rule, Severity, Verdicts
 from kustomize_engine.rules.step_effects import applied_in, writes_of
 from kustomize_engine.workspace.problems import Related
 from kustomize_engine.yaml.nodes import Scalar
-from kustomize_engine.yaml.scalar_text import span_within
 from kustomize_engine.yaml.spans import Span
 
 _PROJECT = """
@@ -47,7 +47,7 @@ def check(layer: Layer) -> Verdicts:
                 continue
             for match in _TWO_DOLLARS.finditer(old.text):
                 if match[1] not in layer.variables:
-                    span = span_within(old, *match.span())
+                    span = span_of(old, match)
                     message = "This '$$' is printed as '$', because the build has vars"
                     yield Finding(span, message, related, _doubled(span))
 

@@ -10,7 +10,8 @@ from collections.abc import Iterator
 
 from kustomize_engine.build.facts import Generated, Pair, Reference
 from kustomize_engine.build.layer import Layer
-from kustomize_engine.rules.edits import add_item, add_key, remove_item, replace, spell_string
+from kustomize_engine.rules.edits import Edit, remove_item, replace, spell_string
+from kustomize_engine.rules.entries import add_to_list
 from kustomize_engine.rules.rule import Finding, Fix, Rule, Scene, Severity, Verdicts
 from kustomize_engine.rules.step_effects import in_whole_layers
 from kustomize_engine.workspace.problems import Related
@@ -61,9 +62,9 @@ def _env_files(layer: Layer) -> Iterator[tuple[Generated, Pair, set[str]]]:
     """A key that is a variable's name is meant to hold the whole file."""
     for generated in layer.facts_of(Generated):
         for pair in generated.pairs:
-            if pair.field == "files" and not re.fullmatch(r"[A-Z0-9_]+", pair.key.text):
-                if names := _variables_in(pair.value.text):
-                    yield generated, pair, names
+            is_file = pair.field == "files" and not re.fullmatch(r"[A-Z0-9_]+", pair.key.text)
+            if is_file and (names := _variables_in(pair.value.text)):
+                yield generated, pair, names
 
 
 def _variables_in(text: str) -> set[str]:
@@ -86,15 +87,14 @@ def _refers_to(use: Reference, generated: Generated) -> bool:
 
 
 def _move(entry: Node, pair: Pair) -> Fix | None:
-    files, envs = find(entry, "files"), find(entry, "envs")
+    files = find(entry, "files")
     if not isinstance(entry, Mapping) or not isinstance(files, Sequence):
         return None
-    path, title = spell_string(pair.entry.text.rpartition("=")[2], in_flow=True), "Use 'envs'"
-    if isinstance(envs, Sequence):
-        return Fix(title, lambda: [remove_item(files, pair.entry), add_item(envs, path)])
-    if len(files.items) == 1:
-        return Fix(
-            title,
-            lambda: [replace(entry.key_span("files"), "envs"), replace(pair.entry.span, path)],
-        )
-    return Fix(title, lambda: [remove_item(files, pair.entry), add_key(entry, f"envs: [{path}]")])
+    path = spell_string(pair.entry.text.rpartition("=")[2], in_flow=files.flow)
+
+    def edits() -> list[Edit]:
+        if len(files.items) == 1 and "envs" not in entry.keys:
+            return [replace(entry.key_span("files"), "envs"), replace(pair.entry.span, path)]
+        return [remove_item(files, pair.entry), add_to_list(entry, "envs", [path])]
+
+    return Fix("List it under 'envs'", edits)

@@ -75,11 +75,7 @@ def _strays(
     layer: Layer, applied: Applied, moves: list[tuple[Resource, Resource]], homes: Counter[str]
 ) -> Iterator[Finding]:
     """Objects that state another namespace than most of the rest do."""
-    if len(homes) < 2:
-        return
-    target = next((_home(after) for _, after in moves if _home(after) not in homes), "")
-    weights = Counter({home: count for home, count in homes.items() if home not in _OF_THE_CLUSTER})
-    usual = max(weights, key=lambda home: (weights[home], home in ("", target)), default="")
+    usual = _usual_home(layer, applied, homes)
     strays = [
         before
         for before, after in moves
@@ -91,6 +87,16 @@ def _strays(
         related = tuple(Related(resource.span, resource.label) for resource in strays[:3])
         severity = Severity.WARNING if any(map(_needs_its_home, strays)) else None
         yield Finding(applied.step.span, f"This moves {names}. {_ADVICE}", related, None, severity)
+
+
+def _usual_home(layer: Layer, applied: Applied, homes: Counter[str]) -> str:
+    """Objects of a base may all state its namespace. A kustomization's own files need not."""
+    entry = applied.step.entry
+    target = text_at(entry) or text_at(entry, "metadata", "namespace")
+    if not any(inclusion.layer for inclusion in layer.inclusions):
+        return ""
+    candidates = [home for home in homes if home not in _OF_THE_CLUSTER or len(homes) == 1]
+    return max(candidates, key=lambda home: (homes[home], home in ("", target)), default="")
 
 
 def _is_set_in(layer: Layer, resource: Resource) -> bool:

@@ -7,18 +7,19 @@ makes two workloads select each other's pods. Use `labels` with `includeTemplate
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from kustomize_engine.build.facts import Applied
 from kustomize_engine.build.layer import Layer
+from kustomize_engine.build.manifests import is_empty
 from kustomize_engine.build.resource import Resource
 from kustomize_engine.rules import edits
 from kustomize_engine.rules.example_files import SERVICE
 from kustomize_engine.rules.rule import Finding, Fix, Rule, Severity, Verdicts
 from kustomize_engine.rules.step_effects import applied_in, plain, writes_of
 from kustomize_engine.workspace.problems import Related
-from kustomize_engine.yaml.nodes import Mapping, Node, Path, fields_at, find, text_at
+from kustomize_engine.yaml.nodes import Mapping, Node, Path, Scalar, fields_at, find, text_at
 
 _PROJECT = """
 === kustomization.yaml
@@ -58,7 +59,7 @@ def check(layer: Layer) -> Verdicts:
             continue
         changes = [(b, a) for b, a in applied.changes if b and a and a.id.kind in _SELECTING]
         findings = [*_selectorless(applied, changes), *_merged(applied, changes)]
-        findings += _foreign(applied, changes)
+        findings += (*_foreign(applied, changes), *_narrowed(applied, changes))
         if findings:
             worst = min(findings, key=lambda finding: finding.severity is not None)
             yield replace(worst, fix=_templates_only(applied.step.entry))
@@ -110,44 +111,60 @@ def _merged(applied: Applied, changes: _Changes) -> Iterator[Finding]:
             yield Finding(applied.step.span, message, related)
 
 
+def _narrowed(applied: Applied, changes: _Changes) -> Iterator[Finding]:
+    for before, after in changes:
+        for path, node in writes_of(after) if after.id.kind == "NetworkPolicy" else ():
+            old = find(before.node, *path[:-1])
+            if "podSelector" in path and old and is_empty(old) and isinstance(node, Scalar):
+                message = f"This narrows a selector of {before.label} that stood for all pods"
+                related = (Related(old.span, "The selector"),)
+                yield Finding(applied.step.span, message, related, severity=Severity.INFO)
+
+
 def _foreign(applied: Applied, changes: _Changes) -> Iterator[Finding]:
     for before, after in changes:
-        for path in dict.fromkeys(path[:-1] for path, _ in writes_of(after)):
-            is_own = after.id.kind in _WORKLOADS and path == _OWN_SELECTOR
-            old = (
-                find(before.node, *path) if path[-1:] in (("selector",), ("matchLabels",)) else None
-            )
-            if (
-                is_own
-                or not old
-                or not fields_at(old)
-                or plain(old) == plain(find(after.node, *path))
-            ):
+        for path in after.derived(_selectors_for_others, _selectors_for_others):
+            old, new = find(before.node, *path), find(after.node, *path)
+            results = (change.after for change in applied.changes)
+            is_completed = _pairs(old) <= _pairs(new) and _finds_pods(new, results)
+            if not old or is_completed or _finds_pods(old, applied.selected):
                 continue
-            if _is_for_other_pods(applied, old) and _is_for_other_pods(
-                applied, find(after.node, *path), after=True
-            ):
-                message = (
-                    f"This also changes a selector of {before.label} for pods that are not in this"
-                    " kustomization. They do not get these labels, so it stops matching them"
-                )
-                severity = None if _names_namespaces(before, path) else Severity.INFO
-                related = (Related(old.span, "The selector"),)
-                yield Finding(applied.step.span, message, related, severity=severity)
+            message = (
+                f"This also changes a selector of {before.label} for pods that are not in this"
+                " kustomization. They do not get these labels, so it stops matching them"
+            )
+            severity = None if _names_namespaces(before, path) else Severity.INFO
+            related = (Related(old.span, "The selector"),)
+            yield Finding(applied.step.span, message, related, severity=severity)
+
+
+def _selectors_for_others(version: Resource) -> list[Path]:
+    """The selectors that the step changed, but for a workload's own and those that were empty."""
+    before = version.previous.node if version.previous else None
+    own = _OWN_SELECTOR if version.id.kind in _WORKLOADS else None
+    return [
+        path
+        for path in dict.fromkeys(path[:-1] for path, _ in writes_of(version))
+        if path != own and path[-1:] in (("selector",), ("matchLabels",))
+        if fields_at(before, *path)
+        and plain(find(before, *path)) != plain(find(version.node, *path))
+    ]
 
 
 def _names_namespaces(resource: Resource, path: Path) -> bool:
     return bool({"namespaceSelector", "namespaces"} & fields_at(resource.node, *path[:-2]).keys())
 
 
-def _is_for_other_pods(applied: Applied, selector: Node | None, *, after: bool = False) -> bool:
-    wanted = {(key, text_at(value)) for key, value in fields_at(selector).items()}
-    objects = (change.after for change in applied.changes) if after else applied.selected
-    pods = (each.derived(_pod_labels, _pod_labels) for each in objects if each)
-    return not any(wanted <= labels for labels in pods)
+def _finds_pods(selector: Node | None, objects: Iterable[Resource | None]) -> bool:
+    wanted = _pairs(selector)
+    return any(wanted <= each.derived(_pod_labels, _pod_labels) for each in objects if each)
 
 
 def _pod_labels(resource: Resource) -> frozenset[tuple[str, str]]:
     places = ((),) if resource.id.kind == "Pod" else _TEMPLATES
-    labels = (fields_at(resource.node, *place, "metadata", "labels") for place in places)
-    return frozenset((key, text_at(value)) for each in labels for key, value in each.items())
+    labels = (find(resource.node, *place, "metadata", "labels") for place in places)
+    return frozenset(pair for each in labels for pair in _pairs(each))
+
+
+def _pairs(labels: Node | None) -> set[tuple[str, str]]:
+    return {(key, text_at(value)) for key, value in fields_at(labels).items()}

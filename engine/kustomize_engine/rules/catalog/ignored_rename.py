@@ -39,14 +39,14 @@ def check(layer: Layer) -> Verdicts:
         if not applied.selected or "target" not in fields_at(entry) or not _is_only_identity(patch):
             continue
         name, namespace = (scalar_at(patch, "metadata", key) for key in ("name", "namespace"))
+        may_rename = flag_at(entry, "options", "allowNameChange")
         keys = [key for resource in applied.selected for key in resource.keys]
         if namespace and all(key.namespace != namespace.text for key in keys):
             message = "A strategic-merge patch cannot change a namespace. Use a JSON patch"
             yield Finding(namespace.span, message)
-        elif name and all(key.name != name.text for key in keys):
-            if not flag_at(entry, "options", "allowNameChange"):
-                message = "kustomize ignores this name, unless the patch has 'allowNameChange'"
-                yield Finding(name.span, message, fix=_allow(entry))
+        elif name and not may_rename and all(key.name != name.text for key in keys):
+            message = "kustomize ignores this name, unless the patch has 'allowNameChange'"
+            yield Finding(name.span, message, fix=_allow(entry))
 
 
 def _is_only_identity(patch: Node | None) -> bool:

@@ -40,7 +40,7 @@ def check(resource: Resource, _: Settings) -> Verdicts:
         if not found.holder or (key != DIRECTIVE and not key.startswith(_UNKNOWN)):
             continue
         step = writer_of(found.holder.fields[key])
-        if step is None and resource.id.group and "." in resource.id.group:
+        if step is None and "." in resource.id.group and len(found.path) > 1:
             continue  # A custom resource may hold patches of its own.
         if key != DIRECTIVE:
             why = "kustomize does not know it"

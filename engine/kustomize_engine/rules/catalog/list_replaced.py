@@ -44,7 +44,17 @@ RULE = Rule("list-replaced", Severity.WARNING, _PROJECT % "", _PROJECT % ", imag
 
 # These merge in the built-in kinds, so authors expect the same of any kind.
 _USUALLY_MERGED = ("containers", "initContainers", "env", "volumes", "volumeMounts")
-_USUALLY_EXTENDED = ("args", "envFrom", "tolerations", "rules", "subjects", "ingress", "egress")
+_USUALLY_EXTENDED = ("envFrom", "tolerations", "subjects", "volumeClaimTemplates")
+_SOMETIMES_EXTENDED = (
+    "args",
+    "rules",
+    "ingress",
+    "egress",
+    "ports",
+    "http",
+    "metrics",
+    "endpoints",
+)
 
 
 @RULE.on_layer
@@ -54,15 +64,15 @@ def check(layer: Layer) -> Verdicts:
         if not old or not new or place.merges_items or any(find(i, DIRECTIVE) for i in new):
             continue
         if lost := _lost_fields(old, new):
-            yield _finding(place, f"an item loses {listed(lost)}", None)
-        elif _only_adds(place, old, new):
-            names = [f"'{name}'" for name in map(_name, old) if name]
-            loss = f"it loses {listed(names)}" if names else "all of its items are lost"
-            is_sure = place.field in _USUALLY_MERGED
-            yield _finding(place, loss, None if is_sure else Severity.INFO)
+            yield _finding(place, f"an item loses {listed(lost)}", Severity.WARNING)
+        elif severity := _doubt(place, old, new):
+            gone = [item for item in old if _identity(item) not in map(_identity, new)]
+            names = [f"'{name}'" for name in map(_name, gone) if name]
+            loss = listed(names) or f"{len(gone)} item{'s' * (len(gone) > 1)}"
+            yield _finding(place, f"it loses {loss}", severity)
 
 
-def _finding(place: Place, loss: str, severity: Severity | None) -> Finding:
+def _finding(place: Place, loss: str, severity: Severity) -> Finding:
     message = (
         f"This replaces all of '{place.field}' in {place.resource.label}, as kustomize has no merge"
         f" key for it, and {loss}. Repeat what should stay, or use a JSON patch"
@@ -118,12 +128,22 @@ def _size(node: Node) -> int:
     return len(_leaves(node))
 
 
-def _only_adds(place: Place, old: Items[Node], new: Items[Node]) -> bool:
-    """No item of the patch stands for one that was there."""
-    if not {*map(_identity, old)}.isdisjoint(map(_identity, new)):
-        return False
-    is_longer = len(old) > len(new)
-    return is_longer or place.field in _USUALLY_MERGED + _USUALLY_EXTENDED or bool(_name(old[0]))
+def _doubt(place: Place, old: Items[Node], new: Items[Node]) -> Severity | None:
+    """An author who repeats an item unchanged knows that the list is replaced."""
+    before, after = {*map(_identity, old)}, {*map(_identity, new)}
+    if before <= after or not {*map(plain, old)}.isdisjoint(map(plain, new)):
+        return None
+    if len(old) == len(new) and all(find(item, "host") for item in new):
+        return None  # Overlays restate the rules of an Ingress to change its hosts.
+    are_flags = all(text_at(item).startswith("-") for item in (*old, *new))
+    is_shorter = len(new) < len(old)
+    is_additive = are_flags or place.field in _USUALLY_EXTENDED
+    if place.field in _USUALLY_MERGED or (is_shorter and (is_additive or before & after)):
+        return Severity.WARNING
+    is_one_more = len(new) == 1 and place.field != "command" and (is_shorter or _name(new[0]))
+    return (
+        Severity.INFO if is_additive or is_one_more or place.field in _SOMETIMES_EXTENDED else None
+    )
 
 
 def _identity(item: Node) -> object:

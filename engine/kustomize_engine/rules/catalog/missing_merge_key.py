@@ -35,10 +35,13 @@ def check(layer: Layer) -> Verdicts:
     for place in merge_places(layer):
         key, items = place.merge_key, items_at(place.patch)
         for at, item in enumerate(items if key else ()):
-            if isinstance(item, Mapping) and item.fields.keys() - {DIRECTIVE}:
-                if not text_at(item, key):
-                    fix = (_joined(items[at - 1], item) if at else None) or _keyed(place, item)
-                    yield Finding(item.span, _message(place), fix=fix)
+            if (
+                isinstance(item, Mapping)
+                and item.fields.keys() - {DIRECTIVE}
+                and not text_at(item, key)
+            ):
+                fix = (_joined(items[at - 1], item) if at else None) or _keyed(place, item)
+                yield Finding(item.span, _message(place), fix=fix)
 
 
 def _message(place: Place) -> str:

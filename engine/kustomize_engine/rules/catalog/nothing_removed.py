@@ -8,13 +8,16 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from kustomize_engine.build.facts import Applied
 from kustomize_engine.build.layer import Layer
 from kustomize_engine.build.manifests import is_empty
 from kustomize_engine.build.strategic_merge import DIRECTIVE
+from kustomize_engine.build.writes import differences
 from kustomize_engine.rules.edits import replace, replace_scalar
 from kustomize_engine.rules.example_files import patched_pod
 from kustomize_engine.rules.merge_places import Place, merge_places
 from kustomize_engine.rules.rule import Finding, Fix, Rule, Severity, Verdicts, Works
+from kustomize_engine.rules.step_effects import plain
 from kustomize_engine.rules.suggest import nearest
 from kustomize_engine.workspace.decode import scalar_at
 from kustomize_engine.yaml.nodes import Mapping, Scalar, Sequence, fields_at, items_at, text_at
@@ -90,8 +93,10 @@ def _emptied(place: Place) -> Iterator[Finding]:
     if patch and not is_empty(place.new):
         message = f"An empty value is merged, so '{place.field}' stays as it is. Null removes it"
         fix = Fix("Write null", lambda: [replace(patch.span, "null")])
-        changes = (
-            after and after.node is not place.resource.node for _, after in place.applied.changes
-        )
-        is_aside = isinstance(patch, Mapping) and any(changes)
+        is_aside = isinstance(patch, Mapping) and _changes_something(place.applied)
         yield Finding(place.span, message, fix=fix, severity=Severity.INFO if is_aside else None)
+
+
+def _changes_something(applied: Applied) -> bool:
+    versions = ((before.node, after.node) for before, after in applied.changes if before and after)
+    return any(plain(old) != plain(new) for pair in versions for _, old, new in differences(*pair))

@@ -1,8 +1,9 @@
 """A later step of the same kustomization overwrites a value, so it never reaches the output.
 
-The order of the keys in the file does not matter. kustomize runs generators, `patches`,
-`namespace`, `labels`, `commonAnnotations`, `patchesJson6902`, `replicas`, `images`, `replacements`
-and then `transformers`. A value that lasts in some object, or that is a placeholder, is not marked.
+The order of the keys in the file does not matter. kustomize runs generators, `components`,
+`patches`, `namespace`, `labels`, `commonAnnotations`, `patchesJson6902`, `replicas`, `images`,
+`replacements` and then `transformers`. A placeholder, or a value that lasts in some object, is not
+marked.
 """
 
 from __future__ import annotations
@@ -16,10 +17,11 @@ from kustomize_engine.build.transformers.images import split_image
 from kustomize_engine.rules.example_files import POD
 from kustomize_engine.rules.rule import Finding, Rule, Severity, Verdicts
 from kustomize_engine.rules.step_effects import (
+    Effect,
     effects_in,
     history_of,
     plain,
-    step_name,
+    step_from,
     works,
     writer_of,
     writes_of,
@@ -50,13 +52,13 @@ RULE = Rule(
 _EXTENDING = ("prefix", "suffix")
 _BROAD = ("namespace", *_EXTENDING)
 _IS_PLACEHOLDER = re.compile(
-    r"^$|[$<{]|^[A-Z_]+$|(?i:placeholder|replace|change.?me|dummy|unset|todo|tbd)"
+    r"^$|[$<{]|^[A-Z]+_[A-Z_]+$|(?i:placeholder|replace|change.?me|dummy|unset|todo|tbd)"
 ).search
 
 
 @RULE.on_layer
 def check(layer: Layer) -> Verdicts:
-    effects = effects_in(layer)
+    effects = _in_order(layer)
     if len({effect.step for effect in effects if effect.step.kind not in _EXTENDING}) < 2:
         return
     read = {fact.node.span for fact in layer.facts_of(Read)}
@@ -66,23 +68,39 @@ def check(layer: Layer) -> Verdicts:
         if step.kind in _EXTENDING:
             continue
         for _, new in writes_of(after):
-            lasting[new.span] += step.kind not in _BROAD
-            old = next((n for n in history_of(new) if writer_of(n) is not step.whole), None)
+            is_own = step.kustomization is layer.kustomization
+            lasting[new.span] += is_own and step.kind not in _BROAD
+            old = _before(new)
             if before and old and lasting[old.span] and _is_lost(old, new, step):
                 lasting[old.span] -= 1
                 message = (
-                    f"This value never reaches the output: {step_name(step)} of the same"
-                    f" kustomization runs later, and overwrites it in {before.label}"
+                    f"This value never reaches the output: {step_from(step, layer)} runs"
+                    f" later, and overwrites it in {before.label}"
                 )
                 findings[old.span] = Finding(old.span, message, (Related(new.span, "This wins"),))
     yield from (found for span, found in findings.items() if not (lasting[span] or span in read))
     yield from works(layer, *(span for span, count in lasting.items() if count))
 
 
+def _in_order(layer: Layer) -> list[Effect]:
+    """A component runs after the generators, so it can undo what they merged into a base's."""
+    own = effects_in(layer)
+    made = [effect for effect in own if effect.step.kind == "generator"]
+    merged = {effect.after.first for effect in made if effect.before}
+    components = (i.layer for i in layer.inclusions if merged and i.role == "component" and i.layer)
+    between = (e for each in components for e in effects_in(each) if e.after.first in merged)
+    return [*made, *between, *own[len(made) :]]
+
+
+def _before(node: Node) -> Node | None:
+    """What was there before the node's step, which may have written it more than once."""
+    return next((old for old in history_of(node) if writer_of(old) is not writer_of(node)), None)
+
+
 def _is_lost(old: Node, new: Node, step: Instruction) -> bool:
     if plain(old) == plain(new) or (isinstance(old, Scalar) and _IS_PLACEHOLDER(old.text)):
         return False
-    earlier = old.write.replaced if old.write else None
+    earlier = _before(old)
     is_change = earlier is not None and plain(earlier) != plain(old)
     if step.kind == "image":
         was, wanted, now = (split_image(text_at(node)) for node in (earlier, old, new))

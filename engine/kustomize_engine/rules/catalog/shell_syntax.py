@@ -29,17 +29,20 @@ RULE = Rule("shell-syntax", Severity.WARNING, _PROJECT % '"good day"', _PROJECT 
 _EXPORT = re.compile(r"(?:export|set|declare -x)[ \t]+(?=\S)").match
 _QUOTED = re.compile(r"""(["'])((?:(?!\1)[^\\]|\\.)*)\1""").fullmatch
 _COMMENT = re.compile(
-    r"""((?:"[^"]*"|'[^']*'|[^"'])*?)[ \t]+(#(?:[ \t].*|[A-Za-z]+ .*|))"""
+    r"""((?:"[^"]*"|'[^']*'|[^"'])*?)[ \t]+(#(?![0-9a-fA-F]{3,8}\b|\d).*)"""
 ).fullmatch
-_REFERENCE = re.compile(r"(?<![$\\])\$(\{)?([A-Za-z_]\w*)")
+_REFERENCE = re.compile(r"(?<![$\\])\$(\{)?([A-Z_][A-Z0-9_]*)\b")
 _IS_SUBSTITUTION = re.compile(r"\$\([a-z][\w-]* [^)]*\)|`[a-z][^`]*`").fullmatch
+_HAS_BARE_VARIABLE = re.compile(r"(?:^|[/:@ ])\$[A-Z][A-Z_]+\b").search
 _LONGEST_LINE = 2000
 
 
 @RULE.on_layer
 def check(layer: Layer) -> Verdicts:
     for generated in layer.facts_of(Generated):
-        earlier: set[str] = set()
+        known = {
+            pair.key.text.split(" ")[-1] for pair in generated.pairs if "$" not in pair.value.text
+        }
         is_continued = False
         for pair in generated.pairs:
             if pair.field == "files" or len(pair.value.text) > _LONGEST_LINE:
@@ -55,8 +58,7 @@ def check(layer: Layer) -> Verdicts:
                 )
             else:
                 yield from _line(pair) if is_line else _literal(pair)
-                yield from _expansions(pair, earlier)
-            earlier.add(pair.key.text.rpartition(" ")[2])
+                yield from _expansions(pair, known)
 
 
 def _has_equals(pair: Pair) -> bool:
@@ -87,7 +89,7 @@ def _line(pair: Pair) -> Iterator[Finding]:
         faults.append(f"'{export[0].strip()}' becomes part of the key")
     if key != key.rstrip() or (value != value.lstrip() and value.strip()):
         faults.append("the spaces around '=' are kept")
-    if commented := _COMMENT(value):
+    if commented := "#" in value[1:] and not value.startswith("#") and _COMMENT(value):
         value, comment = commented.groups()
         faults.append("the comment becomes part of the value")
     elif value != value.rstrip():
@@ -99,7 +101,9 @@ def _line(pair: Pair) -> Iterator[Finding]:
     if faults:
         span = Span(pair.key.source, pair.key.start, pair.value.end)
         line = f"{comment}\n" * bool(comment) + f"{key}={value}"
-        fix = Fix("Write it as KEY=value", lambda: [replace(span, line)])
+        # Without its quotes, such a value would look like a mistake again, and be cut short.
+        needs_quotes = value != value.strip() or _COMMENT(value) or _QUOTED(value)
+        fix = None if needs_quotes else Fix("Write it as KEY=value", lambda: [replace(span, line)])
         yield Finding(span, f"kustomize is no shell: {', and '.join(faults)}", fix=fix)
 
 
@@ -119,13 +123,13 @@ def _literal(pair: Pair) -> Iterator[Finding]:
         yield Finding(entry.span, message, fix=Fix("Write KEY=value", edits) if written else None)
 
 
-def _expansions(pair: Pair, earlier: set[str]) -> Iterator[Finding]:
+def _expansions(pair: Pair, known: set[str]) -> Iterator[Finding]:
     """`${NAME}` is often left for Flux or the application to fill in."""
     value = pair.value.text
     references = list(_REFERENCE.finditer(value)) if "\n" not in value else []
-    if own := next((match for match in references if match[2] in earlier), None):
+    if own := next((match for match in references if match[2] in known), None):
         message = f"kustomize expands nothing, so this does not get the value of {own[2]}"
         yield Finding(pair.value.span, message)
-    elif _IS_SUBSTITUTION(value) or re.fullmatch(r"\$[A-Z][A-Z_]+(/.*)?", value):
+    elif _IS_SUBSTITUTION(value) or (references and _HAS_BARE_VARIABLE(value)):
         message = "kustomize expands nothing and runs no commands, so this stays as it is written"
         yield Finding(pair.value.span, message, severity=Severity.INFO)

@@ -48,7 +48,7 @@ _IS_URL = re.compile(r"[\w+]+://").match
 def check(layer: Layer) -> Verdicts:
     for read in layer.facts_of(Read):
         options = mapping_at(read.step.entry, "source", "options")
-        if options and read.path[-1:] == ("image",) and _hits_port(options, read.node):
+        if options and _hits_port(options, read.node):
             message = "The registry's port has a colon too, so part 1 is not the tag, but part 2 is"
             yield Finding(options.key_span("index"), message)
     for copied in layer.facts_of(Copied):

@@ -50,6 +50,8 @@ RULE = Rule(
     _PROJECT % (_REPLACEMENT, "") + below("base", POD),
 )
 
+_LABELS = frozenset(("labels", "selector"))
+
 
 @RULE.on_build
 def check(scene: Scene) -> Verdicts:
@@ -103,7 +105,10 @@ def _stale(build: Build, read: Read, now: Node, copies: list[Copied]) -> Iterato
                         Related(read.step.span, "The replacement"),
                         Related(copied.step.span, "The copy"),
                     )
-                    yield Finding(_cause(read, now).span, message, related)
+                    # A label is often meant to have the name without an overlay's prefix.
+                    is_tag = read.path == ("metadata", "name") and not _LABELS.isdisjoint(path)
+                    severity = Severity.INFO if is_tag else None
+                    yield Finding(_cause(read, now).span, message, related, severity=severity)
                     return
 
 

@@ -12,19 +12,21 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from kustomize_engine.build.facts import Generated, Instruction
+from kustomize_engine.build.facts import Generated, Instruction, Read
+from kustomize_engine.build.field_config import default_config
 from kustomize_engine.build.layer import Layer
 from kustomize_engine.build.resource import Resource
+from kustomize_engine.build.secrets import is_secret_field
 from kustomize_engine.build.variables import VARIABLE
-from kustomize_engine.rules.dollar_texts import DollarText, dollar_texts
-from kustomize_engine.rules.edits import Edit, add_item, add_key, create_file, replace
+from kustomize_engine.rules.dollar_texts import DollarText, dollar_texts, span_of
+from kustomize_engine.rules.edits import Edit, create_file, replace
+from kustomize_engine.rules.entries import add_to_list
 from kustomize_engine.rules.rule import Finding, Fix, Rule, Scene, Severity, Verdicts
 from kustomize_engine.rules.step_effects import in_whole_layers
 from kustomize_engine.rules.suggest import nearest
 from kustomize_engine.workspace.files import Kind, resolve
 from kustomize_engine.workspace.problems import Related
-from kustomize_engine.yaml.nodes import Path, Sequence, find, items_at, text_at
-from kustomize_engine.yaml.scalar_text import span_within
+from kustomize_engine.yaml.nodes import Path, Scalar, find, items_at, text_at
 from kustomize_engine.yaml.spans import Span
 
 _PROJECT = """
@@ -73,7 +75,7 @@ def check(scene: Scene) -> Verdicts:
             if use.name in variables:
                 yield _out_of_reach(scene, resource, use, variables[use.name])
             elif use.is_suspect or variables:
-                yield from _undeclared(use, variables)
+                yield from _undeclared(use, build.top)
     for name, span in in_whole_layers(scene, _in_secrets) if variables else ():
         if name in variables:
             yield Finding(span, "kustomize encodes a Secret before it fills in vars, so this stays")
@@ -87,8 +89,7 @@ def _uses(resource: Resource) -> list[_Use]:
         for match in VARIABLE.finditer(node.text):
             name = match[1]
             if name and f"${match[0]}" not in before and not _is_in_env(resource, text.path, name):
-                is_written = node.write is None or node.text in node.span.text
-                span = span_within(node, *match.span()) if is_written else node.span
+                span = span_of(node, match)
                 uses.append(_Use(name, span, text, _is_suspect(resource, text, name)))
     return uses
 
@@ -107,6 +108,8 @@ def _is_in_env(resource: Resource, path: Path, name: str) -> bool:
 def _is_suspect(resource: Resource, text: DollarText, name: str) -> bool:
     if not _LOOKS_LIKE_A_VAR(name) or _SET_BY_KUBERNETES(name) or "\n" in text.node.text.strip():
         return False
+    if is_secret_field(resource, text.path):
+        return False
     containers = (text.path[:at] for at, key in enumerate(text.path) if key in _CONTAINER_TEXT)
     if any(find(resource.node, *container, "envFrom") for container in containers):
         return False
@@ -115,7 +118,8 @@ def _is_suspect(resource: Resource, text: DollarText, name: str) -> bool:
     return "." not in group or group.endswith(".k8s.io") or text.path[0] == "metadata"
 
 
-def _undeclared(use: _Use, variables: dict[str, Instruction]) -> Iterator[Finding]:
+def _undeclared(use: _Use, top: Layer) -> Iterator[Finding]:
+    variables = top.variables
     folded = use.name.strip().lower()
     close = next((name for name in variables if name.lower() == folded), None)
     close = close or (nearest(use.name, variables) if use.is_suspect else None)
@@ -125,13 +129,24 @@ def _undeclared(use: _Use, variables: dict[str, Instruction]) -> Iterator[Findin
         fix = Fix(f"Use {close}", lambda: [replace(use.span, f"$({close})")]) if is_exact else None
         yield Finding(use.span, f"{message}. Did you mean {close}?", fix=fix)
     elif use.is_suspect:
-        yield Finding(use.span, message)
+        yield Finding(use.span, message, severity=Severity.INFO if _awaits_vars(top) else None)
+
+
+def _awaits_vars(top: Layer) -> bool:
+    """A base that nothing includes at present, and that leaves its vars to an overlay."""
+    is_leaf = not top.variables and not any(inclusion.layer for inclusion in top.inclusions)
+    return (
+        is_leaf and top.config.sections["varReference"] != default_config().sections["varReference"]
+    )
 
 
 def _out_of_reach(scene: Scene, resource: Resource, use: _Use, var: Instruction) -> Finding:
     path = "/".join(key.replace("/", "\\/") for key in use.text.path if isinstance(key, str))
     write, fix = use.text.node.write, None
-    if use.text.holder:
+    reads = scene.build.final.facts_of(Read)
+    if any(read.step is var and not isinstance(read.node, Scalar) for read in reads):
+        why = "the var reads a list or a map, and only a single value can be filled in"
+    elif use.text.holder:
         why = "kustomize fills in vars only in values, not in keys"
     elif write and write.step.kind == "variables" and use.name in text_at(write.copied):
         why = "it came with the value of another var, and vars are filled in only once"
@@ -151,10 +166,6 @@ def _configure(scene: Scene, var: Instruction, kind: str, path: str) -> Fix | No
 
     def edits() -> Iterator[Edit]:
         yield create_file(file, f"varReference:\n  - kind: {kind}\n    path: {path}\n")
-        files = find(kustomization.spec, "configurations")
-        if isinstance(files, Sequence):
-            yield add_item(files, name)
-        else:
-            yield add_key(kustomization.spec, f"configurations: [{name}]")
+        yield add_to_list(kustomization.spec, "configurations", [name])
 
     return Fix(f"Name this field in {name}", edits)

@@ -11,16 +11,18 @@ import re
 from collections.abc import Iterator
 
 from kustomize_engine.build.project import Project
-from kustomize_engine.rules.edits import add_item, spell_string
+from kustomize_engine.rules.edits import spell_string
+from kustomize_engine.rules.entries import add_to_list
 from kustomize_engine.rules.example_files import POD, SERVICE
 from kustomize_engine.rules.rule import Finding, Fix, Rule, Severity, Verdicts
-from kustomize_engine.workspace.decode import scalars_at
-from kustomize_engine.workspace.files import Workspace, content, documents, first_document, join
+from kustomize_engine.workspace.decode import records_at, scalars_at
+from kustomize_engine.workspace.files import BYTE_ORDER_MARK, Workspace, content, join, plain_source
 from kustomize_engine.workspace.graph import named_files
 from kustomize_engine.workspace.kustomization import Kustomization, kustomization_in
 from kustomize_engine.workspace.memo import memoised
 from kustomize_engine.workspace.problems import Related
-from kustomize_engine.yaml.nodes import Mapping, Node, Sequence, find, text_at
+from kustomize_engine.yaml.nodes import text_at
+from kustomize_engine.yaml.spans import Source, Span
 
 _PROJECT = """
 === kustomization.yaml
@@ -36,7 +38,16 @@ RULE = Rule(
 
 _FILE_NAME = re.compile(r"[^\s/=,\[\]{}'\"#]+\.ya?ml\b")
 _IS_ASIDE = re.compile(r"^[._]|example|sample|template|\.tmpl|\.dist|\btest", re.IGNORECASE).search
-_TOOL_GROUPS = ("skaffold", "kustomize.toolkit.fluxcd.io", "kind.x-k8s.io", "backstage.io")
+_API_VERSION, _KIND, _METADATA, _OPERATION, _FOR_A_TOOL = (
+    re.compile(pattern, re.MULTILINE).search
+    for pattern in (
+        "^apiVersion:",
+        "^kind(?=:)",
+        "^metadata:",
+        "^- op(?=:)",
+        r"^apiVersion: \W?(skaffold|kustomize\.(toolkit|config)|kind\.x-k8s|backstage)",
+    )
+)
 _FEW = 3
 
 
@@ -70,9 +81,13 @@ def _named_from_afar(workspace: Workspace, project: Project) -> frozenset[str]:
 
 
 def _directories_of(workspace: Workspace, kustomization: Kustomization) -> list[str]:
-    """Its own, and the plain ones below it from which it lists resources."""
-    texts = (entry.text for entry in kustomization.resources if not entry.text.startswith(".."))
-    below = {os.path.dirname(join(kustomization.directory, text)) for text in texts if "/" in text}
+    """Its own, and the plain ones below it from which it lists resources or patches."""
+    spec = kustomization.spec
+    entries = (*kustomization.resources, *scalars_at(spec, "patchesStrategicMerge"))
+    paths = [text_at(entry, "path") for entry in records_at(spec, "patches")]
+    paths += [entry.text for entry in entries]
+    inner = (path for path in paths if "/" in path and not re.search(r"^\.\.|^/|[:\0]", path))
+    below = {os.path.dirname(join(kustomization.directory, path)) for path in inner}
     plain = (each for each in below if kustomization_in(workspace, each) is None)
     return sorted({kustomization.directory, *plain})
 
@@ -104,27 +119,17 @@ def _texts_of(workspace: Workspace, directory: str) -> list[str]:
 
 
 def _judge(workspace: Workspace, kustomization: Kustomization, path: str) -> Iterator[Finding]:
-    if _IS_ASIDE(os.path.basename(path)):
+    """By its text, as parsing all that nothing uses would take long."""
+    source = plain_source(workspace, path)
+    text = source.text.removeprefix(BYTE_ORDER_MARK)
+    is_object = _API_VERSION(text) and _METADATA(text) and not _FOR_A_TOOL(text)
+    found = _KIND(text) if is_object else _OPERATION(text)
+    if found is None or _IS_ASIDE(os.path.basename(path)):
         return
-    document = first_document(documents(workspace, path))
-    root = document.root if document else None
-    is_json_patch = bool(text_at(root, 0, "op") and text_at(root, 0, "path"))
-    if root is None or not (is_json_patch or _is_object(root)):
-        return
-    name = os.path.relpath(path, kustomization.directory)
-    span = root.key_span("kind") if isinstance(root, Mapping) else root.span
-    resources, fix = find(kustomization.spec, "resources"), None
-    is_whole = (
-        not is_json_patch and "patch" not in name and text_at(root, "apiVersion") != "builtin"
-    )
-    if is_whole and isinstance(resources, Sequence):
-        spelled = spell_string(name, in_flow=resources.flow)
-        fix = Fix(f"Add {name} to 'resources'", lambda: [add_item(resources, spelled)])
-    related = (Related(kustomization.spec.key_span("resources"), "The kustomization"),)
+    name, spec, fix = os.path.relpath(path, kustomization.directory), kustomization.spec, None
+    if is_object and "patch" not in name and "apiVersion: builtin" not in text:
+        title = f"Add {name} to 'resources'"
+        fix = Fix(title, lambda: [add_to_list(spec, "resources", [spell_string(name)])])
+    span = Span(Source(path, text), *found.span())
+    related = (Related(spec.key_span("resources"), "The kustomization"),)
     yield Finding(span, "No kustomization lists this file, so no build uses it", related, fix)
-
-
-def _is_object(root: Node) -> bool:
-    api_version = text_at(root, "apiVersion")
-    is_named = api_version and text_at(root, "kind") and text_at(root, "metadata", "name")
-    return bool(is_named) and not api_version.startswith(_TOOL_GROUPS)

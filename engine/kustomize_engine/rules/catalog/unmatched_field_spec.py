@@ -7,6 +7,7 @@ has no default specs. A spec for a kind or a field that the build simply lacks i
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from kustomize_engine.build.facts import Configured
@@ -17,10 +18,10 @@ from kustomize_engine.build.resource import Resource
 from kustomize_engine.rules.edits import add_key, remove_key, replace_scalar
 from kustomize_engine.rules.example_files import POD
 from kustomize_engine.rules.rule import Finding, Fix, Rule, Severity, Verdicts, Works
-from kustomize_engine.rules.suggest import nearest
+from kustomize_engine.rules.suggest import slip_of
 from kustomize_engine.workspace.decode import records_at, scalar_at
 from kustomize_engine.workspace.problems import Related
-from kustomize_engine.yaml.nodes import Mapping, Node, Sequence, fields_at, text_at
+from kustomize_engine.yaml.nodes import Mapping, Node, Sequence, fields_at, text_at, walk
 from kustomize_schemas.field_specs import FieldSpec
 from kustomize_schemas.kustomization import CONFIGURATION
 
@@ -45,6 +46,7 @@ RULE = Rule(
 )
 
 _PAIR_WRITERS = ("LabelTransformer", "AnnotationsTransformer")
+_OTHER_NOTATIONS = re.compile(r"\[[^\]]*\]|[./]")
 _OPENING = "This field spec matches nothing"
 
 
@@ -90,7 +92,13 @@ def _holds(node: Node, keys: list[str]) -> bool:
 
 def _reaches(layer: Layer, spec: FieldSpec) -> bool:
     keys = _keys(spec.path)
-    return any(_holds(resource.node, keys) for resource in _objects_for(layer, spec))
+    objects = () if _is_dotted(keys) else _objects_for(layer, spec)
+    return any(_holds(resource.node, keys) for resource in objects)
+
+
+def _is_dotted(keys: list[str]) -> bool:
+    """No object has such a key at its top, unless `create` has made it."""
+    return bool(keys) and "." in keys[0]
 
 
 def _judge(layer: Layer, entries: list[Mapping]) -> Verdicts:
@@ -108,9 +116,7 @@ def _judge(layer: Layer, entries: list[Mapping]) -> Verdicts:
 
 def _wrong_type(layer: Layer, entry: Mapping, spec: FieldSpec) -> Iterator[Finding]:
     kinds = layer.derived(_by_kind, _by_kind)
-    spelled = spec.kind.lower()
-    alike = (kind for kind in kinds if spelled in (kind.lower(), f"{kind}s".lower()))
-    kind = spec.kind if spec.kind in kinds else next(alike, None) or _slip(spec.kind, list(kinds))
+    kind = spec.kind if spec.kind in kinds else slip_of(spec.kind, kinds)
     keys = [] if spec.create else _keys(spec.path)
     near = next((r for r in kinds[kind] if _holds(r.node, keys)), None) if kind else None
     for part in ("kind", "group", "version") if near else ():
@@ -121,14 +127,6 @@ def _wrong_type(layer: Layer, entry: Mapping, spec: FieldSpec) -> Iterator[Findi
             related = (Related(near.span, "The object"),)
             yield Finding(node.span, message, related, _set(entry, part, value))
             return
-
-
-def _slip(text: str, choices: list[str]) -> str | None:
-    """A choice that differs by a slip of the hand, not by a word."""
-    close = nearest(text, choices)
-    if close is None or abs(len(close) - len(text)) > 1:
-        return None
-    return close if len(set(close.lower()) ^ set(text.lower())) <= 1 else None
 
 
 def _set(entry: Mapping, key: str, value: str) -> Fix:
@@ -142,16 +140,35 @@ def _wrong_path(
     entry: Mapping, spec: FieldSpec, objects: list[Resource], taken: set[str]
 ) -> Iterator[Finding]:
     keys = _keys(spec.path)
-    dotted = [part for key in keys for part in key.split(".") if part]
+    dotted = [part for part in _OTHER_NOTATIONS.split("/".join(keys)) if part]
     for resource in objects:
-        meant = _respelled(resource.node, keys) or _respelled(resource.node, dotted)
-        if meant is None and keys and "." in keys[0] and dotted[0] in resource.node.fields:
+        meant = None if _is_dotted(keys) else _respelled(resource.node, keys)
+        meant = meant or _respelled(resource.node, dotted)
+        if meant is None and _is_dotted(keys) and resource.node.fields.keys() & dotted[:1]:
             meant = dotted
+        if meant is None and spec.kind and not spec.create:
+            meant = _at_another_depth(resource, keys)
         path = "/".join(key.replace("/", "\\/") for key in meant or ())
         if path and path not in taken:
             message = f"{_OPENING}. The field of {resource.label} is spelled '{path}' here"
             yield Finding(entry.fields["path"].span, message, fix=_set(entry, "path", path))
             return
+
+
+def _at_another_depth(resource: Resource, keys: list[str]) -> list[str] | None:
+    """The one field whose path has a level or two more or fewer. Names are everywhere."""
+    if len(keys) < 2 or resource.id.kind == "CustomResourceDefinition":
+        return None
+    ending = keys[-2:] if keys[-1] in ("name", "namespace", "value") else keys[-1:]
+    paths = {tuple(k for k in path if isinstance(k, str)) for path, _ in walk(resource.node)}
+    alike = [
+        list(path)
+        for path in paths
+        if list(path[-len(ending) :]) == ending and 0 < abs(len(path) - len(keys)) <= 2
+        if {*path} < {*keys} or {*keys} <= {*path}
+        if path[0] != "metadata"
+    ]
+    return alike[0] if len(alike) == 1 else None
 
 
 def _respelled(node: Node, keys: list[str]) -> list[str] | None:
@@ -163,7 +180,7 @@ def _respelled(node: Node, keys: list[str]) -> list[str] | None:
     fields = fields_at(node)
     options = [("/".join(keys[:count]), count) for count in range(1, len(keys) + 1)]
     if keys[0] not in fields:
-        options.append((_slip(keys[0], list(fields)) or keys[0], 1))
+        options.append((slip_of(keys[0], fields) or keys[0], 1))
     for key, count in options:
         rest = _respelled(fields[key], keys[count:]) if key in fields else None
         if rest is not None:

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 from kustomize_engine.build.facts import Applied
 from kustomize_engine.build.field_path import spell
@@ -23,6 +24,7 @@ from kustomize_engine.rules.step_effects import (
     history_of,
     in_whole_layers,
     is_shared,
+    lists_empty_file,
     step_from,
     works,
     writer_of,
@@ -46,12 +48,32 @@ RULE = Rule(
 _OPENING = "No image has this name, so the entry does nothing"
 
 
+class _Idle(NamedTuple):
+    """An entry for which its own layer has no likely image."""
+
+    applied: Applied
+    name: Scalar
+    is_shared: bool
+
+
 @RULE.on_build
 def check(scene: Scene) -> Verdicts:
-    return in_whole_layers(scene, _entries)
+    for verdict in in_whole_layers(scene, _entries):
+        yield _added_later(verdict, scene.build.top) if isinstance(verdict, _Idle) else verdict
 
 
-def _entries(layer: Layer) -> Iterator[Finding | Works]:
+def _added_later(idle: _Idle, top: Layer) -> Finding:
+    matches, applied = matcher_for(idle.name), idle.applied
+    for resource in top.resources:
+        for image in image_fields(resource, applied.specs, applied.step).found.values():
+            if any(matches(text_at(node)) for node in history_of(image)):
+                message = f"{_OPENING}. {resource.label} gets it only afterwards: move this there"
+                return Finding(idle.name.span, message, (Related(image.span, "Added here"),))
+    severity = Severity.INFO if idle.is_shared else None
+    return Finding(idle.name.span, f"{_OPENING}. Correct it or remove it", severity=severity)
+
+
+def _entries(layer: Layer) -> Iterator[Finding | Works | _Idle]:
     entries = applied_in(layer, "image")
     for applied in entries:
         name = scalar_at(applied.step.entry, "name")
@@ -59,7 +81,10 @@ def _entries(layer: Layer) -> Iterator[Finding | Works]:
             yield from works(layer, name.span)
         elif name:
             claimed = {text_at(other.step.entry, "name") for other in entries if other.selected}
-            yield _Search(layer, applied, name, claimed).finding()
+            if finding := _Search(layer, applied, name, claimed).finding():
+                yield finding
+            elif not lists_empty_file(layer):
+                yield _Idle(applied, name, is_shared(name.span, layer))
 
 
 class _Search:
@@ -75,10 +100,8 @@ class _Search:
             for path, image in image_fields(resource, applied.specs, applied.step).found.items()
         ]
 
-    def finding(self) -> Finding:
-        found = self._renamed() or self._misnamed() or self._out_of_reach()
-        severity = Severity.INFO if is_shared(self.name.span, self.layer) else None
-        return found or Finding(self.name.span, f"{_OPENING}. Remove it", severity=severity)
+    def finding(self) -> Finding | None:
+        return self._renamed() or self._out_of_reach() or self._misnamed()
 
     def _meant(self, image: Scalar, why: str) -> Finding:
         name = split_image(image.text).name
@@ -119,7 +142,11 @@ class _Search:
         for resource in filter(self._mentions, self.objects):
             for path, node in walk(resource.node):
                 is_name = path[-1:] == ("name",) or path[:1] == ("metadata",)
-                if isinstance(node, Scalar) and not is_name and self.matches(node.text):
+                if isinstance(node, Scalar) and f"image: {self.name.text}" in node.text:
+                    message = f"{_OPENING}. kustomize does not look into texts of {resource.label}"
+                    return Finding(self.name.span, message, (Related(node.span, "Here"),))
+                is_image = ":" in text_at(node) or "image" in str(path[-1:]).lower()
+                if is_image and not is_name and self.matches(text_at(node)):
                     message = (
                         f"{_OPENING}. kustomize does not look at '{spell(path)}' of"
                         f" {resource.label}: name that field under 'images' in a 'configurations'"

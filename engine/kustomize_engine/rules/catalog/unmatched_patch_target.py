@@ -10,12 +10,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from kustomize_engine.build.layer import Layer
+from kustomize_engine.build.strategic_merge import DIRECTIVE
 from kustomize_engine.rules.example_files import POD
 from kustomize_engine.rules.rule import Rule, Scene, Severity, Verdicts, Works
 from kustomize_engine.rules.selector_miss import Choice, Miss, conclude, judge
 from kustomize_engine.rules.step_effects import PATCH_KINDS, applied_in, in_whole_layers
 from kustomize_engine.workspace.decode import mapping_at
-from kustomize_engine.yaml.nodes import Mapping
+from kustomize_engine.yaml.nodes import Mapping, text_at
 
 _PROJECT = """
 === kustomization.yaml
@@ -41,5 +42,6 @@ def _targets(layer: Layer) -> Iterator[Works | Miss]:
         entry = applied.step.entry
         target = mapping_at(entry, "target")
         if target and isinstance(entry, Mapping):
-            choice = Choice(layer, target, entry.key_span("target"), applied.moment, is_patch=True)
+            span, deletes = entry.key_span("target"), text_at(applied.patch, DIRECTIVE) == "delete"
+            choice = Choice(layer, target, span, applied.moment, is_patch=True, deletes=deletes)
             yield from judge(choice, bool(applied.selected) or not applied.is_certain)
