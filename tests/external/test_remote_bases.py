@@ -58,6 +58,13 @@ def test_builds_as_kustomize_does(library, sample, kustomize, capsys, text):
     assert (main(words), capsys.readouterr().out) == (real.returncode, real.stdout)
 
 
+@pytest.mark.parametrize("path", ["prod?ref=v1", "climbs", "leaves"])
+def test_builds_a_url_as_kustomize_does(library, kustomize, capsys, path):
+    words = ["build", f"{library.url}/o/r/{path}"]
+    real = subprocess.run([kustomize, *words], capture_output=True, text=True)
+    assert (main(words), capsys.readouterr().out) == (real.returncode, real.stdout)
+
+
 def check(project, capsys):
     main(["check", "--format", "json", project.root])
     found = json.loads(capsys.readouterr().out)

@@ -64,6 +64,12 @@ def test_a_bare_directory_gets_a_kustomization(sample):
     assert [o["metadata"]["name"] for o in rendered(project, "clusters/prod:apps")] == list("abd")
 
 
+def test_the_patches_of_the_beta_api_are_a_note(sample):
+    old = "patchesStrategicMerge: [{kind: ConfigMap, metadata: {name: a}}]"
+    project = sample({"apps.yaml": flux("apps", "./apps", old), "apps/a.yaml": config("a")})
+    assert [found.code for found in project.diagnostics()] == ["not-evaluated"]
+
+
 BOOTSTRAPPED = {
     "clusters/prod/flux-system/kustomization.yaml": "resources: [sync.yaml]",
     "clusters/prod/flux-system/sync.yaml": flux("flux-system", "./clusters/prod"),

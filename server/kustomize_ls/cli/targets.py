@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING
 
 from kustomize_engine.build.entry_points import EntryPoint
 from kustomize_engine.build.options import Options
+from kustomize_engine.external.address import git_address
+from kustomize_engine.external.program import ExternalError
 from kustomize_engine.workspace.files import Workspace, is_within
 from kustomize_ls.cli.common import printable
 
@@ -18,6 +20,13 @@ TARGET_HELP = "a directory, or a Flux Kustomization or Argo CD Application as FI
 
 def entry_point_named(workspace: Workspace, target: str, options: Options) -> EntryPoint:
     """A directory is built as kustomize builds it. Exits where the target fits none, or several."""
+    if not os.path.exists(target) and (address := git_address(target)):
+        from kustomize_engine.build.external.remote_root import remote_root
+
+        try:
+            return remote_root(workspace, target, address, options)
+        except ExternalError as error:
+            raise SystemExit(printable(str(error))) from None
     place, _, name = (target, "", "") if os.path.exists(target) else target.rpartition(":")
     is_file = os.path.isfile(place)
     if not is_file and not (name and os.path.isdir(place)):

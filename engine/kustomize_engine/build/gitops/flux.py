@@ -219,6 +219,10 @@ def _overridden(original: Kustomization, spec: Mapping, components: list[Scalar]
         overrides.set_items("buildMetadata", [string("originAnnotations", original.spec.span)])
     overrides.take("namespace", "namePrefix", "nameSuffix", "buildMetadata")
     overrides.append_patches()
+    for key in ("patchesStrategicMerge", "patchesJson6902"):
+        if records_at(spec, key):
+            message = f"'{key}' is left out, as Flux's v1 API has dropped it. Use 'patches'"
+            overrides.leave_out(message, spec.key_span(key))
     for entry in components:
         if is_remote(entry.text) or os.path.isabs(entry.text):
             overrides.refuse("Flux takes only a relative path as a component", entry.span)

@@ -8,7 +8,7 @@ from dataclasses import replace
 from kustomize_engine.workspace.decode import Decoder, records_at, scalars_at
 from kustomize_engine.workspace.files import Kind, Workspace, join, resolve
 from kustomize_engine.workspace.kustomization import Kustomization
-from kustomize_engine.workspace.problems import Problem
+from kustomize_engine.workspace.problems import Problem, Unknown
 from kustomize_engine.yaml.nodes import Mapping, Node, Scalar, items_at, sequence
 from kustomize_engine.yaml.scalars import is_null
 from kustomize_engine.yaml.spans import Span
@@ -78,6 +78,9 @@ class Overrides:
 
     def refuse(self, message: str, span: Span) -> None:
         self._problems.append(Problem("invalid-override", message, span))
+
+    def leave_out(self, message: str, span: Span) -> None:
+        self._problems.append(Unknown("not-evaluated", message, span))
 
     def result(self) -> Kustomization:
         if self.spec is self._original.spec and tuple(self._problems) == self._original.problems:

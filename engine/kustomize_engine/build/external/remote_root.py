@@ -1,0 +1,38 @@
+"""A git URL that is built directly, as in `kustomize build URL`."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from kustomize_engine.build.entry_points import EntryPoint, top_context
+from kustomize_engine.build.evaluate import layer_of
+from kustomize_engine.build.finish import Build, finish
+from kustomize_engine.build.options import Clone, Options
+from kustomize_engine.external.address import GitAddress
+from kustomize_engine.external.git import clone
+from kustomize_engine.external.program import ExternalError
+from kustomize_engine.workspace.files import Workspace, is_within, join, resolve
+from kustomize_engine.workspace.kustomization import kustomization_in
+
+
+@dataclass(frozen=True, kw_only=True)
+class RemoteRoot(EntryPoint):
+    clone: Clone
+
+    def evaluate(self, workspace: Workspace) -> Build:
+        kustomization = kustomization_in(workspace, self.directory)
+        if kustomization is None:
+            return super().evaluate(workspace)
+        context = top_context(kustomization, self.options)._replace(clone=self.clone)
+        return finish(workspace, layer_of(workspace, self.directory, context))
+
+
+def remote_root(
+    workspace: Workspace, url: str, address: GitAddress, options: Options
+) -> RemoteRoot:
+    """Fetches it now, whatever the options say, as the user has typed the URL."""
+    root = clone(address)
+    directory = resolve(workspace, join(root, address.directory.lstrip("/"))).path
+    if not is_within(directory, root):
+        raise ExternalError(f"The repository has no directory '{address.directory}'")
+    return RemoteRoot(directory, options._replace(root_only=True), clone=Clone(root, (url,)))
