@@ -10,6 +10,8 @@ from kustomize_schemas.builtin_openapi import Definition
 
 BUILTIN_VERSIONS = ("v1.21.2",)
 
+BuiltinRole = Literal["dropped", "loses", "wins"]
+
 _GVK = "x-kubernetes-group-version-kind"
 
 
@@ -89,9 +91,7 @@ class OpenApi:
 BUILTIN = OpenApi(builtin_openapi.KINDS, {}, {})
 
 
-def custom(
-    document: dict[str, Any], builtin: Literal["dropped", "loses", "wins"] = "dropped"
-) -> OpenApi:
+def custom(document: dict[str, Any], builtin: BuiltinRole = "dropped") -> OpenApi:
     """The schema of a kustomization with `openapi: {path: ...}`. Raises ValueError for a bad one.
 
     The scopes of built-in kinds always hold. Their merge keys are dropped, unless the build had

@@ -33,7 +33,7 @@ def with_options(sample, options):
         ("images: ['web=other:*']", "set image web=other:*"),
         ("images: ['web=*@sha256:0']", "set image web=*@sha256:0"),
         ("replicas: [{name: web, count: '4'}]", "set replicas web=4"),
-        ("commonLabels: {app: $ARGOCD_APP_NAME, n: '1'}", "add label app:web n:1"),
+        ("commonLabels: {app: $ARGOCD_APP_NAME, v: '1'}", "add label app:web v:1"),
         (
             "commonLabels: {tier: x}, labelWithoutSelector: true, forceCommonLabels: true",
             "add label --without-selector --force tier:x",

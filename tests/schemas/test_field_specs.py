@@ -4,7 +4,7 @@ import json
 import subprocess
 
 import pytest
-from ruamel.yaml import YAML
+import yaml
 
 from kustomize_schemas.field_specs import DEFAULT_FIELD_SPECS, FieldSpec
 from kustomize_schemas.name_references import DEFAULT_NAME_REFERENCES
@@ -45,6 +45,6 @@ def test_kustomize_renames_every_listed_reference(kustomize, tmp_path, kind):
     (tmp_path / "all.yaml").write_text("\n---\n".join(map(json.dumps, objects)))
     (tmp_path / "kustomization.yaml").write_text("namePrefix: new-\nresources: [all.yaml]\n")
     output = subprocess.check_output([kustomize, "build", tmp_path], text=True)
-    built = list(YAML(typ="safe").load_all(output))
+    built = list(yaml.safe_load_all(output))
     assert len(built) == len(objects)
     assert [found for found in built if "new-target" not in str(found)] == []

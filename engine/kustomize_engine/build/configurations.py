@@ -1,4 +1,4 @@
-"""Reads a kustomization's `configurations`, `crds` and `openapi`."""
+"""Reads a kustomization's `configurations` and `crds`."""
 
 from __future__ import annotations
 
@@ -13,19 +13,15 @@ from kustomize_engine.build.field_config import (
     field_config,
     merged,
 )
-from kustomize_engine.build.loader import locate_file, read_documents, read_node
-from kustomize_engine.build.run import Run, raise_syntax_error
+from kustomize_engine.build.loader import read_configuration, read_node
+from kustomize_engine.build.run import Run
 from kustomize_engine.workspace.decode import scalar_at, scalars_at
-from kustomize_engine.workspace.files import Workspace, documents, first_document
-from kustomize_engine.workspace.memo import memoised
 from kustomize_engine.workspace.problems import Problem, Related, failure
-from kustomize_engine.yaml.json_text import to_data
 from kustomize_engine.yaml.nodes import Mapping, Node, Scalar, fields_at, text_at
 from kustomize_engine.yaml.scalars import is_null
-from kustomize_engine.yaml.spans import LocatedError, Span
+from kustomize_engine.yaml.spans import Span
 from kustomize_schemas.field_specs import FieldSpec
 from kustomize_schemas.kustomization import CONFIGURATION
-from kustomize_schemas.merge_schema import BUILTIN_VERSIONS, OpenApi, custom
 from kustomize_schemas.name_references import NameReference
 
 _CRD_SECTIONS = {
@@ -63,8 +59,7 @@ def load_configurations(run: Run) -> None:
 
 
 def _read_configuration(run: Run, entry: Scalar) -> FieldConfig:
-    document = first_document(read_documents(run, entry, "configuration"))
-    raise_syntax_error(document.error if document else None)
+    document = read_configuration(run, entry, "configuration")
     if document is None or document.root is None:
         return NO_FIELDS
     for earlier, later in document.duplicates:
@@ -116,36 +111,3 @@ def _type_configs(
                 message = "kustomize cannot read a type that contains itself"
                 raise failure("invalid-entry", message, inner.span)
             yield from _type_configs(definitions, kind, (*types, inner.text), (*path, name))
-
-
-def choose_openapi(run: Run) -> None:
-    """The first kustomization that names a schema decides for the rest of the build."""
-    spec, context = run.kustomization.spec, run.layer.context
-    path, version = (fields_at(spec, "openapi").get(key) for key in ("path", "version"))
-    if isinstance(path, Scalar):
-        read_documents(run, path, "openapi")
-    if context.openapi_is_chosen:
-        return
-    if isinstance(path, Scalar):
-        if version:
-            raise failure("invalid-entry", "Give a 'path' or a 'version', not both", version.span)
-        openapi = _custom_openapi(run.workspace, locate_file(run, path))
-        if isinstance(openapi, str):
-            raise failure("invalid-entry", f"This is no OpenAPI schema: {openapi}", path.span)
-        run.layer.context = context._replace(openapi=openapi, openapi_is_chosen=True)
-    elif version and text_at(version):
-        if text_at(version) not in BUILTIN_VERSIONS:
-            message = f"kustomize has only these built in: {', '.join(BUILTIN_VERSIONS)}"
-            raise failure("invalid-entry", message, version.span)
-        run.layer.context = context._replace(openapi_is_chosen=True)
-
-
-@memoised
-def _custom_openapi(workspace: Workspace, path: str) -> OpenApi | str:
-    document = first_document(documents(workspace, path))
-    if document is None or not isinstance(document.root, Mapping):
-        return document.error.message if document and document.error else "it is not a map"
-    try:
-        return custom({key: to_data(value) for key, value in document.root.fields.items()})
-    except (ValueError, LocatedError) as error:
-        return str(error)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from kustomize_engine.build import builtins, plugins
-from kustomize_engine.build.configurations import choose_openapi, load_configurations, merge_config
+from kustomize_engine.build.configurations import load_configurations, merge_config
 from kustomize_engine.build.external import remotes
 from kustomize_engine.build.external.charts import namespace_for_charts
 from kustomize_engine.build.facts import Loaded
@@ -15,6 +15,7 @@ from kustomize_engine.build.field_config import NO_FIELDS
 from kustomize_engine.build.layer import Inclusion, Layer
 from kustomize_engine.build.loader import inline_documents, is_directory, is_inline, locate_file
 from kustomize_engine.build.manifests import Manifests, manifests_in, manifests_of
+from kustomize_engine.build.openapi import builtin_role_in, choose_openapi
 from kustomize_engine.build.options import MAX_COMPONENT_RUNS, MAX_INCLUDE_DEPTH, Context
 from kustomize_engine.build.provenance import below, file_origin, with_origin
 from kustomize_engine.build.resource import Resource
@@ -23,7 +24,15 @@ from kustomize_engine.build.variables import declare_variables, inherit_variable
 from kustomize_engine.external.address import is_remote
 from kustomize_engine.external.cache import is_cached
 from kustomize_engine.workspace.decode import scalars_at
-from kustomize_engine.workspace.files import Kind, Workspace, documents, is_within, join, resolve
+from kustomize_engine.workspace.files import (
+    Kind,
+    Workspace,
+    documents,
+    is_within,
+    join,
+    resolve,
+    start_of,
+)
 from kustomize_engine.workspace.graph import cycle_through
 from kustomize_engine.workspace.kustomization import Kustomization, kustomization_in
 from kustomize_engine.workspace.memo import memoised
@@ -43,6 +52,7 @@ def evaluate(run: Run) -> Layer:
     for problem in run.kustomization.problems:
         run.lose(problem)
     with run:
+        _refuse_link_out_of_root(run)
         choose_openapi(run)
     _gather(run, run.kustomization.resources, "resource")
     load_configurations(run)
@@ -58,6 +68,20 @@ def evaluate(run: Run) -> Layer:
     declare_variables(run)
     run.layer.resources = tuple(run.objects)
     return run.layer
+
+
+def _refuse_link_out_of_root(run: Run) -> None:
+    path = run.kustomization.path
+    if not run.options.root_only or is_within(path, run.directory):
+        return
+    # One that Flux or Argo CD lays over a directory is no file of that directory.
+    if kustomization_in(run.workspace, run.directory) is run.kustomization:
+        message = (
+            f"The kustomization file of '{os.path.basename(run.directory)}' is a link to this"
+            " file, which lies outside that directory. kustomize follows such a link only with"
+            " --load-restrictor LoadRestrictionsNone"
+        )
+        raise failure("invalid-kustomization", message, start_of(path))
 
 
 def _gather(run: Run, entries: list[Scalar], role: str) -> None:
@@ -114,6 +138,7 @@ def _included(run: Run, entry: Scalar, *, as_component: bool) -> tuple[Kustomiza
     return kustomization, context._replace(
         provenance=below(context.provenance, entry.text),
         helm_namespace=namespace_for_charts(run, directory),
+        builtin_role=builtin_role_in(run, directory),
     )
 
 
@@ -142,9 +167,8 @@ def _deeper(run: Run, entry: Scalar) -> Iterator[None]:
 def _take_over(run: Run, entry: Scalar, role: str, layer: Layer) -> None:
     run.layer.inclusions.append(Inclusion(entry, role, layer, layer.resources))
     run.layer.is_complete &= layer.is_complete
-    run.layer.context = run.layer.context._replace(
-        openapi=layer.context.openapi, openapi_is_chosen=layer.context.openapi_is_chosen
-    )
+    if layer.context.openapi_is_chosen and not run.layer.context.openapi_is_chosen:
+        run.use_openapi(layer.context.openapi)
     if layer.context.clone and not run.layer.context.clone:
         run.layer.problems += remotes.echoes(layer, entry)
 

@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from kustomize_engine.build.field_path import spell, split_escaped
+from kustomize_engine.build.growth import check_depth
 from kustomize_engine.build.resource import ResId
 from kustomize_engine.workspace.problems import BuildError, Related, failure
 from kustomize_engine.yaml.nodes import (
@@ -70,6 +71,8 @@ def visit(
     """
     segments = segments_of(spec.path)
     creates = creates if spec.create else None
+    if creates:
+        check_depth(len(segments), step.span)
 
     def descend(node: Node, depth: int, path: Path) -> Node:
         if depth == len(segments):

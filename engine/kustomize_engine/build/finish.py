@@ -12,7 +12,7 @@ from kustomize_engine.build.layer import Inclusion, Layer
 from kustomize_engine.build.manifests import identity_problem
 from kustomize_engine.build.name_references import follow_references
 from kustomize_engine.build.ordering import in_order
-from kustomize_engine.build.printable import raise_if_unprintable
+from kustomize_engine.build.printable import raise_if_unprintable, without_repeats
 from kustomize_engine.build.provenance import ORIGIN, TRANSFORMATIONS
 from kustomize_engine.build.resource import Resource
 from kustomize_engine.build.run import Run
@@ -111,7 +111,7 @@ def finish(workspace: Workspace, top: Layer, then: Callable[[Run], None] | None 
     if run.options.as_intended:
         _mend_stale_names(run, top, references, steps["cleanup"])
     asked = {entry.text: entry for entry in scalars_at(spec, "buildMetadata")}
-    if entry := asked.get("managedByLabel"):
+    if entry := asked.get("managedByLabel", place if run.options.adds_managed_by else None):
         pairs = mapping({MANAGED_BY[0]: string(MANAGED_BY[1], entry.span)}, entry.span)
         add_pairs(run, run.step("labels", entry), pairs, (OWN_LABELS,))
     options = {"originAnnotations": ORIGIN, "transformerAnnotations": TRANSFORMATIONS}
@@ -123,7 +123,8 @@ def finish(workspace: Workspace, top: Layer, then: Callable[[Run], None] | None 
     run.refuse_clashes(place.span)
     resources = list(run.objects)
     with run:
-        resources = in_order(resources, mapping_at(spec, "sortOptions"))
+        if (order := mapping_at(spec, "sortOptions")) or not run.options.keeps_order:
+            resources = in_order(resources, order)
     run.layer.resources = tuple(resources)
     return Build(top, run.layer, resources, references)
 
@@ -155,6 +156,8 @@ def _cleaned(resource: Resource, dropped: tuple[str, ...], step: Step) -> Resour
         return None
     for key in dropped:
         annotations = annotations and annotations.without(key)
+    if annotations and resource.doubts:
+        annotations = without_repeats(annotations, resource)
     node = set_metadata(node, "annotations", annotations)
     cleaned = resource.changed(step, as_strings(node, "annotations"))
     raise_if_unprintable(cleaned)

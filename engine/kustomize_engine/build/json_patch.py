@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from kustomize_engine.build.field_path import index_of
+from kustomize_engine.build.growth import check_depth, check_size, measure
 from kustomize_engine.build.json_values import through_json
 from kustomize_engine.build.writes import adopted
 from kustomize_engine.workspace.problems import failure
@@ -60,6 +61,10 @@ def apply_operation(root: Mapping, operation: Mapping, step: Step) -> Mapping:
         value = _get(root, source) or null
         root = _edit(root, source, "remove", None) if name == "move" else root
     is_copy = name in ("move", "copy")
+    size, height = measure(value)
+    check_depth(pointer.text.count("/") + height, pointer.span)
+    if name == "copy":
+        check_size(measure(root)[0] + size, pointer.span)
     return _edit(root, pointer, name, lambda old: adopted(value, step, old, is_copy=is_copy))
 
 

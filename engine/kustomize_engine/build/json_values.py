@@ -6,7 +6,9 @@ import re
 from collections.abc import Callable
 from decimal import Decimal
 
+from kustomize_engine.workspace.decode import with_yaml11_keys
 from kustomize_engine.yaml.nodes import PLAIN, Mapping, Node, Scalar
+from kustomize_engine.yaml.resolve import resolve
 from kustomize_engine.yaml.scalars import is_yaml11_non_string, value_of
 
 # Strings that need no look: none of these is a number, a date, a bool or a null.
@@ -29,6 +31,7 @@ def through_json(
             return node
         return _respelled(node, read(node), all_quoted)
     if isinstance(node, Mapping):
+        node = node if read is value_of else with_yaml11_keys(node)
         fields = {
             key: through_json(value, all_quoted=all_quoted, read=read)
             for key, value in node.fields.items()
@@ -58,7 +61,7 @@ def _respelled(node: Scalar, value: object, all_quoted: bool) -> Scalar:
 def _style_for(text: str) -> str:
     if "\n" in text:
         return "|"
-    if is_yaml11_non_string(text) or _BASE_60(text) or not text:
+    if is_yaml11_non_string(text) or _BASE_60(text) or resolve(text)[0] != "!!str":
         return '"'
     return "'" if _NEEDS_QUOTES(text) else PLAIN
 

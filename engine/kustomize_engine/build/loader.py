@@ -9,9 +9,9 @@ from kustomize_engine.external.address import is_http
 from kustomize_engine.workspace.files import (
     Kind,
     Unreadable,
+    configuration_in,
     content,
     documents,
-    first_document,
     is_within,
     join,
     plain_source,
@@ -67,10 +67,21 @@ def read_documents(run: Run, entry: Scalar, role: str) -> list[Document]:
     return found
 
 
-def read_node(run: Run, entry: Scalar, role: str) -> Node | None:
-    """The first document of a file."""
-    document = first_document(read_documents(run, entry, role))
+def read_configuration(run: Run, entry: Scalar, role: str) -> Document | None:
+    """The first document of a file, read as YAML 1.1."""
+    path = locate_file(run, entry)
+    document = configuration_in(run.workspace, path)
+    run.record(Loaded(entry, role, path, as_loaded(document, documents(run.workspace, path))))
     raise_syntax_error(document.error if document else None)
+    return document
+
+
+def as_loaded(document: Document | None, found: list[Document]) -> list[Document]:
+    return found if document is None or document in found else [document]
+
+
+def read_node(run: Run, entry: Scalar, role: str) -> Node | None:
+    document = read_configuration(run, entry, role)
     return document.root if document else None
 
 

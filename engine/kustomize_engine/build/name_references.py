@@ -13,7 +13,7 @@ from kustomize_engine.build.referents import ObjectType, Referents, narrowed
 from kustomize_engine.build.resource import ResId, Resource
 from kustomize_engine.build.run import Run, problem_of
 from kustomize_engine.build.scopes import Scopes
-from kustomize_engine.build.writes import UNTYPED, overwrite, retied
+from kustomize_engine.build.writes import STRING, UNTYPED, overwrite, retied
 from kustomize_engine.workspace.problems import BuildError, Problem, Related
 from kustomize_engine.yaml.nodes import (
     Mapping,
@@ -23,10 +23,11 @@ from kustomize_engine.yaml.nodes import (
     Sequence,
     Step,
     find,
+    items_at,
     put,
     text_at,
 )
-from kustomize_engine.yaml.scalars import is_null
+from kustomize_engine.yaml.scalars import is_null, tag_of
 from kustomize_schemas.field_specs import FieldSpec
 
 Edits = dict[Path, tuple[str, Resource]]
@@ -106,7 +107,26 @@ def _sites(resource: Resource, config: FieldConfig, step: Step) -> _Sites:
             node = visit(node, spec, note, step)
         except BuildError as error:
             problem = problem_of(error)
+    if _specs(config, original):
+        problem = problem or _subject_problem(resource)
     return _Sites(tuple(found), node, problem)
+
+
+def _subject_problem(resource: Resource) -> Problem | None:
+    """kustomize reads a RoleBinding's subjects to learn which namespaces it can refer to."""
+    for subject in items_at(resource.node, "subjects") if resource.id.kind == "RoleBinding" else ():
+        if not isinstance(subject, Mapping):
+            return Problem("unexpected-shape", "A subject must be a map", subject.span)
+        if "namespace" not in subject.fields:
+            continue
+        is_account = text_at(subject, "kind") == "ServiceAccount"
+        for key in ("kind", "namespace") if is_account else ("kind",):
+            value = subject.fields.get(key)
+            if value and not (isinstance(value, Scalar) and tag_of(value) == STRING):
+                span = subject.key_span(key) if is_null(value) else value.span
+                message = f"A subject's '{key}' must be a string: give it one, or leave it out"
+                return Problem("unexpected-shape", message, span)
+    return None
 
 
 class _Follower:

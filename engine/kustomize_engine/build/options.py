@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from kustomize_schemas.merge_schema import BUILTIN, OpenApi
+from kustomize_schemas.merge_schema import BUILTIN, BuiltinRole, OpenApi
 
 MAX_INCLUDE_DEPTH = 100
 MAX_OBJECTS = 100_000
@@ -30,6 +30,8 @@ class Options(NamedTuple):
     enable_exec: bool = False
     function_environment: tuple[str, ...] = ()
     refusal: str = ""
+    keeps_order: bool = False
+    adds_managed_by: bool = False
 
 
 class Provenance(NamedTuple):
@@ -57,3 +59,4 @@ class Context(NamedTuple):
     provenance: Provenance | None = None
     helm_namespace: str = ""
     clone: Clone | None = None
+    builtin_role: BuiltinRole = "dropped"

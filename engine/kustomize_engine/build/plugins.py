@@ -38,6 +38,14 @@ _GENERATORS = (
 )
 _VALIDATED_BY = "validated-by"
 
+# A config's numbers and bools pass for strings, except in what Go reads into an embedded struct.
+_GENERATOR_KEYS = ("behavior", "literals", "files", "envs", "options", "type")
+_UNCOERCED = {
+    "ConfigMapGenerator": _GENERATOR_KEYS,
+    "SecretGenerator": _GENERATOR_KEYS,
+    "ReplacementTransformer": ("source", "sourceValue", "targets"),
+}
+
 
 def run_generator(run: Run, config: Resource) -> None:
     if config.id.api_version != "builtin":
@@ -100,7 +108,9 @@ def _wrong_kind(config: Resource, role: str) -> BuildError:
 
 def _decoded(run: Run, config: Resource) -> Mapping:
     raise_if_unprintable(config)
-    entry = run.decode(config.node, BUILTIN_PLUGINS[config.id.kind], strict=False, is_resource=True)
+    schema = BUILTIN_PLUGINS[config.id.kind]
+    uncoerced = _UNCOERCED.get(config.id.kind, ())
+    entry = run.decode(config.node, schema, strict=False, is_resource=True, uncoerced=uncoerced)
     assert isinstance(entry, Mapping)
     return entry
 

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Container, Hashable, Iterable
 from types import TracebackType
 from typing import TypeVar
 
 from kustomize_engine.build.facts import Applied, Change, Clash, Configured, Fact, Instruction
+from kustomize_engine.build.growth import TOO_LARGE
 from kustomize_engine.build.layer import Layer
 from kustomize_engine.build.objects import Objects
 from kustomize_engine.build.options import MAX_OBJECTS, Context
@@ -26,6 +27,7 @@ from kustomize_engine.yaml.nodes import Node, mapping
 from kustomize_engine.yaml.scalars import value_of, yaml11_value_of
 from kustomize_engine.yaml.spans import LocatedError, Span
 from kustomize_schemas.kustomization import Field
+from kustomize_schemas.merge_schema import OpenApi
 
 T = TypeVar("T")
 
@@ -80,6 +82,12 @@ class Run:
         if self.layer.is_complete:
             self.report(problem)
 
+    def give_up(self) -> None:
+        """Past a limit, drop every object, so that the steps which follow take no time."""
+        self.layer.is_complete = False
+        for resource in self.objects:
+            self.objects.replace(resource, None)
+
     def unknown(self, code: str, message: str, span: Span) -> None:
         self.lose(Unknown(code, message, span))
 
@@ -98,11 +106,19 @@ class Run:
             lambda: Instruction(kind, span or entry.span, entry, self.kustomization, parent),
         )
 
-    def decode(self, node: Node, schema: Field, *, strict: bool, is_resource: bool = False) -> Node:
+    def decode(
+        self,
+        node: Node,
+        schema: Field,
+        *,
+        strict: bool,
+        is_resource: bool = False,
+        uncoerced: Container[str] = (),
+    ) -> Node:
         """Decode configuration. One that was loaded as a resource has YAML 1.2's types."""
 
         def decoded() -> tuple[Configured, list[Problem]]:
-            decoder = Decoder(strict, value_of if is_resource else yaml11_value_of)
+            decoder = Decoder(strict, value_of if is_resource else yaml11_value_of, uncoerced)
             result = decoder.decode(node, schema, "This") or mapping({}, node.span)
             return Configured(node, result, schema, decoder.ignored), decoder.problems
 
@@ -114,19 +130,24 @@ class Run:
 
     def add(self, resources: Iterable[Resource], span: Span) -> None:
         """Gather objects that the text at `span` brings in."""
-        openapi = self.layer.context.openapi
         if self.layer.context.openapi_is_chosen:
-            resources = [
-                resource
-                if resource.openapi is openapi
-                else self.reuse((resource, openapi), lambda: resource.successor(None, openapi))  # noqa: B023
-                for resource in resources
-            ]
+            resources = map(self._rescoped, resources)
         self._report_clashes(self.objects.extend(resources), span)
         if len(self.objects.slots) > MAX_OBJECTS:
-            for resource in self.objects:
-                self.objects.replace(resource, None)
+            self.give_up()
             raise failure("limit-exceeded", f"A build may have {MAX_OBJECTS:,} objects", span)
+
+    def use_openapi(self, openapi: OpenApi) -> None:
+        """A schema also decides the scope of the objects that were gathered before it."""
+        self.layer.context = self.layer.context._replace(openapi=openapi, openapi_is_chosen=True)
+        for resource in [resource for resource in self.objects if resource.openapi is not openapi]:
+            self.objects.replace(resource, self._rescoped(resource))
+
+    def _rescoped(self, resource: Resource) -> Resource:
+        openapi = self.layer.context.openapi
+        if resource.openapi is openapi:
+            return resource
+        return self.reuse((resource, openapi), lambda: resource.successor(None, openapi))
 
     def refuse_clashes(self, span: Span) -> None:
         self._report_clashes(self.objects.drop_clashes(), span)
@@ -160,6 +181,9 @@ class Run:
             results[resource] = outcome
             if isinstance(outcome, Problem):
                 self.report(outcome)
+                if outcome.code == TOO_LARGE:
+                    self.give_up()
+                    break
             elif outcome.after is not resource:
                 self.objects.replace(resource, outcome.after)
                 applied.changes.append(outcome)

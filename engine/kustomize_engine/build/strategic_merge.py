@@ -6,6 +6,8 @@ that were written without a type become strings.
 
 from __future__ import annotations
 
+from collections.abc import Container
+
 from kustomize_engine.build.keyed_lists import merge_keyed
 from kustomize_engine.build.writes import (
     STRING,
@@ -65,7 +67,9 @@ class Merger:
     Where a patch brings something new, `old` and `patch` are the same node.
     """
 
-    def __init__(self, step: Step, openapi: OpenApi) -> None:
+    def __init__(self, step: Step, openapi: OpenApi, repeated: Container[Scalar] = ()) -> None:
+        """`repeated` are keys that the patch sets twice. Merging writes each once."""
+        self._repeated = repeated
         self._step = step
         self._openapi = openapi
 
@@ -142,7 +146,8 @@ class Merger:
                 merged = self.merge(None, change, schema.field(key) if schema else None)
                 if merged:
                     fields[key] = _requoted(merged) if isinstance(merged, Scalar) else merged
-                    keys = {**keys, key: patch.keys[key]} if key in patch.keys else keys
+                    if key in patch.keys and patch.keys[key] not in self._repeated:
+                        keys = {**keys, key: patch.keys[key]}
         return old if fields == old.fields else old.with_fields(fields, keys)
 
     def _schema_of(self, node: Mapping) -> MergeSchema | None:

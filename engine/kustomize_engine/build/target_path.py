@@ -16,6 +16,7 @@ from kustomize_engine.build.field_path import (
     is_item_selector,
     spell,
 )
+from kustomize_engine.build.growth import check_depth
 from kustomize_engine.build.patterns import searcher
 from kustomize_engine.workspace.files import first_document
 from kustomize_engine.workspace.problems import failure
@@ -59,6 +60,7 @@ class Matches:
 
     def find(self, root: Node, segments: Items[str]) -> Node:
         """Returns the root with the fields that were made."""
+        check_depth(len(segments), self.step.span)
         root = self._match(root, tuple(segments), ())
         if not self.paths and not self.lost:
             raise DeadEndError(describe_dead_end(self.first_miss or Reached(root, (), ("",))))

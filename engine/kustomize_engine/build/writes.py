@@ -18,6 +18,7 @@ from kustomize_engine.yaml.nodes import (
     Step,
     Write,
     mapping,
+    put,
 )
 from kustomize_engine.yaml.scalars import is_yaml11_non_string, tag_of
 from kustomize_engine.yaml.spans import Span
@@ -82,6 +83,13 @@ def adopted(node: Node, step: Step, replaced: Node | None = None, *, is_copy: bo
         return Mapping(fields, node.keys, node.flow, *node.span, write)
     items = [adopted(item, step, is_copy=is_copy) for item in node.items]
     return Sequence(items, node.flow, *node.span, write)
+
+
+def put_field(root: Mapping, path: Path, value: Node) -> Mapping:
+    """Write one field of an object, and those that are tied to it."""
+    changed = put(root, path, value)
+    assert isinstance(changed, Mapping)
+    return retied(root, changed)
 
 
 def set_metadata(node: Mapping, key: str, value: Node | None) -> Mapping:

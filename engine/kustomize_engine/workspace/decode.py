@@ -6,16 +6,18 @@ scalar's text is its value. Spans, and the keys as written, are kept.
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from kustomize_engine.workspace.problems import Problem, syntax_problem
+from kustomize_engine.yaml.floats import float32_text
 from kustomize_engine.yaml.nodes import Mapping, Node, Scalar, Sequence, find, mapping
 from kustomize_engine.yaml.scalars import is_null, yaml11_value_of
 from kustomize_engine.yaml.spans import LocatedError
 from kustomize_schemas.kustomization import Field
 
+_ID_KEYS = ("group", "version", "kind", "name", "namespace")
 _EXPECTED = {
     "string": "a string",
     "bool": "true or false",
@@ -42,13 +44,18 @@ class WrongType(NamedTuple):
 
 @dataclass
 class Decoder:
-    """A strict one refuses unknown keys and does not turn numbers into strings."""
+    """A strict one refuses unknown keys and does not turn numbers into strings.
+
+    Nor does a lenient one at or below the keys in `uncoerced`, or in the id of an object.
+    """
 
     strict: bool
     value_of: Callable[[Scalar], object] = yaml11_value_of
+    uncoerced: Container[str] = ()
     problems: list[Problem] = field(default_factory=list)
     ignored: list[UnknownKey] = field(default_factory=list)
     _parent: Mapping | None = None
+    _coerces: bool = True
 
     def record(self, node: Node, schema: Field, name: str) -> Mapping:
         decoded = self.decode(node, schema, name)
@@ -66,6 +73,7 @@ class Decoder:
             items = (self._element(item, schema, f"Each item of {name}") for item in node.items)
             decoded = node.with_items([item for item in items if item])
         elif isinstance(node, Mapping) and schema.type == "map":
+            node = self._with_keys_read(node)
             values = ((k, self._element(v, schema, f"'{k}'")) for k, v in node.fields.items())
             decoded = node.with_fields({key: value for key, value in values if value})
         elif isinstance(node, Mapping) and schema.type == "object":
@@ -75,6 +83,13 @@ class Decoder:
         if decoded is None:
             self._wrong_type(node, schema, name)
         return decoded
+
+    def _with_keys_read(self, node: Mapping) -> Mapping:
+        try:
+            return with_yaml11_keys(node) if self.value_of is yaml11_value_of else node
+        except LocatedError as error:
+            self.problems.append(syntax_problem(error))
+            return node
 
     def _element(self, node: Node, collection: Field, name: str) -> Node | None:
         schema = collection.item
@@ -88,16 +103,20 @@ class Decoder:
     def _object(self, node: Mapping, schema: Field) -> Mapping:
         fields: dict[str, Node] = {}
         keys: dict[str, Scalar] = {}
+        coerces = self._coerces
         # Of two spellings of one key, kustomize keeps the one that sorts last.
         for spelled in sorted(node.fields):
             key = node.keys.get(spelled) or Scalar(spelled, "", "", *node.fields[spelled].span)
-            name = canonical_key(spelled, schema)
+            name = schema.canonical(spelled)
             if name is None:
                 self._unknown(UnknownKey(key, node, schema))
                 continue
             keys[name] = key
+            is_id = name in _ID_KEYS and "group" in schema.fields
+            self._coerces = coerces and not is_id and name not in self.uncoerced
             if value := self.decode(node.fields[spelled], schema.fields[name], f"'{name}'"):
                 fields[name] = value
+        self._coerces = coerces
         return node.with_fields(fields, keys)
 
     def _unknown(self, unknown: UnknownKey) -> None:
@@ -116,9 +135,9 @@ class Decoder:
         if isinstance(value, float) and value.is_integer() and abs(value) < 2**63:
             value = int(value)
         found = {str: "string", bool: "bool", int: "int"}.get(type(value))
-        if found != schema.type and (self.strict or schema.type != "string"):
+        if found != schema.type and (self.strict or not self._coerces or schema.type != "string"):
             return None
-        text = value if isinstance(value, str) else str(value).lower()
+        text = _spelled(value)
         return node if text == node.text else Scalar(text, node.style, "", *node.span)
 
     def _wrong_type(self, node: Node, schema: Field, name: str) -> None:
@@ -129,12 +148,23 @@ class Decoder:
         self.problems.append(Problem("wrong-config-type", message, node.span, (), detail))
 
 
-def canonical_key(spelled: str, schema: Field) -> str | None:
-    """The field that a key names, in any letter case."""
-    if spelled in schema.fields:
-        return spelled
-    folded = spelled.lower()
-    return next((name for name in schema.fields if name.lower() == folded), None)
+def with_yaml11_keys(node: Mapping) -> Mapping:
+    """A key such as `on` or `010` is read as a bool or a number, and then spelled anew."""
+    names = {
+        name: _spelled(yaml11_value_of(key))
+        for name, key in node.keys.items()
+        if name and not is_null(key)
+    }
+    if all(name == spelled for name, spelled in names.items()):
+        return node
+    fields = {names.get(name, name): value for name, value in node.fields.items()}
+    return node.with_fields(fields, {names.get(name, name): k for name, k in node.keys.items()})
+
+
+def _spelled(value: object) -> str:
+    if isinstance(value, float):
+        return float32_text(value)
+    return value if isinstance(value, str) else str(value).lower()
 
 
 def scalar_at(node: Node | None, *path: str | int) -> Scalar | None:

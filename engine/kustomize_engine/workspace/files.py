@@ -14,12 +14,13 @@ from typing import NamedTuple, TypeVar
 
 from kustomize_engine.workspace.memo import Key, Memos, memoised
 from kustomize_engine.yaml.limits import MAX_FILE_SIZE
-from kustomize_engine.yaml.parse import Document, parse
+from kustomize_engine.yaml.parse import Document, parse, parse_yaml11, reads_alike_in_yaml11
 from kustomize_engine.yaml.spans import Source, Span
 
 T = TypeVar("T")
 
 BYTE_ORDER_MARK = "\ufeff"
+_MAX_PATH_DEPTH = 256
 _UTF16_MARKS = ("\udcff\udcfe", "\udcfe\udcff")
 
 
@@ -155,6 +156,8 @@ def _read(workspace: Workspace, path: str) -> str | Unreadable:
 @memoised
 def resolve(workspace: Workspace, path: str) -> Entry:
     """Follow a normalised path through its links."""
+    if path.count(os.sep) > _MAX_PATH_DEPTH:
+        return Entry(Kind.MISSING, path)
     parent, name = os.path.split(path)
     if name:
         above = resolve(workspace, parent)
@@ -209,6 +212,18 @@ def from_utf16(text: str) -> str | None:
     if not text.startswith(_UTF16_MARKS):
         return None
     return text.encode("utf-8", "surrogateescape").decode("utf-16", "replace")
+
+
+@memoised
+def configuration_in(workspace: Workspace, path: str) -> Document | None:
+    """A file as go-yaml v2 reads it. Where that changes nothing, it is one of `documents`."""
+    found = documents(workspace, path)
+    if not found or reads_alike_in_yaml11(found):
+        return first_document(found)
+    text = plain_source(workspace, path).text.removeprefix(BYTE_ORDER_MARK)
+    if text.startswith(_UTF16_MARKS):
+        text = found[0].source.text
+    return first_document([parse_yaml11(Source(path, text))])
 
 
 def first_document(found: list[Document]) -> Document | None:

@@ -10,9 +10,8 @@ from kustomize_engine.workspace.files import (
     Kind,
     Unreadable,
     Workspace,
+    configuration_in,
     content,
-    documents,
-    first_document,
     resolve,
     start_of,
 )
@@ -57,7 +56,7 @@ def kustomization_in(workspace: Workspace, directory: str) -> Kustomization | No
     if not paths:
         return None
     path = paths[0]
-    document = first_document(documents(workspace, path))
+    document = configuration_in(workspace, path)
     spec, problems = workspace.reuse((path, document), lambda: _decode(path, document))
     if isinstance(text := content(workspace, path), Unreadable):
         problems = [Problem("unreadable-file", f"Cannot read this: {text.reason}", start_of(path))]

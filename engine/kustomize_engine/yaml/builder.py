@@ -53,6 +53,7 @@ class Builder:
         self.source = source
         self.anchors = anchors
         self.duplicates: list[tuple[Scalar, Scalar]] = []
+        self.first_values: dict[Scalar, Node] = {}
         self.multiline: list[Scalar] = []
         self.may_not_render = False
         self.repeats: list[Repeat] = []
@@ -111,6 +112,7 @@ class Builder:
                 name = key.text
             if name in keys:
                 self._note_duplicate(keys[name], key)
+                self.first_values[key] = self.first_values.get(keys[name], fields[name])
             keys[name] = key
             kind = type(event := next_event())
             bare = kind is ScalarEvent and not (event.style or event.anchor or event.tag)

@@ -11,6 +11,16 @@ def yaml_float(number: float) -> str:
     return _positional(number) if 1e-4 <= abs(number) < 1e6 else _scientific(number)
 
 
+def float32_text(number: float) -> str:
+    """What is left of a number where kustomize needs a string, as in `newTag: 1.10`."""
+    from array import array
+
+    single = array("f", [number])
+    roundings = (float(f"{single[0]:.{digits}e}") for digits in range(9))
+    shortest = next(found for found in roundings if array("f", [found]) == single)
+    return yaml_float(shortest) if abs(shortest) < float("inf") else f"{shortest:+}".title()
+
+
 def _positional(number: float) -> str:
     from decimal import Decimal
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 
 from kustomize_engine.yaml import limits
@@ -19,12 +20,15 @@ from kustomize_engine.yaml.syntax_errors import located
 
 _WORTH_SEARCHING_FOR_REPEATS = 16 * 1024
 _MOST_ADAPTATIONS = 64
+_COMMENTS = re.compile(r"(?:\s|#.*)*+").fullmatch
+_MERGE_KEY = re.compile(r"""<<["']?\s*:""").search
 
 
 class Document:
     """`root` is None where the document is empty, null or broken.
 
     `duplicates` pairs an earlier key with the later one, whose value the mapping holds.
+    `first_values` has, by such a later key, the value that was written first.
     `may_not_render` is False only where `render` surely succeeds on the document as parsed.
     """
 
@@ -35,6 +39,7 @@ class Document:
         "aliases",
         "duplicates",
         "error",
+        "first_values",
         "may_not_render",
         "root",
         "source",
@@ -45,6 +50,7 @@ class Document:
         self.error = error
         self.root: Node | None = None
         self.duplicates: list[tuple[Scalar, Scalar]] = []
+        self.first_values: dict[Scalar, Node] = {}
         self.aliases: list[Alias] = []
         self.may_not_render = False
         self._multiline: list[Scalar] = []
@@ -110,12 +116,29 @@ def parse(path: str, text: str, previous: Sequence[Document] = ()) -> list[Docum
     return documents
 
 
-def parse_embedded(host: Scalar) -> list[Document]:
+def parse_embedded(host: Scalar, *, trimmed: bool = False) -> list[Document]:
     """The documents in a scalar's value, such as an inline patch."""
+    whole = embedded_source(host, trimmed=trimmed)
     return [
-        _read(EmbeddedSource(host, start, host.text[start:end]), well_separated, {})
-        for start, end, well_separated in _split(host.text)
+        _read(EmbeddedSource(host, whole.base + start, whole.text[start:end]), well_separated, {})
+        for start, end, well_separated in _split(whole.text)
     ]
+
+
+def embedded_source(host: Scalar, *, trimmed: bool = False) -> EmbeddedSource:
+    if not trimmed:
+        return EmbeddedSource(host, 0, host.text)
+    return EmbeddedSource(host, len(host.text) - len(host.text.lstrip()), host.text.strip())
+
+
+def reads_alike_in_yaml11(found: list[Document]) -> bool:
+    """Whether `parse_yaml11` would give the first of these documents that is not blank."""
+    first, *rest = found
+    if rest and _COMMENTS(first.source.text):
+        first, *rest = rest
+    is_cut_short = rest and first.root is None
+    is_cut_amiss = isinstance(first.error, _SeparatorError)
+    return not (is_cut_short or is_cut_amiss or _MERGE_KEY(first.source.text))
 
 
 def parse_yaml11(source: Source) -> Document:
@@ -166,6 +189,7 @@ def _read(
     document = Document(source)
     document.root = None if is_null(root) else root
     document.duplicates = builder.duplicates
+    document.first_values = builder.first_values
     document.aliases = builder.anchors.aliases
     document.may_not_render = builder.may_not_render
     document._multiline = builder.multiline

@@ -9,7 +9,7 @@ import sys
 
 from kustomize_engine.build.entry_points import EntryPoint, build_of
 from kustomize_engine.build.finish import Build
-from kustomize_engine.build.output import file_names, stream_of
+from kustomize_engine.build.output import files_of, stream_of
 from kustomize_engine.workspace.files import Workspace
 from kustomize_engine.yaml.spans import LocatedError
 from kustomize_ls.cli.common import add_build_flags, options_from, place, printable
@@ -22,6 +22,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--as-intended", action="store_true", help="correct kustomize's five core pitfalls"
     )
+    parser.add_argument(
+        "--reorder", choices=("legacy", "none"), help="with none, keep the order of the input"
+    )
+    parser.add_argument(
+        "--enable-managedby-label", action="store_true", help="add app.kubernetes.io/managed-by"
+    )
     add_build_flags(parser)
 
 
@@ -29,7 +35,13 @@ def run(arguments: argparse.Namespace) -> int:
     # Nearly all that is made lives to the end, so collecting would only cost time.
     gc.disable()
     workspace = Workspace()
-    options = options_from(arguments)._replace(as_intended=arguments.as_intended, fetches=True)
+    options = options_from(arguments)._replace(
+        as_intended=arguments.as_intended,
+        fetches=True,
+        keeps_order=arguments.reorder == "none",
+        adds_managed_by=arguments.enable_managedby_label
+        or os.environ.get("KUSTOMIZE_ENABLE_MANAGEDBY_LABEL") == "on",
+    )
     entry_point = entry_point_named(workspace, arguments.directory, options)
     build = build_of(workspace, entry_point)
     if build.problems:
@@ -54,10 +66,11 @@ def _write(build: Build, output: str | None, *, readable: bool) -> None:
     if not output:
         sys.stdout.buffer.write(stream_of(build.resources, readable=readable).encode())
         return
-    files = {output: build.resources}
     if os.path.isdir(output):
-        files = {os.path.join(output, name): [r] for name, r in file_names(build.resources).items()}
-    texts = {path: stream_of(resources, readable=readable) for path, resources in files.items()}
+        files = files_of(build.resources, readable=readable)
+        texts = {os.path.join(output, name): text for name, text in files.items()}
+    else:
+        texts = {output: stream_of(build.resources, readable=readable)}
     for path, text in texts.items():
         with open(path, "w", encoding="utf-8", newline="") as file:
             file.write(text)

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from kustomize_engine.build.facts import Applied, Change, Instruction, NoMatch
+from kustomize_engine.build.printable import without_repeats
+from kustomize_engine.build.provenance import ORIGIN
 from kustomize_engine.build.resource import Resource
 from kustomize_engine.build.run import Run
-from kustomize_engine.build.writes import as_string, as_strings, set_metadata
+from kustomize_engine.build.writes import as_string, as_strings, put_field, set_metadata
 from kustomize_engine.workspace.decode import mapping_at
 from kustomize_engine.workspace.problems import Problem, Related
 from kustomize_engine.yaml.nodes import Mapping, Node, Write, find, string, written
@@ -51,11 +53,13 @@ def _updated(old: Resource, new: Resource, step: Instruction) -> Resource:
         )
         node = as_strings(set_metadata(node, key, both), key)
     if new.marks.behavior == "merge":
+        if origin := find(old.node, "metadata", "annotations", ORIGIN):
+            node = put_field(node, ("metadata", "annotations", ORIGIN), origin)
         for key in ("data", "binaryData"):
             both = _united(mapping_at(old.node, key), mapping_at(node, key), step)
             if both and both.fields:
                 texts = {name: _as_text(value) for name, value in both.fields.items()}
-                node = node.set(key, both.with_fields(texts))
+                node = node.set(key, without_repeats(both.with_fields(texts), old))
             else:
                 node = node.without(key)
     needs_hash = old.marks.needs_hash and new.marks.needs_hash

@@ -5,11 +5,12 @@ from __future__ import annotations
 from kustomize_engine.build.facts import Copied, DeadEnd, Instruction
 from kustomize_engine.build.field_path import follow, split_path
 from kustomize_engine.build.field_specs import is_placeholder
+from kustomize_engine.build.growth import check_depth, check_size, measure
 from kustomize_engine.build.marks import spelled_out, taken_out
 from kustomize_engine.build.path_spelling import respelled
 from kustomize_engine.build.resource import Resource
 from kustomize_engine.build.target_path import DeadEndError, Matches, embedded_root
-from kustomize_engine.build.writes import adopted, in_place_of, retied, type_of
+from kustomize_engine.build.writes import adopted, in_place_of, put_field, type_of
 from kustomize_engine.workspace.decode import flag_at, mapping_at, number_at, scalar_at
 from kustomize_engine.workspace.problems import BuildError, Problem, Related, failure
 from kustomize_engine.yaml.json_text import go_json, to_data
@@ -17,6 +18,8 @@ from kustomize_engine.yaml.nodes import Mapping, Node, Path, Scalar, Write, find
 from kustomize_engine.yaml.restyle import encode
 from kustomize_engine.yaml.scalars import is_null, value_of
 from kustomize_engine.yaml.spans import LocatedError
+
+_TOO_SMALL_TO_MATTER = 4096
 
 
 def copy_to_field(
@@ -38,8 +41,10 @@ def copy_to_field(
             )
         matches = Matches(step, creates)
         node = matches.find(root, segments)
+        assert isinstance(node, Mapping)
+        _check_growth(root, matches.paths, value, step)
         for found in matches.paths:
-            node = _with_value(node, found, _new_value(node, found, value, options, step))
+            node = put_field(node, found, _new_value(node, found, value, options, step))
     except DeadEndError as error:
         message = f"This path does not resolve in {resource.label}: {error}"
         related = (Related(resource.span, "The object"),)
@@ -58,10 +63,11 @@ def _next(resource: Resource, step: Instruction, node: Node) -> Resource:
     return resource.changed(step, *taken_out(node, resource.node))
 
 
-def _with_value(root: Node, path: Path, value: Node) -> Node:
-    changed = put(root, path, value)
-    assert isinstance(root, Mapping) and isinstance(changed, Mapping)
-    return retied(root, changed)
+def _check_growth(root: Node, paths: list[Path], value: Node, step: Instruction) -> None:
+    size, height = measure(value)
+    check_depth(max(map(len, paths), default=0) + height, step.span)
+    if size * len(paths) > _TOO_SMALL_TO_MATTER:
+        check_size(measure(root)[0] + size * len(paths), step.span)
 
 
 def _prints(node: Node | None) -> bool:
@@ -109,6 +115,7 @@ def _into_string(
     assert isinstance(step, Instruction)
     try:
         inner = matches.find(inner, rest)
+        _check_growth(root, matches.paths, value, step)
         for found in matches.paths:
             inner = put(inner, found, _new_value(inner, found, value, None, step))
         text = _serialised(inner, holder.text)
@@ -117,7 +124,7 @@ def _into_string(
     if is_null(holder):
         return None
     new = Scalar(text, holder.style, type_of(holder), *holder.span, Write(step, holder, value))
-    return _with_value(root, path, in_place_of(holder, new)), path, rest
+    return put_field(root, path, in_place_of(holder, new)), path, rest
 
 
 def _serialised(node: Node, original: str) -> str:

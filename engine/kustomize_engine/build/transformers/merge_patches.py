@@ -7,7 +7,7 @@ from kustomize_engine.build.marks import spelled_out, taken_out
 from kustomize_engine.build.resource import Resource
 from kustomize_engine.build.run import Run
 from kustomize_engine.build.strategic_merge import Merger, directive_of
-from kustomize_engine.build.writes import as_strings, retied, set_metadata
+from kustomize_engine.build.writes import UNTYPED, as_strings, overwrite, retied, set_metadata
 from kustomize_engine.workspace.decode import flag_at
 from kustomize_engine.workspace.problems import Problem, Related
 from kustomize_engine.yaml.nodes import Mapping, find
@@ -38,6 +38,7 @@ def merge_into(
     openapi = run.layer.context.openapi
     may_rename = flag_at(step.entry, "options", "allowNameChange")
     may_retype = flag_at(step.entry, "options", "allowKindChange")
+    merger = Merger(step, openapi, patch.document.first_values if patch.document else ())
 
     def merge(resource: Resource) -> Resource | None:
         changes = as_strings(patch.node, "labels") if as_text else patch.node
@@ -49,13 +50,18 @@ def merge_into(
         marks = resource.marks_with_present_id() if is_recorded else resource.marks
         if directive_of(changes) == "replace":
             return resource.changed(step, resource.node, marks)
-        merged = Merger(step, openapi).merge(spelled_out(resource.node, marks), changes, None)
+        # An object of an unknown kind merges as the kind that the patch gives.
+        kinds = (resource.id.kind, patch.id.kind)
+        own, borrowed = (openapi.schema_for(resource.id.api_version, kind) for kind in kinds)
+        merged = merger.merge(spelled_out(resource.node, marks), changes, own or borrowed)
         if not isinstance(merged, Mapping):
             return None
         node, marks = taken_out(merged, resource.node)
         for key in ("namespace",) if may_rename else ("namespace", "name"):
             kept = find(resource.node, "metadata", key) if getattr(resource.id, key) else None
             node = set_metadata(node, key, kept)
+        if as_text and "apiVersion" not in node.fields:
+            node = node.set("apiVersion", overwrite(None, "", UNTYPED, step.span, step))
         return resource.changed(step, retied(resource.node, node), marks, patch.document)
 
     run.apply(step, targets, merge, patch, openapi).patch = patch.node

@@ -3,8 +3,17 @@
 from __future__ import annotations
 
 import json
+from contextlib import suppress
+from typing import NamedTuple
 
-from kustomize_engine.build.loader import inline_documents, is_inline, read_documents
+from kustomize_engine.build.facts import Loaded
+from kustomize_engine.build.loader import (
+    as_loaded,
+    inline_documents,
+    is_inline,
+    locate_file,
+    read_documents,
+)
 from kustomize_engine.build.manifests import manifests_of
 from kustomize_engine.build.resource import Resource
 from kustomize_engine.build.run import Run, raise_syntax_error
@@ -12,27 +21,34 @@ from kustomize_engine.build.selector import Selector
 from kustomize_engine.build.transformers.json_patches import apply_json_patch
 from kustomize_engine.build.transformers.merge_patches import merge_into, merge_into_named
 from kustomize_engine.workspace.decode import mapping_at, scalar_at
-from kustomize_engine.workspace.files import first_document
+from kustomize_engine.workspace.files import (
+    configuration_in,
+    documents,
+    first_document,
+    plain_source,
+)
 from kustomize_engine.workspace.problems import Related, failure
 from kustomize_engine.yaml.nodes import Mapping, Scalar, Sequence
-from kustomize_engine.yaml.parse import Document
-from kustomize_engine.yaml.spans import Span
+from kustomize_engine.yaml.parse import (
+    Document,
+    embedded_source,
+    parse_embedded,
+    parse_yaml11,
+    reads_alike_in_yaml11,
+)
+from kustomize_engine.yaml.spans import Source, Span
 
 
 def apply_patch(run: Run, entry: Mapping) -> None:
     """One `patches` entry, which may be of either kind."""
-    holder, found = _load(run, entry, "patch")
+    holder, found, operations = _load(run, entry, "patch", trimmed=True)
     target = mapping_at(entry, "target")
-    first = first_document(found)
-    if first and isinstance(first.root, Sequence):
+    if operations:
         step = run.step("json-patch", entry, holder.span)
-        if target is None:
-            if first.root.items:
-                raise failure("invalid-patch", "A JSON patch needs a 'target'", _first_key(entry))
-            return
-        _check_json(holder, first)
-        if first.root.items:
-            apply_json_patch(run, step, first.root, _targets(run, target), is_legacy=False)
+        if operations.items and target is None:
+            raise failure("invalid-patch", "A JSON patch needs a 'target'", _first_key(entry))
+        if operations.items and target:
+            apply_json_patch(run, step, operations, _targets(run, target), is_legacy=False)
         return
     step = run.step("patch", entry, holder.span)
     patches = _merge_patches(run, found)
@@ -67,27 +83,53 @@ def apply_legacy_json_patch(run: Run, entry: Mapping, inline_key: str) -> None:
     if target is None or not scalar_at(target, "name"):
         span = entry.key_span("target") if target else _first_key(entry)
         raise failure("invalid-patch", "This patch needs a 'target' with a 'name'", span)
-    holder, found = _load(run, entry, inline_key)
-    first = first_document(found)
-    raise_syntax_error(first.error if first else None)
-    if first is None or not isinstance(first.root, Sequence) or not first.root.items:
+    holder, found, operations = _load(run, entry, inline_key, trimmed=False)
+    if operations is None or not operations.items:
+        first = first_document(found)
+        raise_syntax_error(first.error if first else None)
         raise failure("invalid-patch", "This must be a list of JSON patch operations", holder.span)
-    _check_json(holder, first)
     step = run.step("json-patch", entry, holder.span)
-    apply_json_patch(run, step, first.root, _targets(run, target), is_legacy=True)
+    apply_json_patch(run, step, operations, _targets(run, target), is_legacy=True)
 
 
-def _load(run: Run, entry: Mapping, inline_key: str) -> tuple[Scalar, list[Document]]:
+class _Patch(NamedTuple):
+    """`operations` is None unless it is a JSON patch."""
+
+    holder: Scalar
+    documents: list[Document]
+    operations: Sequence | None
+
+
+def _load(run: Run, entry: Mapping, inline_key: str, *, trimmed: bool) -> _Patch:
     path, text = scalar_at(entry, "path"), scalar_at(entry, inline_key)
     text = text if text and text.text.strip() else None
     if path and text:
         message = f"Give 'path' or '{inline_key}', not both"
         raise failure("invalid-patch", message, entry.key_span(inline_key))
+    file = None
     if path:
-        return path, read_documents(run, path, "patch")
-    if text:
-        return text, inline_documents(run, text, "patch")
-    raise failure("invalid-patch", f"A patch needs 'path' or '{inline_key}'", _first_key(entry))
+        holder, file = path, locate_file(run, path)
+        found, source = documents(run.workspace, file), plain_source(run.workspace, file)
+        whole = configuration_in(run.workspace, file)
+    elif text:
+        holder = text
+        found, source, whole = run.reuse((_inline, text), lambda: _inline(text, trimmed))
+    else:
+        raise failure("invalid-patch", f"A patch needs 'path' or '{inline_key}'", _first_key(entry))
+    if source.text.startswith("["):
+        whole = run.reuse((_as_json, source), lambda: _as_json(source, whole))
+    operations = whole.root if whole and isinstance(whole.root, Sequence) else None
+    run.record(Loaded(holder, "patch", file, as_loaded(whole, found) if operations else found))
+    if source.text.startswith("["):
+        _check_json(source)
+    return _Patch(holder, found, operations)
+
+
+def _inline(text: Scalar, trimmed: bool) -> tuple[list[Document], Source, Document | None]:
+    """Trimming takes the last line break from a block that ends the patch."""
+    found, source = parse_embedded(text, trimmed=trimmed), embedded_source(text, trimmed=trimmed)
+    whole = first_document(found) if reads_alike_in_yaml11(found) else parse_yaml11(source)
+    return found, source, whole
 
 
 def _first_key(entry: Mapping) -> Span:
@@ -101,18 +143,23 @@ def _merge_patches(run: Run, found: list[Document]) -> tuple[Resource, ...]:
     return patches
 
 
-def _check_json(holder: Scalar, document: Document) -> None:
-    """Text that starts with a bracket must be strict JSON."""
-    text = document.source.text
-    is_inline_text = text.strip() == holder.text.strip()
-    if document.root and (text.lstrip() if is_inline_text else text).startswith("["):
-        try:
-            json.loads(text)
-        except ValueError as error:
-            offset = getattr(error, "pos", 0)
-            span = document.root.span._replace(start=offset, end=min(offset + 1, len(text)))
-            message = "A patch that starts with '[' must be strict JSON, with double quotes"
-            raise failure("invalid-patch", message, span) from None
+def _as_json(source: Source, document: Document | None) -> Document | None:
+    """JSON has escapes that go-yaml lacks, such as `\\/`. Such a patch is spelled anew."""
+    if document and document.error:
+        with suppress(ValueError, RecursionError):
+            text = json.dumps(json.loads(source.text), ensure_ascii=False)
+            return parse_embedded(Scalar(text, "", "", source, 0, len(source.text)))[0]
+    return document
+
+
+def _check_json(source: Source) -> None:
+    try:
+        json.loads(source.text)
+    except (ValueError, RecursionError) as error:
+        offset = getattr(error, "pos", 0)
+        span = Span(source, offset, min(offset + 1, len(source.text)))
+        message = "A patch that starts with '[' must be strict JSON, with double quotes"
+        raise failure("invalid-patch", message, span) from None
 
 
 def _targets(run: Run, target: Mapping) -> list[Resource]:

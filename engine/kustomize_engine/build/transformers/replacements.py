@@ -14,6 +14,7 @@ from kustomize_engine.build.facts import (
     Targeted,
 )
 from kustomize_engine.build.field_path import describe_dead_end, follow, split_path
+from kustomize_engine.build.growth import TOO_LARGE
 from kustomize_engine.build.loader import read_node
 from kustomize_engine.build.manifests import is_empty
 from kustomize_engine.build.marks import spelled_out
@@ -30,7 +31,7 @@ from kustomize_engine.workspace.decode import (
     scalar_at,
     scalars_at,
 )
-from kustomize_engine.workspace.problems import Problem, Related, failure
+from kustomize_engine.workspace.problems import BuildError, Problem, Related, failure
 from kustomize_engine.yaml.nodes import PLAIN, Mapping, Node, Scalar, Sequence, Write, find, text_at
 from kustomize_schemas.kustomization import REPLACEMENT
 
@@ -181,6 +182,9 @@ def _copy(run: Run, step: Instruction, resource: Resource, value: Node) -> Copie
         (step, resource, value), lambda: copy_to_field(step, resource, value, as_intended)
     )
     if isinstance(copied, Problem):
+        if copied.code == TOO_LARGE:
+            run.give_up()
+            raise BuildError(copied)
         (run.miss if copied.code == "unresolved-field-path" else run.report)(copied)
         return None
     if copied.after is not resource:
