@@ -50,7 +50,10 @@ def test_json_has_the_promised_keys(check):
         "code": "missing-file",
         "severity": "error",
         "path": "base/kustomization.yaml",
-        "line": 3, "column": 5, "end_line": 3, "end_column": 16,
+        "line": 3,
+        "column": 5,
+        "end_line": 3,
+        "end_column": 16,
         "breaks": ["base", "prod"],
         "entry_points": ["prod"],
         "related": [],
@@ -98,12 +101,12 @@ def test_sarif_has_rules_and_regions(check):
     }
 
 
-HOSTILE = {"a,b:c/kustomization.yaml": 'resources: ["x\\n::error::100%\\e[2J"]\n'}
+HOSTILE = {"a,b:c/kustomization.yaml": '"x\\n::error::100%\\e[2J": 1\n'}
 
 
 def test_users_text_stays_text_in_github_annotations(check):
     [line] = check(HOSTILE, "--format", "github")[1].out.splitlines()
-    assert line.startswith("::error title=missing-file,file=a%2Cb%3Ac/kustomization.yaml,line=1,")
+    assert line.startswith("::error title=unknown-key,file=a%2Cb%3Ac/kustomization.yaml,line=1,")
     assert "x%0A::error::100%25\\x1b[2J" in line
 
 

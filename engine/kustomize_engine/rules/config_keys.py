@@ -6,7 +6,7 @@ from kustomize_engine.rules.edits import Edit, replace
 from kustomize_engine.rules.entries import as_list
 from kustomize_engine.rules.rule import Finding, Fix
 from kustomize_engine.rules.suggest import listed, nearest
-from kustomize_engine.workspace.decode import UnknownKey, canonical_key
+from kustomize_engine.workspace.decode import UnknownKey
 from kustomize_engine.yaml.nodes import Scalar, text_at
 from kustomize_schemas.kustomization import KUSTOMIZATION, Field
 
@@ -36,7 +36,7 @@ def explain_key(unknown: UnknownKey, message: str) -> Finding:
     meant = _meant(key.text, schema)
     if meant is None:
         return Finding(key.span, f"{message}. {_where_it_belongs(unknown)}")
-    is_free = all(canonical_key(other, schema) != meant for other in parent.fields)
+    is_free = all(schema.canonical(other) != meant for other in parent.fields)
     fix = Fix(f"Write {meant}", lambda: _renamed(unknown, meant)) if is_free else None
     return Finding(key.span, f"{message}. Did you mean '{meant}'?", fix=fix)
 
@@ -50,7 +50,7 @@ def _meant(key: str, schema: Field) -> str | None:
 
 def _children_with(key: str, schema: Field) -> list[str]:
     children = ((name, field.item or field) for name, field in schema.fields.items())
-    return [name for name, child in children if canonical_key(key, child)]
+    return [name for name, child in children if child.canonical(key)]
 
 
 def _where_it_belongs(unknown: UnknownKey) -> str:
@@ -61,7 +61,7 @@ def _where_it_belongs(unknown: UnknownKey) -> str:
         return "Give 'group' and 'version' apart"
     if children := _children_with(key.text, schema):
         return "It belongs under " + " or ".join(f"'{name}'" for name in children[:3])
-    if schema is not KUSTOMIZATION and canonical_key(key.text, KUSTOMIZATION):
+    if schema is not KUSTOMIZATION and KUSTOMIZATION.canonical(key.text):
         return "It belongs at the top level of a kustomization"
     if schema is KUSTOMIZATION:
         return "A kustomization takes no keys of your own, not even for anchors"

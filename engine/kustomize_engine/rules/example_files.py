@@ -25,6 +25,20 @@ spec:
   ports: [{name: http, port: 80, protocol: TCP}]
 """
 
+WITH_A_VAR = """
+=== kustomization.yaml
+resources: [config.yaml]
+vars:
+  - name: SETTINGS
+    objref: {apiVersion: v1, kind: ConfigMap, name: settings}
+=== config.yaml
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: settings
+  annotations: {note: "%s"}
+"""
+
 
 def below(directory: str, files: str) -> str:
     return files.replace("=== ", f"=== {directory}/")

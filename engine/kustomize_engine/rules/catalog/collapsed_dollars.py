@@ -12,27 +12,19 @@ import re
 from kustomize_engine.build.layer import Layer
 from kustomize_engine.rules.dollar_texts import span_of
 from kustomize_engine.rules.edits import replace
+from kustomize_engine.rules.example_files import WITH_A_VAR
 from kustomize_engine.rules.rule import Finding, Fix, Rule, Severity, Verdicts
 from kustomize_engine.rules.step_effects import applied_in, writes_of
 from kustomize_engine.workspace.problems import Related
 from kustomize_engine.yaml.nodes import Scalar
 from kustomize_engine.yaml.spans import Span
 
-_PROJECT = """
-=== kustomization.yaml
-resources: [config.yaml]
-vars:
-  - name: SETTINGS
-    objref: {apiVersion: v1, kind: ConfigMap, name: settings}
-=== config.yaml
-apiVersion: v1
-kind: ConfigMap
-metadata:
-  name: settings
-  annotations: {source: $(SETTINGS), price: %s}
-"""
-
-RULE = Rule("collapsed-dollars", Severity.WARNING, _PROJECT % "$$", _PROJECT % "$$$$")
+RULE = Rule(
+    "collapsed-dollars",
+    Severity.WARNING,
+    WITH_A_VAR % "$(SETTINGS) costs $$",
+    WITH_A_VAR % "$(SETTINGS) costs $$$$",
+)
 
 _TWO_DOLLARS = re.compile(r"(?<!\$)\$\$(?!\$)(?=\(([^)]*)\)|)")
 

@@ -49,6 +49,7 @@ _API_VERSION, _KIND, _METADATA, _OPERATION, _FOR_A_TOOL = (
     )
 )
 _FEW = 3
+_HEAD = 32 * 1024
 
 
 @RULE.on_kustomization
@@ -119,17 +120,24 @@ def _texts_of(workspace: Workspace, directory: str) -> list[str]:
 
 
 def _judge(workspace: Workspace, kustomization: Kustomization, path: str) -> Iterator[Finding]:
-    """By its text, as parsing all that nothing uses would take long."""
-    source = plain_source(workspace, path)
-    text = source.text.removeprefix(BYTE_ORDER_MARK)
-    is_object = _API_VERSION(text) and _METADATA(text) and not _FOR_A_TOOL(text)
-    found = _KIND(text) if is_object else _OPERATION(text)
-    if found is None or _IS_ASIDE(os.path.basename(path)):
+    span = _opening_of(workspace, path)
+    if span is None:
         return
     name, spec, fix = os.path.relpath(path, kustomization.directory), kustomization.spec, None
-    if is_object and "patch" not in name and "apiVersion: builtin" not in text:
+    is_plugin = "apiVersion: builtin" in span.source.text
+    if span.text == "kind" and "patch" not in name and not is_plugin:
         title = f"Add {name} to 'resources'"
         fix = Fix(title, lambda: [add_to_list(spec, "resources", [spell_string(name)])])
-    span = Span(Source(path, text), *found.span())
     related = (Related(spec.key_span("resources"), "The kustomization"),)
     yield Finding(span, "No kustomization lists this file, so no build uses it", related, fix)
+
+
+@memoised
+def _opening_of(workspace: Workspace, path: str) -> Span | None:
+    """A manifest's `kind` or a JSON patch's `op`. Parsing all that nothing uses would take long."""
+    if _IS_ASIDE(os.path.basename(path)):
+        return None
+    text = plain_source(workspace, path).text[:_HEAD].removeprefix(BYTE_ORDER_MARK)
+    is_object = _API_VERSION(text) and _METADATA(text) and not _FOR_A_TOOL(text)
+    found = _KIND(text) if is_object else _OPERATION(text)
+    return Span(Source(path, text), *found.span()) if found else None

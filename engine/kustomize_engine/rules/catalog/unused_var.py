@@ -11,24 +11,11 @@ from kustomize_engine.build.layer import Layer
 from kustomize_engine.build.resource import Resource
 from kustomize_engine.build.variables import VARIABLE
 from kustomize_engine.rules.dollar_texts import dollar_texts
+from kustomize_engine.rules.example_files import WITH_A_VAR
 from kustomize_engine.rules.rule import Finding, Rule, Scene, Severity, Verdicts, Works
 from kustomize_engine.workspace.problems import Related
 
-_PROJECT = """
-=== kustomization.yaml
-resources: [config.yaml]
-vars:
-  - name: SETTINGS
-    objref: {apiVersion: v1, kind: ConfigMap, name: settings}
-=== config.yaml
-apiVersion: v1
-kind: ConfigMap
-metadata:
-  name: settings
-  annotations: {source: "%s"}
-"""
-
-RULE = Rule("unused-var", Severity.WARNING, _PROJECT % "${SETTINGS}", _PROJECT % "$(SETTINGS)")
+RULE = Rule("unused-var", Severity.WARNING, WITH_A_VAR % "${SETTINGS}", WITH_A_VAR % "$(SETTINGS)")
 
 
 @RULE.on_build
