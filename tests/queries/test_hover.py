@@ -8,6 +8,7 @@ import pytest
 from kustomize_engine.queries.hover.popup import hover_at
 from kustomize_engine.queries.usage import MOST_USERS
 from tests.support.places import place
+from tests.support.projects import split_files
 from tests.support.repositories import SHOP
 
 POD = """
@@ -271,3 +272,10 @@ def test_says_nothing_between_values_or_in_other_yaml(sample):
     project = sample(POD + "    # note\n    === ci.yaml\n    jobs: [a]")
     assert hover(project, "kustomization.yaml", "note") is None
     assert hover(project, "ci.yaml", "jobs") is None
+
+
+def test_line_ends_and_a_byte_order_mark_make_no_difference(sample):
+    files, _ = split_files(SHOP)
+    saved = {name: "\ufeff" + text.replace("\n", "\r\n") for name, text in files.items()}
+    for name, text in (("base/settings.env", "EUR"), ("base/web.yaml", "shop/web")):
+        assert hover(sample(saved), name, text) == hover(sample(files), name, text) is not None

@@ -90,6 +90,7 @@ def test_references_to_an_object(sample, name, text):
 
 def test_references_to_keys_vars_and_files(sample):
     project = sample(SHOP)
+    project.write("base/settings.env", "MODE=live\nCOLOUR=not: yaml\n")
     colour = [f"{WEB}:21 COLOUR", f"{PROD}:25 data.COLOUR"]
     assert users(project, "base/settings.env", "COLOUR") == colour
     assert users(project, BASE, "MODE", declaration=True) == [f"{BASE}:13 MODE", f"{WEB}:17 MODE"]

@@ -35,8 +35,16 @@ def users_lens(project: Project, path: str, users: list[User]) -> Lens | None:
             )
     if not places:
         return None
-    title = one_line(f"Used by {listed(list(places), _MOST_NAMES)}")
+    tails = [_tail(label) for label in places]
+    names = tails if len(set(tails)) == len(places) else places
+    title = one_line(f"Used by {listed(names, _MOST_NAMES)}")
     return Lens(Position(0, 0), title, [span.locate() for span in places.values()])
+
+
+def _tail(label: str) -> str:
+    """A lens has one line."""
+    parts = label.split("/")
+    return label if len(parts) <= 3 else "/".join(["…", *parts[-2:]])
 
 
 def _includers(user: User, path: str) -> Iterator[tuple[Layer, Span]]:

@@ -96,4 +96,7 @@ def mended_file(workspace: Workspace, path: str) -> dict[str, str]:
     found = documents(workspace, path)
     if not any(document.error for document in found):
         return {}
-    return {path: "---\n".join(readable(document).source.text for document in found)}
+    text = "---\n".join(readable(document).source.text for document in found)
+    last = found[-1].source
+    keeps_lines = len(lines_of(text)) == last.first_line + len(last.line_starts)
+    return {path: text} if keeps_lines else {}

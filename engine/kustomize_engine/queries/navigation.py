@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager
 from itertools import chain
 from typing import NamedTuple
 from urllib.parse import quote
@@ -15,7 +16,7 @@ from kustomize_engine.build.finish import Build
 from kustomize_engine.build.project import Project, builds_using
 from kustomize_engine.build.variables import VARIABLE
 from kustomize_engine.external.address import git_address, is_http, without_credentials
-from kustomize_engine.queries.contents import Content, loads_of
+from kustomize_engine.queries.contents import Content, loads_of, use_of
 from kustomize_engine.queries.cursor import Cursor, cursor_at, is_same_text
 from kustomize_engine.queries.gitops import pointers_at
 from kustomize_engine.queries.links import Link, links_of, place_of
@@ -57,7 +58,7 @@ def definition(
     if pointers := pointers_at(workspace, project, path, position):
         targets = _located(target for pointer in pointers for target in pointer.targets)
         return Definition(pointers[0].origin.span.locate(), targets)
-    with trial(workspace, mended_file(workspace, path)):
+    with _parsing(workspace, project, path):
         cursor = cursor_at(workspace, project, path, position)
         for source in (builds_using, bases_using):
             builds = [build for _, build in source(workspace, project, path)]
@@ -75,7 +76,7 @@ def references(
     for entry in paths_in(workspace, project, path):
         if holds(entry.span, position):
             return _listings(workspace, project, entry.target(workspace).path)
-    with trial(workspace, mended_file(workspace, path)):
+    with _parsing(workspace, project, path):
         cursor = cursor_at(workspace, project, path, position)
         builds = builds_around(workspace, project, [path])
         wanted = set(_meant(builds, cursor))
@@ -98,6 +99,12 @@ def document_links(workspace: Workspace, project: Project, path: str) -> list[Do
         elif entry.is_remote and (address := _web_address(entry.text)):
             links.append(DocumentLink(entry.span.locate(), address, is_remote=True))
     return list({link.location: link for link in links}.values())
+
+
+def _parsing(workspace: Workspace, project: Project, path: str) -> AbstractContextManager[None]:
+    """A half-typed line would otherwise take its whole document out of the builds."""
+    is_yaml = use_of(workspace, project, path) not in (Content.ENV, Content.DATA, Content.OTHER)
+    return trial(workspace, mended_file(workspace, path) if is_yaml else {})
 
 
 def holds(span: Span, position: Position) -> bool:

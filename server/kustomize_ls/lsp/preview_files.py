@@ -7,6 +7,7 @@ import os
 import re
 import stat
 import sys
+import threading
 from tempfile import TemporaryDirectory
 
 from kustomize_engine.queries.preview import Part
@@ -14,6 +15,7 @@ from kustomize_ls.lsp.session import Session
 
 _NOT_IN_A_NAME = re.compile(r"[^\w.]+")
 _LONGEST_NAME = 60
+_PATIENCE_SECONDS = 5
 
 
 class PreviewFile:
@@ -43,10 +45,11 @@ class PreviewFile:
 
 
 class PreviewFolder:
-    """Made when it is first needed."""
+    """Made when it is first needed. Hold `lock` while writing, so that nothing outlives it."""
 
     def __init__(self, session: Session) -> None:
         self.files: dict[str, PreviewFile] = {}
+        self.lock = threading.RLock()
         self._session = session
         self._root: TemporaryDirectory[str] | None = None
         self._numbers = itertools.count(1)
@@ -67,5 +70,7 @@ class PreviewFolder:
         return file
 
     def remove(self) -> None:
+        """For the end of the process: the lock is not given back."""
+        self.lock.acquire(timeout=_PATIENCE_SECONDS)
         if self._root:
             self._root.cleanup()

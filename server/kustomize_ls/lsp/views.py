@@ -45,8 +45,10 @@ class Heads:
             commit = find_commit(root, "HEAD")
             if root not in self._known or self._known[root][0].commit != commit:
                 self._forget(root)
-                folder = self._folder.new_folder()
-                self._known[root] = Past(commit, folder, self._session.workspace.checkpoint), folder
+                with self._folder.lock:
+                    folder = self._folder.new_folder()
+                    past = Past(commit, folder, self._session.workspace.checkpoint)
+                self._known[root] = past, folder
             self._checked_at[root] = now
         return self._known[root][0]
 

@@ -52,7 +52,8 @@ class _Publisher:
             roots = roots_near(session, projects, path)
             return sum(not session.workspace.is_fresh(report_of, *root) for root in roots)
 
-        for path in sorted([*session.versions][::-1], key=work_left):
+        latest_first = reversed(session.versions)
+        for path in sorted(latest_first, key=work_left):
             self._publish(path, projects)
 
     def publish_the_rest(self) -> None:

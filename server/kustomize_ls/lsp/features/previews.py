@@ -10,6 +10,7 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 
 from kustomize_engine.external.program import ExternalError
+from kustomize_engine.queries.comparison import Side
 from kustomize_engine.queries.preview import source_of_line
 from kustomize_engine.queries.wording import one_line
 from kustomize_ls.lsp.dialogs import choose, known_root, optional, required, show
@@ -98,12 +99,11 @@ class _Previews:
             if request.against == "base" and not sides[0].builds:
                 raise RequestFailed(f"{one_line(sides[1].label)} has no base to compare it with")
             if not view.files:
-                files = [self.folder.new_file(side.label, "yaml") for side in sides]
-                view.files = files + [self.folder.new_file(s.label, "diff") for s in sides[1:]]
+                view.files = self._new_files(sides)
                 self._views[request] = view
             for file in view.files[:count]:
                 file.is_live = True
-            self._announce(view.update(sides))
+            self._update(view, sides)
         except (ExternalError, OSError) as error:
             raise RequestFailed(one_line(str(error))) from None
         labels = [side.label for side in (*sides, sides[-1])]
@@ -119,14 +119,21 @@ class _Previews:
                 view.rest()
                 continue
             try:
-                self._announce(view.update(view.sides()))
+                self._update(view, view.sides())
             except (ExternalError, OSError) as error:
                 logger.error("A preview could not be updated: %s", error)
         if not any(view.request.against == "head" for view in live):
             self._heads.clear()
 
-    def _announce(self, files: list[PreviewFile]) -> None:
-        for file in files:
+    def _new_files(self, sides: list[Side]) -> list[PreviewFile]:
+        names = [*((s.label, "yaml") for s in sides), *((s.label, "diff") for s in sides[1:])]
+        with self.folder.lock:
+            return [self.folder.new_file(*name) for name in names]
+
+    def _update(self, view: View, sides: list[Side]) -> None:
+        with self.folder.lock:
+            replaced = view.update(sides)
+        for file in replaced:
             uri = self._session.uris.uri_of(file.path)
             self._server.notify_own_client("previewChanged", {"uri": uri})
 
