@@ -1,17 +1,17 @@
 """After any edits, saves, creations, deletions and interruptions, the result equals a cold one.
 
-Set KUSTOMIZE_LS_INCREMENTAL_EXAMPLES for a long run.
+Set KUSTOMIZE_LS_INCREMENTAL_STEPS for a long run.
 """
 
 import itertools
 import os
+import random
+import re
 import shutil
-import tempfile
 from contextlib import suppress
 from pathlib import Path
 
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
+import pytest
 
 from kustomize_engine.build.entry_points import build_of
 from kustomize_engine.build.output import stream_of
@@ -20,9 +20,9 @@ from kustomize_engine.rules.diagnostics import diagnostics_of
 from kustomize_engine.rules.registry import all_rules
 from kustomize_engine.workspace.files import Workspace, content
 from kustomize_ls.lsp.engine_thread import Interrupted
-from tests.support.projects import Sample, split_files
+from tests.support.projects import split_files
 
-EXAMPLES = int(os.environ.get("KUSTOMIZE_LS_INCREMENTAL_EXAMPLES", "150"))
+STEPS = int(os.environ.get("KUSTOMIZE_LS_INCREMENTAL_STEPS", "30"))
 
 
 def files_under(root):
@@ -31,13 +31,13 @@ def files_under(root):
 
 
 # Each project comes with another version of its files, to edit towards.
-PROJECTS = [
-    *(
-        (files_under(case / "broken"), files_under(case / "fixed"))
-        for case in sorted((Path(__file__).parents[1] / "cases").iterdir())
-    ),
-    *((split_files(r.broken)[0], split_files(r.mended)[0]) for r in all_rules().values()),
-]
+PROJECTS = {
+    f"case-{case.name}": (files_under(case / "broken"), files_under(case / "fixed"))
+    for case in sorted((Path(__file__).parents[1] / "cases").iterdir())
+} | {
+    code: (split_files(rule.broken)[0], split_files(rule.mended)[0])
+    for code, rule in all_rules().items()
+}
 
 
 def outcome(workspace, project):
@@ -50,27 +50,22 @@ def outcome(workspace, project):
     return roots, [None if b.problems else stream_of(b.resources) for b in builds], found
 
 
-def edited(draw, text, versions):
+def edited(chance, text, versions):
+    """Mostly a small change to a whole version, so that the project often still builds."""
+    text = chance.choice([text, *versions, *versions])
     lines = text.splitlines(keepends=True) or [""]
-    at = draw(st.integers(0, len(lines) - 1))
-    spare = [line for version in versions for line in version.splitlines(keepends=True)]
-    middles = [
-        "",
-        lines[at] * 2,
-        f"# note\n{lines[at]}",
-        f"---\n{lines[at]}",
-        lines[at][:-2] + "\n",
-    ]
-    middle = draw(st.sampled_from(middles) | st.sampled_from(spare or middles))
-    changed = "".join([*lines[:at], middle, *lines[at + 1 :]])
-    return draw(st.sampled_from([changed, *versions, f"{text}\n", f"# top\n---\n{text}"]))
+    at = chance.randrange(len(lines))
+    line = lines[at]
+    retyped = re.sub(r"\w(?=\W*$)", chance.choice("xyz"), line)
+    middles = [line, retyped, retyped, "", line * 2, f"# note\n{line}", f"---\n{line}"]
+    return "".join([*lines[:at], chance.choice(middles), *lines[at + 1 :]])
 
 
-def change(draw, sample, name, versions):
+def change(chance, sample, name, versions):
     workspace, path = sample.workspace, sample.path(name)
     now = content(workspace, path)
-    text = edited(draw, now if isinstance(now, str) else "", versions)
-    action = draw(st.sampled_from(["type"] * 4 + ["write", "save", "close", "delete", "rmtree"]))
+    text = edited(chance, now if isinstance(now, str) else "", versions)
+    action = chance.choice(["type"] * 9 + ["write", "save", "close"] * 2 + ["delete", "rmtree"])
     if action == "type" and os.path.isdir(os.path.dirname(path)):
         workspace.set_buffer(path, text)
     elif action in ("write", "save"):
@@ -98,24 +93,18 @@ def interrupt(sample, after):
     sample.workspace.checkpoint = lambda: None
 
 
-@settings(
-    max_examples=EXAMPLES, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck)
-)
-@given(st.data())
-def test_the_incremental_result_equals_a_cold_one(data):
-    draw = data.draw
-    sides = PROJECTS[draw(st.integers(0, len(PROJECTS) - 1))]
-    with tempfile.TemporaryDirectory() as root:
-        sample = Sample(root, sides[0])
-        outcome(sample.workspace, sample.project)
-        for _ in range(8):
-            name = draw(st.sampled_from(sorted({*sides[0], *sides[1]})))
-            change(draw, sample, name, [side[name] for side in sides if name in side])
-            if draw(st.booleans()):
-                interrupt(sample, draw(st.integers(0, 40)))
-            if draw(st.integers(0, 3)) == 0:
-                sample.workspace.release_stale()
-                continue
-            cold = Workspace()
-            cold.buffers.update(sample.workspace.buffers)
-            assert outcome(sample.workspace, sample.project) == outcome(cold, sample.project)
+@pytest.mark.parametrize("name", PROJECTS)
+def test_the_incremental_result_equals_a_cold_one(sample, name):
+    sides, chance = PROJECTS[name], random.Random(name)
+    project = sample(sides[0])
+    for _ in range(STEPS):
+        file = chance.choice(sorted({*sides[0], *sides[1]}))
+        change(chance, project, file, [side[file] for side in sides if file in side])
+        if chance.random() < 0.3:
+            interrupt(project, chance.randrange(40))
+        if chance.random() < 0.2:
+            project.workspace.release_stale()
+            continue
+        cold = Workspace()
+        cold.buffers.update(project.workspace.buffers)
+        assert outcome(project.workspace, project.project) == outcome(cold, project.project)
