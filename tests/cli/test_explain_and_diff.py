@@ -34,7 +34,7 @@ def headers(output):
 
 
 @pytest.mark.parametrize("label", ["Deployment/prod-web", "deployment/web"])
-@pytest.mark.parametrize("item", [".0", "[0]", ".[name=web]"])
+@pytest.mark.parametrize("item", [".0", "[0]", ".[name=web]", ".*"])
 def test_explains_a_field(sample, run, label, item):
     field = f"spec.template.spec.containers{item}.image"
     assert run(sample(SHOP).root, "explain", "prod", label, field) == (
@@ -63,7 +63,9 @@ def test_says_what_it_cannot_find(sample, run):
     code, _, complaint = run(root, "explain", "prod", "Deployment/wbe")
     assert code == 1 and "Deployment/prod-web" in complaint
     code, _, complaint = run(root, "explain", "prod", "Deployment/web", "spec.replica")
-    assert code == 1 and "'spec' has no 'replica'" in complaint
+    assert code == 1 and "'spec' has no 'replica'. Did you mean 'spec.replicas'?" in complaint
+    complaint = run(root, "explain", "prod", "Deployment/web", "image")[2]
+    assert "Did you mean 'spec.template.spec.containers.[name=web].image'?" in complaint
 
 
 def test_leads_through_a_var_and_a_generator(corpus, run):
@@ -99,9 +101,13 @@ def test_diff_can_be_narrowed(committed, run):
 
 def test_diff_shows_new_removed_and_broken_entry_points(committed, run):
     shutil.move(committed.path("dev"), committed.path("test"))
+    assert run(committed.root, "diff") == (0, "--- dev at HEAD\n+++ test\n", "")
+    edit(committed, "test/kustomization.yaml", "debug", "trace")
+    assert "-  LEVEL: debug\n+  LEVEL: trace\n" in run(committed.root, "diff")[1]
+    edit(committed, "test/kustomization.yaml", "resources:", "namePrefix: t-\nresources:")
     code, output, _ = run(committed.root, "diff")
     assert (code, headers(output)) == (0, ["test", "dev"])
-    assert "Deployment/web (new)" in output and "Deployment/web (removed)" in output
+    assert "Deployment/t-web (new)" in output and "Deployment/web (removed)" in output
     os.remove(committed.path("prod/scale.yaml"))
     code, output, _ = run(committed.root, "diff")
     assert code == 1 and "+# prod/kustomization.yaml:7:11: 'scale.yaml' does not exist" in output
@@ -154,6 +160,10 @@ def test_diff_refuses_what_is_no_commit(committed, run, revision):
     code, output, complaint = run(committed.root, "diff", "--", revision)
     assert (code, output) == (2, "") and "is not a commit" in complaint
     assert not Path(committed.path("made")).exists()
+
+
+def test_diff_takes_no_directory_for_a_revision(committed, run):
+    assert "use --entry-point" in run(committed.root, "diff", "prod")[2]
 
 
 def test_diff_needs_a_repository(sample, git, run):

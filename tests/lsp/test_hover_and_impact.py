@@ -4,6 +4,7 @@ import shutil
 
 from lsprotocol import types
 
+from tests.support import shop
 from tests.support.projects import Sample
 from tests.support.repositories import SHOP
 
@@ -35,7 +36,7 @@ async def test_hover_explains_unsaved_text_in_the_pinned_context(editor):
     editor.type("prod/scale.yaml", "9", (4, 12), (4, 13))
     found = await hover(editor, "base/web.yaml", "replicas: 1", 10)
     assert found.range == types.Range(types.Position(5, 12), types.Position(5, 13))
-    assert found.contents.value.startswith("- `1` in `dev`\n- `9` in `prod`\n")
+    assert found.contents.value.startswith("- `9` in `prod`\n- `1` in `dev`\n")
     assert f"({editor.uri('prod/scale.yaml')}#L5)" in found.contents.value
     await editor.command("pin", entryPoint=(await editor.command("entryPoints"))[1]["id"])
     found = await hover(editor, "base/web.yaml", "name: web", 6)
@@ -53,6 +54,23 @@ async def test_hover_leads_through_a_var_and_a_generator(editor, corpus, tmp_pat
         "base/params.env#L6)",
     )
     assert sorted(steps, key=text.index) == list(steps)
+
+
+async def test_hover_previews_each_kind_of_entry_beside_a_half_typed_line(editor):
+    editor, name = await editor(shop.SHOP), "prod/kustomization.yaml"
+    editor.open(name, editor.project.read(name) + "namePre")
+    expected = {
+        "route.yaml": "```yaml\napiVersion: gateway.networking.k8s.io/v1\n",
+        "settings": "  name: shop-settings-live-",
+        "envoy": "-         image: envoy:2.1\n+         image: envoy:3\n",
+        "size.yaml": "-         image: envoy:2\n+         image: envoy:2.1\n",
+        "app=web": "Selects 1 object in `prod`\n\n- `Deployment/shop-web`",
+        "data.COLOUR": "`red` from `ConfigMap/shop-settings-live`",
+        "metadata.labels": "`front` → `red`",
+        "nameSuffix": "**`nameSuffix`**: ",
+    }
+    for text, words in expected.items():
+        assert words in (await hover(editor, name, text)).contents.value
 
 
 async def test_hints_stand_after_the_value_and_are_refreshed_by_other_files(editor):

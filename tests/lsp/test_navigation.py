@@ -107,6 +107,45 @@ async def test_rename(editor):
     assert refusal.value.code == types.LSPErrorCodes.RequestFailed
 
 
+ODD = {
+    "bäse 1/kustomization.yaml": "resources: [😀.yaml]\nconfigMapGenerator: [{name: conf}]\n",
+    "bäse 1/😀.yaml": (
+        "{é😀: a, spec: {volumes: [{name: v, configMap: {name: conf}}]},\n"
+        " apiVersion: v1, kind: Pod, metadata: {name: pod}}\n"
+    ),
+    "top/kustomization.yaml": "{namePrefix: é-, resources: [../bäse 1]}\n",
+}
+
+
+@pytest.mark.parametrize(
+    ("profile", "codec"), [("visual-studio-code", "utf-16-le"), ("neovim", "utf-8")]
+)
+async def test_files_as_they_are_really_saved(editor, profile, codec):
+    saved = {name: "\ufeff" + text.replace("\n", "\r\n") for name, text in ODD.items()}
+    user, name = await editor(saved, profile=profile), "bäse 1/😀.yaml"
+
+    def span(name, text):
+        before, unit = ODD[name].partition(text)[0], len("a".encode(codec))
+        ends = (len(part.encode(codec)) // unit for part in (before, before + text))
+        return types.Range(*(types.Position(0, end) for end in ends))
+
+    used = span(name, "conf}")
+    used.end.character -= 1
+    at = {"text_document": user.document(name), "position": used.start}
+    hover = await user.client.text_document_hover_async(types.HoverParams(**at))
+    assert hover.range == used and hover.contents.value.startswith("`é-conf-")
+    found = await user.client.text_document_completion_async(types.CompletionParams(**at))
+    assert [(item.label, item.text_edit.range) for item in found.items] == [("conf", used)]
+    edit = await user.client.text_document_rename_async(types.RenameParams(new_name="c", **at))
+    assert [change.range for change in edit.changes[user.uri(name)]] == [used]
+
+    move = types.FileRename(old_uri=user.uri("bäse 1"), new_uri=user.uri("a #1"))
+    edit = await user.client.workspace_will_rename_files_async(types.RenameFilesParams([move]))
+    [change] = edit.changes[user.uri("top/kustomization.yaml")]
+    assert change.range == span("top/kustomization.yaml", "../bäse 1")
+    assert change.new_text == '"../a #1"'
+
+
 async def test_moving_a_directory(editor):
     user = await editor(SHOP)
     move = types.FileRename(old_uri=user.uri("base"), new_uri=user.uri("apps/shop"))

@@ -177,6 +177,8 @@ def test_only_paths_that_are_not_listed(shop):
             "/labels/example.com~1tier",
         ),
         (OPS + "      - ‸", "op", "      - op: "),
+        (TARGET + "      kind:‸", "Service", "      kind: Service"),
+        (OPS + "      - op:‸", "add", "      - op: add"),
     ],
 )
 def test_what_is_inserted(shop, text, choice, expected):
@@ -227,6 +229,11 @@ def test_a_long_document_with_crlf(shop):
     found = offered(shop, "base/pod.yaml", text)
     assert "env" in found
     assert "image" not in found
+
+
+def test_the_names_of_limits(shop):
+    text = CONTAINER + "      resources:\n        limits:\n          cpu: 1\n          ‸"
+    assert list(offered(shop, "base/pod.yaml", text))[:2] == ["memory", "ephemeral-storage"]
 
 
 def test_no_value_of_a_secret(shop):

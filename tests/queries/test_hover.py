@@ -7,6 +7,7 @@ import pytest
 
 from kustomize_engine.queries.hover.popup import hover_at
 from kustomize_engine.queries.usage import MOST_USERS
+from tests.support import shop
 from tests.support.places import place
 from tests.support.projects import split_files
 from tests.support.repositories import SHOP
@@ -45,12 +46,8 @@ def hover(*arguments):
 
 def test_gives_each_final_value_and_its_steps(sample):
     assert hover(sample(SHOP), "base/web.yaml", "replicas: ‸1").split("\n") == [
-        "- `1` in `dev`",
         "- `6` in `prod`",
-        "",
-        "In `dev`:",
-        "",
-        "1. `1` written at base/web.yaml:6",
+        "- `1` in `dev`",
         "",
         "In `prod`:",
         "",
@@ -62,9 +59,69 @@ def test_gives_each_final_value_and_its_steps(sample):
 def test_groups_equal_values_and_links_each_step(sample):
     project = sample(SHOP)
     uri = Path(project.path("base/web.yaml")).as_uri()
-    assert markdown(project, "base/web.yaml", "- name: ‸web") == (
-        f"`web` in `dev` and `prod`\n\n1. `web` written at [base/web.yaml:12]({uri}#L12)"
+    assert markdown(project, "base/web.yaml", "- name: ‸web") == "`web` in `dev` and `prod`"
+    assert f"at [base/web.yaml:13]({uri}#L13)\n" in markdown(project, "base/web.yaml", "shop/web")
+
+
+def test_names_objects_only_where_their_values_differ(sample):
+    top = """\
+    === prod/kustomization.yaml
+    resources: [../base]
+    namePrefix: prod-
+    images: [{name: shop/web, newTag: v2}]
+    === dev/kustomization.yaml
+    resources: [../base, ../prod]
+    """
+    base = {name: text for name, text in split_files(SHOP)[0].items() if name.startswith("base/")}
+    project = sample(base | split_files(top)[0])
+    assert hover(project, "base/web.yaml", "replicas: ‸1") == "`1` in `dev`"
+    assert hover(project, "base/web.yaml", "shop/web").startswith(
+        "- `shop/web:v2` for `Deployment/prod-web` in `dev`\n- `shop/web` for `Deployment/web` in"
     )
+
+
+def test_a_map_lists_what_each_step_changed(sample):
+    text = hover(sample(SHOP), "base/web.yaml", "spec")
+    assert "patched at prod/scale.yaml:5 (listed at prod/kustomization.yaml:7): `replicas`" in text
+    assert "follows `ConfigMap/settings` at base/kustomization.yaml" in text
+
+
+def test_objects_that_change_alike_share_one_diff(sample):
+    assert hover(sample(POD + "    namespace: shop"), "kustomization.yaml", "shop").endswith(
+        "\n\n`Pod/web` and `Pod/batch`:\n\n```diff\n  metadata:\n+   namespace: shop\n```"
+    )
+
+
+def test_a_picked_key_shows_what_it_holds(sample):
+    project = sample(shop.SHOP)
+    assert hover(project, "base/web.yaml", "key: ‸COLOUR").startswith(
+        "- Holds `blue` in `dev`\n- Holds `red` in `prod`\n"
+    )
+    assert hover(project, "base/web.yaml", "key: ‸PASSWORD").startswith("Holds `<hidden>` in")
+
+
+@pytest.mark.parametrize(
+    "patch",
+    [
+        "- {op: test, path: /kind, value: Pod}\n    - {op: remove, path: /spec/containers/0/args}",
+        "metadata: {name: web}\n    spec: {containers: [{name: app, args: null}]}\n    kind: Pod",
+    ],
+)
+def test_a_removal_leads_to_its_line_of_the_patch(sample, patch):
+    listing = "    patches: [{path: p.yaml, target: {name: web}}]\n    === p.yaml\n    "
+    text = hover(sample(POD + listing + patch), "pod.yaml", "serve")
+    assert text.endswith("patch at p.yaml:2 (listed at kustomization.yaml:2)")
+
+
+@pytest.mark.parametrize("half", ["  paus", '  paused: "tr', "  paused: [a"])
+@pytest.mark.parametrize("name", ["base/web.yaml", "prod/scale.yaml"])
+def test_a_half_typed_line_costs_only_itself(sample, name, half):
+    project = sample(SHOP)
+    whole = hover(project, name, "replicas: ‸")
+    text = f"{project.read(name)}{half}\n"
+    project.workspace.set_buffer(project.path(name), text)
+    assert hover(project, name, "replicas: ‸") == whole
+    assert project.workspace.buffers == {project.path(name): text}
 
 
 def test_a_pin_narrows_only_the_files_that_it_uses(sample):
@@ -78,7 +135,7 @@ def test_a_pin_narrows_only_the_files_that_it_uses(sample):
 @pytest.mark.parametrize(
     ("name", "text", "expected"),
     [
-        ("base/web.yaml", "name: ‸web", "- `Deployment/web` in `dev`\n- `Deployment/prod-web` in"),
+        ("base/web.yaml", "name: ‸web", "- `Deployment/prod-web` in `prod`\n- `Deployment/web` in"),
         ("base/kustomization.yaml", "web.yaml", "```yaml\napiVersion: apps/v1\nkind: Deployment"),
         ("base/kustomization.yaml", "name: ‸settings", "  name: prod-settings-"),
         (
@@ -208,8 +265,8 @@ def test_says_what_a_component_does_and_what_is_not_printed(sample):
     text
     """
     )
-    titles = re.findall(r"^(\w+) `(.*)`$", hover(project, "kustomization.yaml", "part"), re.M)
-    assert titles == [("Changes", "Pod/web"), ("Adds", "ConfigMap/extra"), ("Deletes", "Pod/batch")]
+    titles = re.findall(r"^(\w*) ?`([^`]+)`:?$", hover(project, "kustomization.yaml", "part"), re.M)
+    assert titles == [("", "Pod/web"), ("Adds", "ConfigMap/extra"), ("Deletes", "Pod/batch")]
     assert hover(project, "pod.yaml", "batch").startswith("`Pod/batch` is deleted by part/")
     assert hover(project, "part/a.txt", "text").startswith("Key `a.txt` of `ConfigMap/extra-")
 
@@ -248,7 +305,7 @@ def test_caps_the_entry_points(sample):
 
 def test_the_repositorys_text_stays_text(sample):
     files = {
-        "a](x)/kustomization.yaml": "resources: [w.yaml, crd.yaml]",
+        "a](x)/kustomization.yaml": "resources: [w.yaml, crd.yaml]\nnamePrefix: a-",
         "a](x)/w.yaml": (
             "apiVersion: a.io/v1\nkind: W\nmetadata: {name: w}\n"
             'spec: {one: "` [x](command:y)", two: "a\\n```\\n<b>\\n"}\n'
@@ -263,7 +320,8 @@ def test_the_repositorys_text_stays_text(sample):
     project, name = sample(files), "a](x)/w.yaml"
     text = markdown(project, name, "command")
     assert text.startswith("`` ` [x](command:y) `` in `a](x)`")
-    assert "[a\\](x)/w.yaml:4](file:" in text and "a%5D%28x%29/w.yaml#L4)" in text
+    text = markdown(project, name, "name: ‸w")
+    assert "[a\\](x)/w.yaml:3](file:" in text and "a%5D%28x%29/w.yaml#L3)" in text
     assert "\n````yaml\n|\n  a\n  ```\n  <b>\n````" in markdown(project, name, "<b>")
     assert r"!\[i\](https\://example.com/i) \<img\>" in markdown(project, name, "spec")
 

@@ -66,9 +66,9 @@ def test_counts_the_objects_that_really_change(sample):
 def test_hints_give_what_differs_from_the_text(sample):
     project = sample(SHOP)
     assert hints(project, "base/web.yaml")[:3] == [
-        "name: web → web | prod-web",
-        "replicas: 1 → 1 | 6",
-        "image: shop/web → shop/web | shop/web:v2",
+        "name: web → prod-web | web",
+        "replicas: 1 → 6 | 1",
+        "image: shop/web → shop/web:v2 | shop/web",
     ]
     assert hints(project, "base/web.yaml", project.path("prod"), range(5, 6)) == ["replicas: 1 → 6"]
     assert hints(project, "base/settings.env") == ["LEVEL=info → debug | info"]

@@ -88,6 +88,14 @@ def test_references_to_an_object(sample, name, text):
     ]
 
 
+def test_references_to_a_field_are_what_overrides_it(sample):
+    assert users(sample(SHOP), WEB, "replicas") == [
+        "dev/kustomization.yaml:4 2",
+        "prod/ops.yaml:2 /spec/replicas",
+        "prod/ops.yaml:3 3",
+    ]
+
+
 def test_references_to_keys_vars_and_files(sample):
     project = sample(SHOP)
     project.write("base/settings.env", "MODE=live\nCOLOUR=not: yaml\n")

@@ -74,6 +74,100 @@ def test_a_reference_that_kustomize_does_not_follow(sample):
     assert "prod/route.yaml: - backendRefs: [{name: shop-door, port: 80}]" in changed
 
 
+ADDRESSED = """
+=== kustomization.yaml
+namespace: shop
+resources: [all.yaml]
+=== all.yaml
+apiVersion: v1
+kind: Service
+metadata: {name: db}
+spec: {ports: [{port: 5432}]}
+---
+apiVersion: v1
+kind: Pod
+metadata: {name: pod}
+spec:
+  containers:
+    - image: db:5432
+      args:
+"""
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("db.shop.svc", "pg.shop.svc"),
+        ("--db=db.shop.svc.cluster.local:1", "--db=pg.shop.svc.cluster.local:1"),
+        ("'db:5432,db.shop:5432'", "'pg:5432,pg.shop:5432'"),
+        ("postgres://db:db@db/db", "postgres://db:db@pg/db"),
+        *((same, same) for same in ("db", "db:80", "db.other.svc", "my-db:5432", "x/db:5432")),
+        *((same, same) for same in ("http://db.example.com", "http://db.io/", "a.db.shop.svc")),
+    ],
+)
+def test_a_service_in_an_address(sample, text, expected):
+    project = sample(f"{ADDRESSED}        - {text}")
+    renamed(project, "all.yaml", "db", "pg")
+    assert project.read("all.yaml").endswith(f"db:5432\n      args:\n        - {expected}\n")
+
+
+def test_addresses_in_generated_data_istio_and_cert_manager(sample):
+    project = sample("""
+        === kustomization.yaml
+        namespace: shop
+        resources: [all.yaml]
+        configMapGenerator: [{name: c, literals: ["URL=http://db"], files: [a.ini]}]
+        vars: [{name: NS, objref: {apiVersion: v1, kind: Service, name: db}, fieldref: {fieldPath: metadata.namespace}}]
+        === a.ini
+        [db]
+        host = db.shop.svc
+        === all.yaml
+        {apiVersion: v1, kind: Service, metadata: {name: db}}
+        ---
+        {apiVersion: cert-manager.io/v1, kind: Certificate, metadata: {name: tls}}
+        ---
+        apiVersion: networking.istio.io/v1
+        kind: DestinationRule
+        metadata:
+          name: rule
+          annotations:
+            cert-manager.io/inject-ca-from: $(NS)/tls
+            note: db.$(NS).svc
+        spec:
+          host: db
+        """)  # noqa: E501
+    changed = renamed(project, "all.yaml", "db", "pg")
+    assert {"a.ini: host = pg.shop.svc", "all.yaml: host: pg"} < set(changed)
+    assert "note: pg.shop.svc" in project.output() and "URL: http://pg\n" in project.output()
+    assert renamed(project, "all.yaml", "tls", "ca")[1].endswith("inject-ca-from: $(NS)/ca")
+
+
+BINDING = """
+=== all.yaml
+{apiVersion: v1, kind: Namespace, metadata: {name: system}}
+---
+{apiVersion: v1, kind: ServiceAccount, metadata: {name: robot%s}}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata: {name: binding}
+subjects: [{kind: ServiceAccount, name: robot, namespace: system}]
+=== kustomization.yaml
+resources: [all.yaml]
+"""
+
+
+def test_a_subject_follows_an_account_that_has_no_namespace(sample):
+    assert "name: bot, namespace" in renamed(sample(BINDING % ""), "all.yaml", "robot", "bot")[1]
+
+
+def test_a_subject_follows_a_namespace_that_the_build_overwrites(sample):
+    project = sample(BINDING % ", namespace: system" + "namespace: real\nnamePrefix: a-")
+    before = project.output()
+    assert len(renamed(project, "all.yaml", "system", "stub")) == 3
+    assert project.output() == before
+
+
 def test_only_the_written_part_of_a_name_is_offered(sample):
     project = sample(SHOP)
     subject = subject_at(project.workspace, project.project, *place(project, PROD, "shop-settings"))

@@ -60,8 +60,10 @@ class Comparison(NamedTuple):
                     parts += hunk.heading(row, old_start, new_start), *hunk.lines
             old_start += sum(part.text.count("\n") for part in row.left)
             new_start += sum(part.text.count("\n") for part in row.right)
-        header = f"--- {one_line(self.left_label)}\n+++ {one_line(self.right_label)}\n"
-        return [Part(header), *parts] if parts else []
+        return [self.header(), *parts] if parts else []
+
+    def header(self) -> Part:
+        return Part(f"--- {one_line(self.left_label)}\n+++ {one_line(self.right_label)}\n")
 
 
 def compare(left: Side, right: Side, printer: Printer) -> Comparison:
@@ -82,6 +84,12 @@ def compare(left: Side, right: Side, printer: Printer) -> Comparison:
         parts = ((SEPARATOR, printer.part(one)) if one else () for one in (before, after))
         rows.append(Row(_title(before, after), *parts))
     return Comparison(left.label, right.label, rows, printer)
+
+
+def likeness(left: Side, right: Side) -> float:
+    """The share of their objects that both sides render under the same name."""
+    old, new = ({_unhashed(r) for b in side.builds for r in b.resources} for side in (left, right))
+    return len(old & new) / max(len(old | new), 1)
 
 
 def _title(before: Shown | None, after: Shown | None) -> str:

@@ -43,6 +43,11 @@ class Content(Enum):
     OTHER = "other"
 
 
+GENERATOR_INPUTS = (Content.ENV, Content.DATA)
+NOT_OURS = (*GENERATOR_INPUTS, Content.OTHER)
+OBJECTS = (Content.RESOURCE, Content.PATCH)
+
+
 def loads_of(layer: Layer, path: str) -> list[Loaded]:
     """Each time that a layer read a file."""
     return layer.derived(_loads_by_path, _loads_by_path).get(path, [])

@@ -4,19 +4,28 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Iterator
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from kustomize_engine.build.project import Project
-from kustomize_engine.queries.contents import Content, content_of, inline_use, schema_of, use_of
+from kustomize_engine.queries.contents import (
+    GENERATOR_INPUTS,
+    NOT_OURS,
+    Content,
+    content_of,
+    inline_use,
+    schema_of,
+    use_of,
+)
+from kustomize_engine.queries.mending import mended_file, trial
+from kustomize_engine.queries.paths import quick_use_of
 from kustomize_engine.workspace.files import Workspace, documents
 from kustomize_engine.yaml.nodes import Mapping, Node, Path, Scalar, Sequence
 from kustomize_engine.yaml.parse import Document, EmbeddedSource, parse_embedded
 from kustomize_engine.yaml.scalar_text import index_at
-from kustomize_engine.yaml.spans import Position, Span
+from kustomize_engine.yaml.spans import Location, Position, Span
 from kustomize_schemas.fields import Field
-
-_NOT_YAML = (Content.ENV, Content.DATA)
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,10 +91,22 @@ class Cursor:
 
 def cursor_at(workspace: Workspace, project: Project, path: str, position: Position) -> Cursor:
     use = use_of(workspace, project, path)
-    found = [] if use in _NOT_YAML else documents(workspace, path)
+    found = [] if use in GENERATOR_INPUTS else documents(workspace, path)
     if not found:
         return Cursor(path, position, use or Content.OTHER)
     return cursor_in(document_at(found, position), position, use)
+
+
+def despite_errors(
+    workspace: Workspace, project: Project, path: str
+) -> AbstractContextManager[None]:
+    """A half-typed line would otherwise take its whole document out of the builds."""
+    is_yaml = quick_use_of(workspace, project, path) not in NOT_OURS
+    return trial(workspace, mended_file(workspace, path) if is_yaml else {})
+
+
+def holds(place: Location, path: str, position: Position) -> bool:
+    return place.path == path and place.start <= position <= place.end
 
 
 def document_at(found: list[Document], position: Position) -> Document:

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence as Items
 from difflib import get_close_matches
 
 from kustomize_engine.build.field_path import describe_dead_end, follow, split_var_path
 from kustomize_engine.build.finish import Build
-from kustomize_engine.build.path_spelling import respelled
+from kustomize_engine.build.path_spelling import respelled, spell_segments
 from kustomize_engine.queries.history import Fate, History, dropped_in, history_of
 from kustomize_engine.queries.masking import shown
+from kustomize_engine.queries.wording import field_path
+from kustomize_engine.rules.near_paths import nearest_path
 from kustomize_engine.rules.suggest import listed
+from kustomize_engine.yaml.nodes import Node, Path, items_at, text_at, walk
 
 
 class NotFoundError(Exception):
@@ -18,10 +22,11 @@ class NotFoundError(Exception):
 
 def explain(build: Build, label: str, field: str = "") -> list[History]:
     """`label` is `Kind/name`, by the final name or an earlier one. It may fit several objects."""
-    found, misses = [], []
+    found: list[History] = []
+    misses = []
     for fate in _named(build, label):
         try:
-            found.append(_history(build, fate, field))
+            found += _histories(build, fate, field)
         except NotFoundError as miss:
             misses.append(miss)
     if not found:
@@ -41,16 +46,38 @@ def _named(build: Build, label: str) -> list[Fate]:
         return found
     labels = sorted({shown(build, fate.last).label for fate in of_kind or fates})
     near = get_close_matches(label, labels, n=3, cutoff=0.3)
-    raise NotFoundError(f"There is no {label}" + (f". Nearest are {listed(near)}" if near else ""))
+    raise NotFoundError(f"There is no {label}" + (f". Nearest: {listed(near)}" if near else ""))
 
 
-def _history(build: Build, fate: Fate, field: str) -> History:
+def _histories(build: Build, fate: Fate, field: str) -> list[History]:
     """A field that was removed is found in the last version that had it."""
     for version in fate.last.versions():
-        reached = follow(version.node, split_var_path(field))
-        if reached.rest and (meant := respelled(field, version.node)):
-            reached = follow(version.node, split_var_path(meant))
-        if not reached.rest:
-            return history_of(build, fate, version, reached.path)
-    why = describe_dead_end(follow(fate.last.node, split_var_path(field)))
-    raise NotFoundError(f"This path does not resolve in {shown(build, fate.last).label}: {why}")
+        root = version.node
+        paths = _paths(root, split_var_path(field))
+        if not paths and (meant := respelled(field, root)):
+            paths = _paths(root, split_var_path(meant))
+        if paths:
+            return [history_of(build, fate, version, path) for path in paths]
+    visible, segments = shown(build, fate.last), split_var_path(field)
+    why = describe_dead_end(follow(visible.node, segments))
+    meant = _guess(visible.node, segments)
+    advice = f". Did you mean '{meant}'?" if meant else ""
+    raise NotFoundError(f"This path does not resolve in {visible.label}: {why}{advice}")
+
+
+def _paths(root: Node, segments: Items[str]) -> list[Path]:
+    """`*` stands for every item of a list."""
+    node, path, rest = follow(root, segments)
+    if rest[:1] == ("*",):
+        items = enumerate(items_at(node))
+        return [(*path, at, *below) for at, item in items for below in _paths(item, rest[1:])]
+    return [] if rest else [path]
+
+
+def _guess(root: Node, segments: list[str]) -> str | None:
+    """A near spelling, or else the first key or named item anywhere that the path ends with."""
+    if near := nearest_path(segments, root):
+        return spell_segments(near)
+    last = segments[-1]
+    found = (p for p, node in walk(root) if p and last in (p[-1], text_at(node, "name")))
+    return next((field_path(root, path) for path in found), None)

@@ -109,7 +109,7 @@ def _hint(
         labels.setdefault(outcome.values.get(position, as_written), {})[outcome.label] = None
     if list(labels) == [as_written]:
         return None
-    values = list(labels)[:_MOST_VALUES]
+    values = sorted(labels, key=lambda value: value == as_written)[:_MOST_VALUES]
     lines = [f"{value} in {listed(names)}" for value, names in labels.items()]
     if usage.unseen:
         lines.append(f"Up to {counted(usage.unseen, 'more entry point')} may use this file.")

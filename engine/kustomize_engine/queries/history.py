@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from kustomize_engine.build.facts import Applied, Copied, Instruction, Read, Substituted
 from kustomize_engine.build.field_path import spell
@@ -13,10 +13,23 @@ from kustomize_engine.build.resource import Resource
 from kustomize_engine.build.secrets import MASK
 from kustomize_engine.build.variables import VARIABLE, var_name
 from kustomize_engine.queries.masking import shown
-from kustomize_engine.queries.pairing import Difference, changes, counterpart, is_same
+from kustomize_engine.queries.pairing import Difference, changes, counterpart, is_same, reach
 from kustomize_engine.queries.wording import field_path
-from kustomize_engine.yaml.nodes import Mapping, Node, Path, Scalar, Step, find, string, text_at
+from kustomize_engine.queries.written import pointed_at
+from kustomize_engine.yaml.nodes import (
+    Mapping,
+    Node,
+    Path,
+    Scalar,
+    Step,
+    find,
+    items_at,
+    string,
+    text_at,
+)
 from kustomize_engine.yaml.spans import Span
+
+F = TypeVar("F", Applied, Copied)
 
 # Each copy can have several copies behind it.
 _DEEPEST_SOURCE = 4
@@ -59,7 +72,7 @@ class Event(NamedTuple):
     """One step of a history. `value` is the field afterwards, masked, or None if it is gone.
 
     `span` is the text to look at, and `listed` the entry that runs it, where that lies elsewhere.
-    `name` is that of the var or generator. `fields` are those that changed within a map or list.
+    `name` is that of the var, generator or object. `fields` changed within a map or list.
     """
 
     kind: str
@@ -75,6 +88,8 @@ class Event(NamedTuple):
         if self.value is None:
             is_local = self.kind == "cleanup"
             return "left out by kustomize" if is_local else f"removed by the {self.kind}"
+        if self.kind == "name-reference" and self.name:
+            return "follows"
         if self.kind == "substitution" and self.name:
             return "filled in by Flux's variable"
         return _ACTIONS.get(self.kind, f"set by {self.kind}")
@@ -137,7 +152,7 @@ def history_of(build: Build, fate: Fate, version: Resource, path: Path, depth: i
             visible = shown(build, resource)
             is_hidden |= here in visible.hidden
             value = None if here is None else find(visible.node, *here)
-            events += _Change(build, resource, here or (), old, new, depth).events(value)
+            events += _Change(build, resource, last_path, old, new, depth).events(value)
         old = new
     if step := fate.dropped_by:
         span = fate.last.span if step.kind == "cleanup" else step.span
@@ -218,7 +233,10 @@ class _Change(NamedTuple):
             return [event._replace(span=self.resource.span)]
         if event.kind in ("generator", "helm-chart", "plugin"):
             event = event._replace(name=step.span.text.strip("'\""))
-        span = self._written_at() if self.new and not event.fields else self._first_written(step)
+        if self.new is None:
+            span = self._removed_at(step)
+        else:
+            span = self._first_written(step) if event.fields else self._written_at()
         is_beside = span.path == step.span.path
         return [event._replace(span=span, listed=None if is_beside else step.span)]
 
@@ -244,6 +262,26 @@ class _Change(NamedTuple):
     def _first_written(self, step: Step) -> Span:
         values = (new for _, _, new in changes(self.old, self.new) if new and new.write)
         return next(values, step).span
+
+    def _removed_at(self, step: Step) -> Span:
+        """The operation or the field of a patch that took the value away."""
+        patches = (fact.patch for fact in self._facts(Applied, step) if fact.step is step)
+        patch, before = next(patches, None), self.resource.previous
+        if patch is None or before is None:
+            return step.span
+        if isinstance(patch, Mapping):
+            return (find(patch, *reach(before.node, patch, self.path)) or patch).span
+        for operation in items_at(patch):
+            pointer = text_at(operation, "from") or text_at(operation, "path")
+            if (path := pointed_at(before.node, pointer)) and path == self.path[: len(path)]:
+                return operation.span
+        return step.span
+
+    def _facts(self, kind: type[F], step: Step) -> Iterator[F]:
+        """Those of the kustomization that ran a step."""
+        kustomization = getattr(step, "kustomization", None)
+        layers = (layer for layer in self.build.layers if layer.kustomization is kustomization)
+        return (fact for layer in layers for fact in layer.facts_of(kind))
 
     def _origin(self, resource: Resource, path: Path) -> History | None:
         if self.depth >= _DEEPEST_SOURCE or not isinstance(self.new, Scalar):
@@ -284,13 +322,12 @@ class _Change(NamedTuple):
                 for field in (("metadata", "name"), ("metadata", "namespace")):
                     if find(site.chosen.node, *field) is write.copied:
                         source = self._origin(site.chosen, field)
-                        return event._replace(span=site.chosen.span, source=source)
+                        name = shown(self.build, site.chosen.first).label
+                        return event._replace(span=site.chosen.span, name=name, source=source)
         return event._replace(span=self.resource.span)
 
     def _by_replacement(self, event: Event, step: Step) -> Event:
-        kustomization = getattr(step, "kustomization", None)
-        layers = (layer for layer in self.build.layers if layer.kustomization is kustomization)
-        copies = (copied for layer in layers for copied in layer.facts_of(Copied))
+        copies = self._facts(Copied, step)
         copied = next((c for c in copies if c.step is step and c.after is self.resource), None)
         if copied is None:
             return event

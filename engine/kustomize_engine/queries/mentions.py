@@ -13,7 +13,13 @@ from kustomize_engine.build.layer import Layer
 from kustomize_engine.build.project import Project, builds_using
 from kustomize_engine.build.resource import Resource
 from kustomize_engine.queries.contents import loads_of
-from kustomize_engine.queries.referrals import names_of, objects_of, referrals_of
+from kustomize_engine.queries.referrals import (
+    addressed,
+    names_of,
+    namespaces_named_in,
+    objects_of,
+    referrals_of,
+)
 from kustomize_engine.workspace.decode import flag_at, mapping_at, scalar_at
 from kustomize_engine.workspace.files import Workspace, is_within
 from kustomize_engine.yaml.nodes import Mapping, Node, Scalar, find
@@ -48,6 +54,7 @@ def mentions_of(build: Build) -> list[Mention]:
     def collect(_: Layer) -> list[Mention]:
         own = [mention for layer in build.layers for mention in mentions_in(layer)]
         fields = [Mention(r.name, Way.REFERENCE, r.objects) for r in referrals_of(build)]
+        fields += [Mention(name, Way.REFERENCE, objects) for name, objects in addressed(build)]
         return [*own, *fields, *_namespaces(build, own)]
 
     return build.final.derived(mentions_of, collect)
@@ -107,6 +114,7 @@ def _namespaces(build: Build, instructions: list[Mention]) -> Iterator[Mention]:
         return
     versions = (version for resource in objects for version in resource.versions())
     found = [scalar_at(version.node, "metadata", "namespace") for version in versions]
+    found += [node for resource in objects for node in namespaces_named_in(resource.first)]
     found += [scalar_at(mention.entry, "namespace") for mention in instructions]
     for node in dict.fromkeys(found):
         if node and node.text in by_name:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager
 from itertools import chain
 from typing import NamedTuple
 from urllib.parse import quote
@@ -16,17 +15,18 @@ from kustomize_engine.build.finish import Build
 from kustomize_engine.build.project import Project, builds_using
 from kustomize_engine.build.variables import VARIABLE
 from kustomize_engine.external.address import git_address, is_http, without_credentials
-from kustomize_engine.queries.contents import Content, loads_of, use_of
-from kustomize_engine.queries.cursor import Cursor, cursor_at, is_same_text
+from kustomize_engine.queries.contents import Content, loads_of
+from kustomize_engine.queries.cursor import Cursor, cursor_at, despite_errors, holds, is_same_text
 from kustomize_engine.queries.gitops import pointers_at
+from kustomize_engine.queries.history import fates_of, history_of
 from kustomize_engine.queries.links import Link, links_of, place_of
-from kustomize_engine.queries.mending import mended_file, trial
 from kustomize_engine.queries.mentions import bases_using, builds_around, defined_in
-from kustomize_engine.queries.pairing import item_key
+from kustomize_engine.queries.pairing import reach
 from kustomize_engine.queries.paths import PathEntry, listings_of, paths_in
+from kustomize_engine.queries.written import targets_in_resource
 from kustomize_engine.workspace.files import Kind, Workspace, resolve, start_of
 from kustomize_engine.workspace.kustomization import kustomization_in
-from kustomize_engine.yaml.nodes import Mapping, Node, Path, Scalar, find, items_at, text_at
+from kustomize_engine.yaml.nodes import Mapping, Scalar
 from kustomize_engine.yaml.spans import Location, Position, Span
 
 _GIT_SITE = re.compile(r"(?:\w+://)?(?:[^/@]+@)?(github\.com|gitlab\.com)[:/]([\w./-]+?)(?:\.git)?")
@@ -53,12 +53,12 @@ def definition(
     workspace: Workspace, project: Project, path: str, position: Position
 ) -> Definition | None:
     for entry in paths_in(workspace, project, path):
-        if holds(entry.span, position) and (file := _file_of(workspace, entry)):
+        if holds(entry.span.locate(), path, position) and (file := _file_of(workspace, entry)):
             return Definition(entry.span.locate(), [start_of(file).locate()])
     if pointers := pointers_at(workspace, project, path, position):
         targets = _located(target for pointer in pointers for target in pointer.targets)
         return Definition(pointers[0].origin.span.locate(), targets)
-    with _parsing(workspace, project, path):
+    with despite_errors(workspace, project, path):
         cursor = cursor_at(workspace, project, path, position)
         for source in (builds_using, bases_using):
             builds = [build for _, build in source(workspace, project, path)]
@@ -72,21 +72,21 @@ def definition(
 def references(
     workspace: Workspace, project: Project, path: str, position: Position, *, declaration: bool
 ) -> list[Location]:
-    """What leads to the thing at a position. Without one, the entries that list the file."""
+    """What leads to the thing at a position, or changes it. Else the entries that list the file."""
     for entry in paths_in(workspace, project, path):
-        if holds(entry.span, position):
+        if holds(entry.span.locate(), path, position):
             return _listings(workspace, project, entry.target(workspace).path)
-    with _parsing(workspace, project, path):
+    with despite_errors(workspace, project, path):
         cursor = cursor_at(workspace, project, path, position)
         builds = builds_around(workspace, project, [path])
-        wanted = set(_meant(builds, cursor))
-        if wanted:
-            builds += builds_around(workspace, project, {place.path for place in wanted} - {path})
-            uses = (
-                link.span for build in builds for link in links_of(build) if _leads_to(link, wanted)
-            )
-            found = set(_located(uses))
-            return sorted(found | wanted if declaration else found - wanted)
+        named = _named(builds, cursor)
+        wanted = set(named or _located(_on_field(cursor, _all_targets(builds))))
+        found = set() if named else set(_located(_overrides(builds, cursor)))
+        builds += builds_around(workspace, project, {place.path for place in wanted} - {path})
+        links = (link for build in builds for link in links_of(build))
+        found.update(_located(link.span for link in links if _leads_to(link, wanted)))
+    if wanted or found:
+        return sorted(found | wanted if declaration else found - wanted)
     is_kustomization = cursor.content is Content.KUSTOMIZATION
     return _listings(workspace, project, os.path.dirname(path) if is_kustomization else path)
 
@@ -99,17 +99,6 @@ def document_links(workspace: Workspace, project: Project, path: str) -> list[Do
         elif entry.is_remote and (address := _web_address(entry.text)):
             links.append(DocumentLink(entry.span.locate(), address, is_remote=True))
     return list({link.location: link for link in links}.values())
-
-
-def _parsing(workspace: Workspace, project: Project, path: str) -> AbstractContextManager[None]:
-    """A half-typed line would otherwise take its whole document out of the builds."""
-    is_yaml = use_of(workspace, project, path) not in (Content.ENV, Content.DATA, Content.OTHER)
-    return trial(workspace, mended_file(workspace, path) if is_yaml else {})
-
-
-def holds(span: Span, position: Position) -> bool:
-    _, start, end = span.locate()
-    return start <= position <= end
 
 
 def _located(spans: Iterable[Span]) -> list[Location]:
@@ -149,6 +138,18 @@ def _leads_to(link: Link, wanted: set[Location]) -> bool:
     return any(span.path in paths and span.locate() in wanted for span in link.targets)
 
 
+def _is_under(cursor: Cursor, span: Span) -> bool:
+    return holds(span.locate(), cursor.file, cursor.position)
+
+
+def _overrides(builds: list[Build], cursor: Cursor) -> Iterator[Span]:
+    """The patches and other instructions that change the resource's field under the cursor."""
+    for build in builds if cursor.scalar else ():
+        for version, path in targets_in_resource(build, cursor):
+            for fate in fates_of(build, version):
+                yield from (e.span for e in history_of(build, fate, version, path).events[1:])
+
+
 def _links_at(builds: list[Build], cursor: Cursor) -> list[Link]:
     """The links under the cursor, each with the text there for its span. The innermost win."""
     inner = cursor.node if cursor.key and cursor.key.text in _SELECTOR_KEYS else None
@@ -158,27 +159,32 @@ def _links_at(builds: list[Build], cursor: Cursor) -> list[Link]:
         for link in links_of(build)
         for span in (link.span, *link.also)
         if span.path == cursor.file
-        and (holds(span, cursor.position) or (inner and link.also and inner.span.contains(span)))
+        and (_is_under(cursor, span) or (inner and link.also and inner.span.contains(span)))
     ]
     narrowest = min((link.span.end - link.span.start for link in found), default=0)
     return [link for link in found if link.span.end - link.span.start == narrowest]
 
 
-def _meant(builds: list[Build], cursor: Cursor) -> list[Location]:
-    """The definitions that the cursor is on, or else those that it leads to."""
+def _named(builds: list[Build], cursor: Cursor) -> list[Location]:
+    """The object or var that the cursor is on, or else what its text leads to."""
     declared = [step.span for build in builds for step in build.top.variables.values()]
     declared += [r.span for build in builds for layer in build.layers for r in defined_in(layer)]
-    targets = [span for build in builds for link in links_of(build) for span in link.targets]
+    onward = (target for link in _links_at(builds, cursor) for target in link.targets)
+    return _located(_on_field(cursor, declared) or onward)
+
+
+def _all_targets(builds: list[Build]) -> Iterator[Span]:
+    return (span for build in builds for link in links_of(build) for span in link.targets)
+
+
+def _on_field(cursor: Cursor, spans: Iterable[Span]) -> list[Span]:
+    """Those under the cursor. A key and its single value count as one place."""
     key = isinstance(cursor.parent, Mapping) and cursor.parent.keys.get(str(cursor.path[-1]))
     here = [cursor.position]
     if key and isinstance(cursor.node, Scalar):
         here += [key.span.locate().start, cursor.node.span.locate().start]
-
-    def under_cursor(spans: list[Span]) -> list[Span]:
-        return [s for s in spans if s.path == cursor.file and any(holds(s, at) for at in here)]
-
-    onward = [target for link in _links_at(builds, cursor) for target in link.targets]
-    return _located(under_cursor(declared) or onward or under_cursor(targets))
+    own = (span for span in spans if span.path == cursor.file)
+    return [span for span in own if any(holds(span.locate(), cursor.file, at) for at in here)]
 
 
 def _implied(builds: list[Build], cursor: Cursor) -> Iterator[Link]:
@@ -202,22 +208,5 @@ def _patched(build: Build, cursor: Cursor, scalar: Scalar) -> Iterator[Link]:
     for fact in (fact for layer in build.layers for fact in layer.facts_of(Applied)):
         if fact.patch and is_same_text(fact.patch.span, cursor.root.span):
             for resource in fact.selected:
-                path = counterpart(cursor.root, cursor.path, resource.node)
+                path = reach(cursor.root, resource.node, cursor.path)
                 yield Link(scalar.span, (place_of(resource.node, path) or resource.span,))
-
-
-def counterpart(patch: Node, path: Path, target: Node) -> Path:
-    """How far a path of a merge patch leads in its target, whose lists have their own order."""
-    reached: Path = ()
-    for depth, step in enumerate(path):
-        if isinstance(step, int):
-            item = find(patch, *path[: depth + 1])
-            key = (item and item_key(item)) or ""
-            values = [text_at(other, key) for other in items_at(target, *reached)]
-            if not key or text_at(item, key) not in values:
-                break
-            step = values.index(text_at(item, key))
-        if find(target, *reached, step) is None:
-            break
-        reached = (*reached, step)
-    return reached

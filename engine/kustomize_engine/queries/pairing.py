@@ -8,7 +8,16 @@ from collections.abc import Sequence as Items
 from functools import lru_cache, partial
 from typing import NamedTuple, TypeVar
 
-from kustomize_engine.yaml.nodes import Mapping, Node, Path, Scalar, Sequence, find, text_at
+from kustomize_engine.yaml.nodes import (
+    Mapping,
+    Node,
+    Path,
+    Scalar,
+    Sequence,
+    find,
+    items_at,
+    text_at,
+)
 from kustomize_engine.yaml.scalars import value_of
 from kustomize_engine.yaml.spans import LocatedError
 
@@ -84,6 +93,23 @@ def counterpart(one: Node, other: Node, path: Path) -> Path | None:
             return None
         one, other, found = child, other_child, (*found, there)
     return found
+
+
+def reach(one: Node, other: Node, path: Path) -> Path:
+    """How far a path leads in a merge patch or its target, whose lists have their own order."""
+    reached: Path = ()
+    for depth, step in enumerate(path):
+        if isinstance(step, int):
+            item = find(one, *path[: depth + 1])
+            key = (item and item_key(item)) or ""
+            values = [text_at(there, key) for there in items_at(other, *reached)]
+            if not key or text_at(item, key) not in values:
+                break
+            step = values.index(text_at(item, key))
+        if find(other, *reached, step) is None:
+            break
+        reached = (*reached, step)
+    return reached
 
 
 def changes(old: Node | None, new: Node | None, path: Path = ()) -> Iterator[Difference]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from kustomize_engine.build.project import Project, builds_using
 from kustomize_engine.external.address import is_remote
-from kustomize_engine.queries.contents import Content, inline_use, schema_of
+from kustomize_engine.queries.contents import Content, inline_use, schema_of, use_of
 from kustomize_engine.queries.mending import readable
 from kustomize_engine.workspace.files import (
     Entry,
@@ -142,10 +142,10 @@ def listings_above(workspace: Workspace, path: str) -> list[PathEntry]:
     return found
 
 
-def listed_use(workspace: Workspace, path: str) -> Content | None:
-    """What a file is, where a kustomization above it says so. Builds nothing."""
-    entries = listings_above(workspace, path)
-    return next(filter(None, (_USES.get(entry.keys[0]) for entry in entries)), None)
+def quick_use_of(workspace: Workspace, project: Project, path: str) -> Content | None:
+    """`use_of`, without building anything where a kustomization above the file lists it."""
+    uses = (_USES.get(entry.keys[0]) for entry in listings_above(workspace, path))
+    return next(filter(None, uses), None) or use_of(workspace, project, path)
 
 
 @memoised

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from kustomize_engine.build.facts import Reference
 from kustomize_engine.build.finish import Build
 from kustomize_engine.build.resource import CLUSTER, Resource
+from kustomize_engine.queries.addresses import addresses_in
 from kustomize_engine.yaml.nodes import Mapping, Node, Path, Scalar, find, items_at, text_at, walk
 
 _BY_KEY = {
@@ -66,7 +67,7 @@ def kind_by_shape(root: Node | None, path: Path) -> str:
     if key == "namespace":
         return "Namespace" if find(root, *path[:-1], "name") or holder == "metadata" else ""
     if key != "name":
-        return _BY_KEY.get(key) or _data_kind(_DATA_KEY(key))
+        return _BY_KEY.get(key) or _data_kind(_DATA_KEY(key)) or "Secret" * key.endswith("Secret")
     if holder in ("", "metadata"):
         return ""
     if keys == ["secrets", "name"] and text_at(root, "kind") == "ServiceAccount":
@@ -101,7 +102,16 @@ def objects_of(build: Build) -> list[Resource]:
 
 
 def referrals_of(build: Build) -> list[Referral]:
-    return build.final.derived(referrals_of, lambda _: list(_Resolver(build).referrals()))
+    return build.final.derived(referrals_of, lambda _: list(_resolver(build).referrals()))
+
+
+def addressed(build: Build) -> Iterator[tuple[Scalar, tuple[Resource, ...]]]:
+    """The names within host names and the like, and their objects where the build has them."""
+    return _resolver(build).addressed()
+
+
+def _resolver(build: Build) -> _Resolver:
+    return build.final.derived(_Resolver, lambda _: _Resolver(build))
 
 
 class _Resolver:
@@ -125,6 +135,13 @@ class _Resolver:
                 if (resource.first, path) not in followed:
                     yield Referral(resource, path, name, self._find(resource, path, name, [kind]))
 
+    def addressed(self) -> Iterator[tuple[Scalar, tuple[Resource, ...]]]:
+        for resource in self._objects:
+            for address in resource.derived(addresses_in, addresses_in):
+                named = filter(address.fits, self._by_name.get(address.name.text, ()))
+                if found := _best(list(named), address.name.text, resource, address.namespace):
+                    yield address.name, found
+
     def _followed(self, references: list[Reference]) -> Referral:
         referrer, path, name = references[0][:3]
         chosen = tuple(filter(None, (found.own or found.chosen for found in references)))
@@ -138,12 +155,18 @@ class _Resolver:
         self, referrer: Resource, path: Path, name: Scalar, kinds: Iterable[str]
     ) -> tuple[Resource, ...]:
         stated = text_at(referrer.node, *path[:-1], "namespace") if path[-1] == "name" else ""
-        found = [
-            resource
-            for resource in self._by_name.get(name.text, ())
-            if resource.id.kind in kinds and _is_in_reach(resource, referrer.scope, stated)
-        ]
-        return tuple([resource for resource in found if resource.id.name == name.text] or found)
+        named = [r for r in self._by_name.get(name.text, ()) if r.id.kind in kinds]
+        found = _best(named, name.text, referrer, stated)
+        # An object without a namespace goes to whichever one it is applied in.
+        return found or tuple(r for r in named if stated and not r.id.namespace)
+
+
+def _best(
+    named: list[Resource], name: str, referrer: Resource, namespace: str
+) -> tuple[Resource, ...]:
+    """Those in reach. The ones that have the name now win over those that once had it."""
+    found = [resource for resource in named if _is_in_reach(resource, referrer.scope, namespace)]
+    return tuple([resource for resource in found if resource.id.name == name] or found)
 
 
 def _is_in_reach(resource: Resource, scope: str, stated: str) -> bool:
@@ -165,9 +188,14 @@ def _shaped(resource: Resource) -> list[tuple[Path, Scalar, str]]:
         (path, node, kind)
         for path, node in nodes
         if isinstance(node, Scalar) and node.text and isinstance(path[-1], str)
-        if path[-1].endswith(("name", "Name", "namespace", "Account"))
+        if path[-1].endswith(("name", "Name", "namespace", "Account", "Secret"))
         if (kind := kind_by_shape(resource.node, path))
     ]
+
+
+def namespaces_named_in(resource: Resource) -> list[Scalar]:
+    """Such as those of a binding's subjects."""
+    return [node for _, node, kind in resource.derived(_shaped, _shaped) if kind == "Namespace"]
 
 
 def key_uses(referral: Referral) -> Iterator[Scalar]:

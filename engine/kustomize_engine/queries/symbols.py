@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from kustomize_engine.build.entry_points import build_of
 from kustomize_engine.build.project import Project, entry_points
 from kustomize_engine.build.resource import id_of
-from kustomize_engine.queries.contents import Content, content_of, use_of
+from kustomize_engine.queries.contents import GENERATOR_INPUTS, Content, content_of, use_of
 from kustomize_engine.queries.cursor import inline_documents
 from kustomize_engine.queries.mending import readable
 from kustomize_engine.queries.mentions import defined_in
@@ -36,7 +36,7 @@ class Symbol(NamedTuple):
 
 def document_symbols(workspace: Workspace, project: Project, path: str) -> list[Symbol]:
     use = use_of(workspace, project, path)
-    if use in (Content.ENV, Content.DATA):
+    if use in GENERATOR_INPUTS:
         return []
     symbols: list[Symbol] = []
     for document in documents(workspace, path):

@@ -8,12 +8,13 @@ import os
 import sys
 from collections.abc import Iterator
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 from kustomize_engine.build.entry_points import EntryPoint
 from kustomize_engine.build.project import Project, entry_points
 from kustomize_engine.external.program import ExternalError
 from kustomize_engine.external.revision import find_commit
-from kustomize_engine.queries.comparison import Side, compare
+from kustomize_engine.queries.comparison import Side, compare, likeness
 from kustomize_engine.queries.layers import present_side
 from kustomize_engine.queries.past import Past, concerns
 from kustomize_engine.queries.preview import Printer, fails
@@ -23,7 +24,14 @@ from kustomize_ls.cli.common import add_build_flags, options_from, printable
 from kustomize_ls.cli.targets import TARGET_HELP, entry_point_named, project_around
 
 _WRONG_CALL = 2
+_LIKENESS_OF_A_MOVE = 0.5
 _COLOURS = {"+": "\x1b[32m", "-": "\x1b[31m", "@": "\x1b[36m"}
+
+
+class _Pair(NamedTuple):
+    left: Side
+    right: Side
+    has_moved: bool = False
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -47,7 +55,9 @@ def run(arguments: argparse.Namespace) -> int:
             past = Past(commit, os.path.realpath(folder))
             return _print(_pairs(workspace, project, past, named, here, arguments.revision))
     except ExternalError as error:
-        print(printable(f"kustomize-ls diff: {error}"), file=sys.stderr)
+        is_directory = os.path.isdir(arguments.revision)
+        advice = ". To compare one directory, use --entry-point" * is_directory
+        print(printable(f"kustomize-ls diff: {error}{advice}"), file=sys.stderr)
         return _WRONG_CALL
 
 
@@ -65,21 +75,28 @@ def _pairs(
     named: list[EntryPoint],
     here: str,
     revision: str,
-) -> Iterator[tuple[Side, Side]]:
+) -> Iterator[_Pair]:
+    """A new entry point that renders most of the objects of one that is gone has moved."""
+    gone = [] if named else list(past.gone(workspace, project, here, revision))
     for entry_point in named or entry_points(workspace, project):
         if named or concerns(workspace, entry_point, here):
-            present = present_side(workspace, project, entry_point)
-            yield past.side(project, entry_point, revision), present
-    if not named:
-        yield from past.gone(workspace, project, here, revision)
+            then = past.side(project, entry_point, revision)
+            now = present_side(workspace, project, entry_point)
+            shares = [] if then.builds else [likeness(earlier, now) for earlier, _ in gone]
+            if max(shares, default=0) > _LIKENESS_OF_A_MOVE:
+                yield _Pair(gone.pop(shares.index(max(shares)))[0], now, has_moved=True)
+            else:
+                yield _Pair(then, now)
+    yield from (_Pair(*sides) for sides in gone)
 
 
-def _print(pairs: Iterator[tuple[Side, Side]]) -> int:
+def _print(pairs: Iterator[_Pair]) -> int:
     """1 if an entry point that changed does not build now."""
     printer, is_broken = Printer(readable=True), False
     has_colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
-    for left, right in pairs:
-        parts = compare(left, right, printer).unified()
+    for left, right, has_moved in pairs:
+        comparison = compare(left, right, printer)
+        parts = comparison.unified() or [comparison.header()] * has_moved
         is_broken |= bool(parts) and any(map(fails, right.builds))
         for line in "".join(part.text for part in parts).split("\n")[:-1]:
             colour = _COLOURS.get(line[0]) if has_colour else None

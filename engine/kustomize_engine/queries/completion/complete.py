@@ -12,15 +12,13 @@ from kustomize_engine.queries.completion.object_fields import ObjectFields
 from kustomize_engine.queries.completion.scope import Scope
 from kustomize_engine.queries.completion.slot import MARK, Slot, slot_at
 from kustomize_engine.queries.completion.suggestion import Suggestion
-from kustomize_engine.queries.contents import Content, use_of
-from kustomize_engine.queries.paths import listed_use
+from kustomize_engine.queries.contents import NOT_OURS, OBJECTS, Content
+from kustomize_engine.queries.paths import quick_use_of
 from kustomize_engine.rules.edits import spell_string
 from kustomize_engine.workspace.files import Workspace, documents, plain_source
 from kustomize_engine.yaml.nodes import fields_at
 from kustomize_engine.yaml.spans import Location, Position
 
-_OBJECTS = (Content.RESOURCE, Content.PATCH)
-_NOT_YAML = (Content.ENV, Content.DATA, Content.OTHER)
 _OPEN_VARIABLE = re.compile(r"(?<!\$)(?:\$\$)*\$\{#?(\w*)$")
 _REST_OF_VARIABLE = re.compile(r"(\w*)([^\s$}]*\}|:[-=])?")
 
@@ -43,8 +41,8 @@ def completions(
 ) -> list[Completion]:
     if variables := _flux_variables(workspace, project, path, position):
         return variables
-    use = listed_use(workspace, path) or use_of(workspace, project, path)
-    found = [] if use in _NOT_YAML else documents(workspace, path)
+    use = quick_use_of(workspace, project, path)
+    found = [] if use in NOT_OURS else documents(workspace, path)
     slot = slot_at(found, position, use) if found else None
     if slot is None:
         return []
@@ -83,7 +81,7 @@ def _suggest(
     content, schema = slot.cursor.content, slot.cursor.schema
     is_patch_value = content is Content.JSON_PATCH and slot.path[1:2] == ("value",)
     is_new = content is Content.OTHER and all(MARK in key for key in fields_at(slot.root))
-    if content in _OBJECTS or is_patch_value or (is_new and slot.is_key and not slot.path):
+    if content in OBJECTS or is_patch_value or (is_new and slot.is_key and not slot.path):
         return ObjectFields(Scope(workspace, project, slot)).suggestions()
     slot, field = own_fields.settled(slot, schema) if schema else (slot, None)
     if field is None:
@@ -115,6 +113,8 @@ def _spelled(slot: Slot, position: Position, suggestion: Suggestion) -> Completi
         if len(typed) < len(slot.before):
             text, match, typed = head + text, head + match, slot.before
         text, snippet = f"- {text}", snippet and f"- {snippet}"
+    if slot.needs_space:
+        text = f" {text}"
     line, column = position
     start, end = Position(line, max(column - len(typed), 0)), Position(line, column + len(rest))
     return Completion(suggestion, Location(slot.cursor.file, start, end), match, text, snippet)

@@ -13,8 +13,7 @@ from kustomize_engine.queries.completion.scope import Scope
 from kustomize_engine.queries.completion.slot import MARK, Slot
 from kustomize_engine.queries.completion.suggestion import Suggestion, values
 from kustomize_engine.queries.contents import Content
-from kustomize_engine.queries.navigation import counterpart
-from kustomize_engine.queries.pairing import item_key
+from kustomize_engine.queries.pairing import item_key, reach
 from kustomize_engine.validation.definitions import CRD, defined_type, schema_for, served_versions
 from kustomize_engine.yaml.json_text import go_json
 from kustomize_engine.yaml.nodes import (
@@ -32,6 +31,8 @@ from kustomize_schemas.resource_schema import Schema
 
 _HEADER = ("apiVersion", "kind", "metadata")
 _DIRECTIVE = "How this merges: `delete` removes it, and `replace` discards what the target has."
+_QUANTITIES = (("resources", "limits"), ("resources", "requests"))
+_RESOURCES = ("cpu", "memory", "ephemeral-storage", "storage")
 _MOST_OBJECTS = 20
 _NO_ID = ResId("", "", "", "", "")
 
@@ -92,6 +93,8 @@ class ObjectFields:
             yield from (
                 Suggestion(k, "key", resource.label) for k in fields_at(node) if k not in present
             )
+        if self.path[-2:] in _QUANTITIES:
+            yield from (Suggestion(key, "key") for key in _RESOURCES if key not in present)
         if not known and self.path[:1] != ("metadata",) and not (schema and schema.values):
             yield from (found for found in self._keys_of_peers() if found.text not in present)
         if self.is_merge and "$patch" not in present:
@@ -168,7 +171,7 @@ class ObjectFields:
     def _in_targets(self, path: Path) -> Iterator[tuple[Resource, Node | None]]:
         for resource in self.scope.targets[:_MOST_OBJECTS] if self.is_merge and self.root else ():
             assert self.root is not None
-            reached = counterpart(self.root, path, resource.node)
+            reached = reach(self.root, resource.node, path)
             if len(reached) == len(path):
                 yield resource, find(resource.node, *reached)
 

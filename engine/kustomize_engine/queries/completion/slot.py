@@ -20,7 +20,8 @@ from kustomize_engine.yaml.spans import Position
 MARK = "\ue000"
 
 _LONG_DOCUMENT = 600
-_LONG_BLOCK = 60
+_LONG_BLOCKS = (60, 6)
+_IS_KEY = re.compile(r" *(?:- +)*[\w$]+:").fullmatch
 _IS_BARE = re.compile(r" *+(?:- ++)*+(?![\"'{\[#|>])(?:[^\s:]|:(?=\S)| +(?=[^\s#]))* *").fullmatch
 _COLON_FOLLOWS = re.compile(r"""[^\s:,]*\s*:(?:\s|$)|[^\s:,]*["']:""").match
 
@@ -30,7 +31,8 @@ class Slot:
     """`path` leads to the value being typed or, for a key, to its map.
 
     `before` and `after` are the scalar's text around the cursor. `margin` is how far the scalar
-    stands from its line's indentation. `needs_dash` says that a list item's `- ` is not typed yet.
+    stands from its line's indentation. `needs_dash` says that a list item's `- ` is not typed yet,
+    and `needs_space` the same of the space after a colon.
     In an inline patch or plugin config, `outer` is the slot of the string that holds it.
     """
 
@@ -42,6 +44,7 @@ class Slot:
     style: str
     in_flow: bool
     needs_dash: bool = False
+    needs_space: bool = False
     has_colon: bool = False
     margin: int = 0
     outer: Slot | None = None
@@ -78,18 +81,25 @@ def slot_at(found: list[Document], position: Position, use: Content | None) -> S
     if not 0 <= at < len(lines):
         return None
     before, after = lines[at][: position.column], lines[at][position.column :]
-    lines[at] = before + MARK + after
-    if len(lines) > _LONG_DOCUMENT and use is not Content.KUSTOMIZATION:
-        lines = _pruned(lines, at)
+    needs_space = bool(_IS_KEY(before)) and not after.strip()
+    lines[at] = before + " " * needs_space + MARK + after
+    for longest in _LONG_BLOCKS:
+        if len(lines) > _LONG_DOCUMENT and use is not Content.KUSTOMIZATION:
+            lines = _pruned(lines, longest)
     slot = _find(source.path, lines, use)
     if slot is None:
         return None
     margin = len(before.lstrip(" ")) - len(slot.before)
-    return replace(slot, has_colon=bool(_COLON_FOLLOWS(after)), margin=max(margin, 0))
+    has_colon = bool(_COLON_FOLLOWS(after))
+    return replace(slot, has_colon=has_colon, needs_space=needs_space, margin=max(margin, 0))
+
+
+def _marked(lines: list[str]) -> int:
+    return next(number for number, line in enumerate(lines) if MARK in line)
 
 
 def _find(path: str, lines: list[str], use: Content | None) -> Slot | None:
-    at = next(number for number, line in enumerate(lines) if MARK in line)
+    at = _marked(lines)
     for document, line, ending in _readings(path, lines, at):
         cursor = cursor_in(document, Position(at, line.index(MARK)), use)
         while cursor.outer:
@@ -146,9 +156,9 @@ def _readings(path: str, lines: list[str], at: int) -> Iterator[tuple[Document, 
         yield mended(path, draft, keep=at), draft[at], end
 
 
-def _pruned(lines: list[str], at: int) -> list[str]:
-    """Empties the long blocks that a line is not in, so that a huge CRD is quick to parse."""
-    kept = list(lines)
+def _pruned(lines: list[str], longest: int) -> list[str]:
+    """Empties the long blocks that the mark is not in, so that a huge CRD is quick to parse."""
+    kept, at = list(lines), _marked(lines)
     opened: list[tuple[int, int]] = []
     for number, line in enumerate([*lines, "."]):
         text = line.lstrip(" ")
@@ -156,7 +166,7 @@ def _pruned(lines: list[str], at: int) -> list[str]:
             depth = len(line) - len(text) + text.startswith("- ")
             while opened and opened[-1][0] >= depth:
                 first = opened.pop()[1]
-                is_block = number - first > _LONG_BLOCK and lines[first].endswith(":")
+                is_block = number - first > longest and lines[first].endswith((":", "|", "|-"))
                 if is_block and not first <= at < number:
                     kept[first + 1 : number] = [""] * (number - first - 1)
             opened.append((depth, number))

@@ -13,6 +13,8 @@ from kustomize_engine.yaml.key_order import sorted_keys
 from kustomize_engine.yaml.nodes import Mapping, Node, Scalar, Sequence, mapping, sequence
 from kustomize_engine.yaml.spans import LocatedError
 
+VALUE_LINES = 12
+
 _LINES_OF_A_VALUE = 8
 _LONGEST_VALUE = 600
 

@@ -4,37 +4,67 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from collections.abc import Sequence as Items
+from itertools import product
 
 from kustomize_engine.build.facts import Read
 from kustomize_engine.build.finish import Build
 from kustomize_engine.build.variables import var_name
 from kustomize_engine.queries.history import Event, Fate, History, fates_of, history_of
 from kustomize_engine.queries.hover.answers import Answer
-from kustomize_engine.queries.hover.excerpts import diff_excerpt, yaml_excerpt
+from kustomize_engine.queries.hover.excerpts import VALUE_LINES, diff_excerpt, yaml_excerpt
 from kustomize_engine.queries.hover.markdown import Links, bullets, code, paragraphs
 from kustomize_engine.queries.pairing import counterpart, is_same
+from kustomize_engine.queries.referrals import DATA_FIELDS, key_uses, referrals_of
 from kustomize_engine.queries.wording import brief, field_path
 from kustomize_engine.queries.written import Target
-from kustomize_engine.yaml.nodes import Node, Scalar
+from kustomize_engine.rules.suggest import listed
+from kustomize_engine.yaml.nodes import Node, Scalar, find
 
 _MOST_TARGETS = 10
 _MOST_STEPS = 16
-_VALUE_LINES = 12
 
 
-def field_answers(
-    build: Build, targets: Items[Target], links: Links, *, names_object: bool = False
-) -> Iterator[Answer]:
+def field_answers(build: Build, targets: Items[Target], links: Links) -> Iterator[Answer]:
+    """Objects are named only where there are several, or where that tells two values apart."""
+    answers: dict[Answer, list[str]] = {}
     for version, path in targets[:_MOST_TARGETS]:
-        fates = fates_of(build, version)
-        for fate in fates:
+        for fate in fates_of(build, version):
             history = history_of(build, fate, version, path)
-            is_named = names_object or len(targets) > 1 or len(fates) > 1
-            headline = value_of(history.value)
-            if is_named:
-                headline += f" for {code(history.label)}"
-            readers = _readers(build, fate, history, links)
-            yield Answer(headline, paragraphs(chain(history, links), _excerpt(history), readers))
+            answers.setdefault(_answer(build, fate, history, links), []).append(code(history.label))
+    labels: dict[str, list[str]] = {}
+    for answer, own in answers.items():
+        labels.setdefault(answer.headline, []).extend(own)
+    for (headline, details, is_dull), own in answers.items():
+        if len(labels) > 1 or len(targets) > 1:
+            headline += f" for {listed(labels[headline])}"
+        if details and len(answers) > 1:
+            details = paragraphs(f"{listed(own)}:", details)
+        yield Answer(headline, details, is_dull)
+
+
+def _answer(build: Build, fate: Fate, history: History, links: Links) -> Answer:
+    is_as_written = [event.kind for event in history.events] == ["written"]
+    if history.value is None or isinstance(history.value, Scalar):
+        headline = value_of(history.value)
+    else:
+        headline = "As written" if is_as_written else "Changed"
+    steps = "" if is_as_written else chain(history, links)
+    details = paragraphs(steps, _excerpt(history), _readers(build, fate, history, links))
+    return Answer(headline, details, is_as_written)
+
+
+def picked_values(build: Build, target: Target, links: Links) -> Iterator[Answer]:
+    """What the `key` of a `configMapKeyRef` or the like holds."""
+    key = find(target.version.node, *target.path)
+    if not isinstance(key, Scalar) or target.path[-1] != "key":
+        return
+    for referral in referrals_of(build):
+        if referral.referrer.first is target.version and key in key_uses(referral):
+            for resource, field in product(referral.objects, DATA_FIELDS):
+                if find(resource.node, field, key.text):
+                    history = history_of(build, Fate(resource), resource, (field, key.text))
+                    details = paragraphs(chain(history, links), _excerpt(history))
+                    yield Answer(f"Holds {value_of(history.value)}", details)
 
 
 def value_of(node: Node | None) -> str:
@@ -72,7 +102,9 @@ def _step(event: Event, links: Links) -> str:
     if event.listed and not event.name:
         words.append(f"(listed at {links.to(event.listed)})")
     text = " ".join(words)
-    if source := event.source:
+    if event.fields:
+        text += f": {listed(map(code, event.fields), 2)}"
+    elif (source := event.source) and event.kind != "name-reference":
         text += f", from {code(field_path(source.root, source.path))} of {code(source.label)}"
     return text
 
@@ -81,12 +113,12 @@ def _excerpt(history: History) -> str:
     """A map or a list as it changed, and a long text as it prints."""
     first, last = history.events[0].value, history.value
     if isinstance(last, Scalar):
-        return yaml_excerpt(last, _VALUE_LINES) if "\n" in last.text else ""
+        return yaml_excerpt(last, VALUE_LINES) if "\n" in last.text else ""
     if first is None or last is None or is_same(first, last):
         return ""
     if type(first) is type(last):
-        return diff_excerpt(first, last, _VALUE_LINES)
-    return yaml_excerpt(last, _VALUE_LINES)
+        return diff_excerpt(first, last, VALUE_LINES)
+    return yaml_excerpt(last, VALUE_LINES)
 
 
 def _readers(build: Build, fate: Fate, history: History, links: Links) -> str:

@@ -106,9 +106,9 @@ def _of_variable(build: Build, read: Read, links: Links) -> Answer:
         for path, old, _ in changes(before.node, after.node)
         if name in VARIABLE.findall(text_at(old))
     ]
-    headline, details = selectors.source_value(build, read, links)
+    source = selectors.source_value(build, read, links)
     uses = ["Filled in:", selectors.values_at(build, places)] if places else ["Filled in nowhere."]
-    return Answer(headline, paragraphs(details, *uses))
+    return Answer(source.headline, paragraphs(source.details, *uses))
 
 
 def _of_literal(build: Build, effects: Effects, cursor: Cursor, links: Links) -> Iterator[Answer]:
@@ -117,7 +117,7 @@ def _of_literal(build: Build, effects: Effects, cursor: Cursor, links: Links) ->
             if pair.field == "literals" and _holds(pair.entry, cursor):
                 assert isinstance(fact, Generated)
                 targets = targets_of_pair(layer, fact, pair)
-                yield from field_answers(build, targets, links, names_object=True)
+                yield from field_answers(build, targets, links)
 
 
 def _of_whole(build: Build, facts: list[Effect], links: Links) -> Iterator[Answer]:

@@ -7,7 +7,7 @@ import re
 
 from kustomize_engine.build.project import Project
 from kustomize_engine.build.resource import id_of
-from kustomize_engine.queries.contents import Content
+from kustomize_engine.queries.contents import OBJECTS
 from kustomize_engine.queries.cursor import Cursor
 from kustomize_engine.queries.hover.markdown import code, escaped, paragraphs
 from kustomize_engine.queries.wording import cut
@@ -22,7 +22,6 @@ from kustomize_schemas.resource_schema import Schema
 
 _LONGEST_DESCRIPTION = 700
 _MOST_VALUES = 8
-_OBJECTS = (Content.RESOURCE, Content.PATCH)
 _KUBERNETES_DOCS = re.compile(r"(https://(?:[\w-]+\.)*(?:kubernetes|k8s)\.io/[\w./#-]*[\w/])")
 
 
@@ -30,7 +29,7 @@ def manual(workspace: Workspace, project: Project, cursor: Cursor, target: Targe
     """`target` tells the object's type where a patch does not."""
     if target:
         identity, path = target.version.id, target.path
-    elif cursor.content in _OBJECTS and cursor.root:
+    elif cursor.content in OBJECTS and cursor.root:
         is_item = id_of(cursor.root).kind.endswith("List") and len(cursor.path) > 2
         identity = id_of(cursor.nodes[2 * is_item])
         path = cursor.path[2 * is_item :]

@@ -19,6 +19,8 @@ from kustomize_engine.rules.suggest import listed
 
 _LINES = 40
 _MOST_EXCERPTS = 3
+_MOST_COMPARED = 30
+_MOST_NAMES = 6
 
 
 def rendered(build: Build, versions: Iterable[Resource], links: Links) -> Iterator[Answer]:
@@ -58,22 +60,33 @@ def _fate(build: Build, fate: Fate, links: Links) -> str:
 
 def changed(build: Build, changes: list[Change], preface: str = "") -> Answer:
     lines = max(_LINES // max(len(changes), 1), 12)
-    diffs = [_diff(build, change, lines) for change in changes[:_MOST_EXCERPTS]]
+    groups: dict[tuple[str, str], list[Change]] = {}
+    for change in changes[:_MOST_COMPARED]:
+        groups.setdefault((_verb(change), _diff(build, change, lines)), []).append(change)
+    first = list(groups.items())[:_MOST_EXCERPTS]
     if len(changes) == 1:
-        return Answer(_title(build, changes[0]), paragraphs(preface, *diffs))
-    titles = (_title(build, change) for change in changes)
-    sections = [paragraphs(title, diff) for diff, title in zip(diffs, titles, strict=False)]
-    rest = bullets(changes[_MOST_EXCERPTS:], lambda change: _title(build, change))
-    headline = f"Changes {counted(len(changes), 'object')}"
-    return Answer(headline, paragraphs(preface, *sections, rest))
+        [(verb, diff)] = groups
+        return Answer(f"{verb} {_names(build, changes)}", paragraphs(preface, diff))
+    sections = [
+        paragraphs(f"{_names(build, group)}:", diff) if diff else f"{verb} {_names(build, group)}"
+        for (verb, diff), group in first
+    ]
+    covered = {change for _, group in first for change in group}
+    rest = [change for change in changes if change not in covered]
+    others = f"Also {_names(build, rest)}" if rest else ""
+    details = paragraphs(preface, *sections, others)
+    return Answer(f"Changes {counted(len(changes), 'object')}", details)
 
 
-def _title(build: Build, change: Change) -> str:
-    before, after = change
-    if before:
-        return f"{'Changes' if after else 'Deletes'} {name_of(build, before)}"
-    assert after is not None
-    return f"Adds {name_of(build, after)}"
+def _verb(change: Change) -> str:
+    return "Adds" if change.before is None else "Changes" if change.after else "Deletes"
+
+
+def _names(build: Build, changes: list[Change]) -> str:
+    versions = list(filter(None, (before or after for before, after in changes)))
+    names = [name_of(build, version) for version in versions[:_MOST_NAMES]]
+    more = len(versions) - len(names)
+    return listed([*names, f"{more} more"] if more else names, _MOST_NAMES + 1)
 
 
 def _diff(build: Build, change: Change, lines: int) -> str:

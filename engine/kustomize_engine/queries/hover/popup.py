@@ -8,12 +8,12 @@ from typing import NamedTuple
 from kustomize_engine.build.facts import Generated
 from kustomize_engine.build.finish import Build
 from kustomize_engine.build.project import Project
-from kustomize_engine.queries.contents import Content
-from kustomize_engine.queries.cursor import Cursor, cursor_at
+from kustomize_engine.queries.contents import GENERATOR_INPUTS, Content
+from kustomize_engine.queries.cursor import Cursor, cursor_at, despite_errors
 from kustomize_engine.queries.history import fates_of
 from kustomize_engine.queries.hover import objects, selectors
 from kustomize_engine.queries.hover.answers import Answer, combined
-from kustomize_engine.queries.hover.fields import field_answers
+from kustomize_engine.queries.hover.fields import field_answers, picked_values
 from kustomize_engine.queries.hover.gitops import gitops_popup
 from kustomize_engine.queries.hover.instructions import instruction_answers
 from kustomize_engine.queries.hover.manuals import manual
@@ -48,12 +48,23 @@ def hover_at(
     uri_of: Callable[[str], str],
     pinned: str | None = None,
 ) -> Popup | None:
+    with despite_errors(workspace, project, path):
+        return _popup(workspace, project, path, position, Links(uri_of), pinned)
+
+
+def _popup(
+    workspace: Workspace,
+    project: Project,
+    path: str,
+    position: Position,
+    links: Links,
+    pinned: str | None,
+) -> Popup | None:
     usage = usage_of(workspace, project, path, pinned)
     cursor = cursor_at(workspace, project, path, position)
-    links = Links(uri_of)
     if found := gitops_popup(workspace, project, path, position, usage, links):
         return Popup(*found)
-    if cursor.content in (Content.ENV, Content.DATA):
+    if cursor.content in GENERATOR_INPUTS:
         text = combined(usage, lambda build: _of_input(build, cursor, links))
         return Popup(text) if text else None
     if cursor.scalar is None or not cursor.path:
@@ -89,7 +100,8 @@ def _answers(build: Build, cursor: Cursor, links: Links) -> Iterator[Answer]:
     targets = targets_in_resource(build, cursor)
     if targets and targets[0].path == _NAME:
         return _of_name(build, targets, links)
-    return field_answers(build, targets, links)
+    picked = [answer for target in targets for answer in picked_values(build, target, links)]
+    return iter(picked) if picked else field_answers(build, targets, links)
 
 
 def _of_name(build: Build, targets: list[Target], links: Links) -> Iterator[Answer]:
@@ -99,8 +111,8 @@ def _of_name(build: Build, targets: list[Target], links: Links) -> Iterator[Answ
     steps = (
         [answer.details for answer in field_answers(build, targets, links)] if is_renamed else []
     )
-    for headline, details in objects.rendered(build, [version], links):
-        yield Answer(headline, paragraphs(*steps[:1], details))
+    for answer in objects.rendered(build, [version], links):
+        yield Answer(answer.headline, paragraphs(*steps[:1], answer.details), not is_renamed)
 
 
 def _of_patch(build: Build, cursor: Cursor, links: Links) -> Iterator[Answer]:
@@ -112,7 +124,9 @@ def _of_patch(build: Build, cursor: Cursor, links: Links) -> Iterator[Answer]:
     patches = [applied for _, applied in patches_at(build, cursor)]
     preface = ""
     if cursor.field and cursor.field.role == "json-pointer" and isinstance(cursor.node, Scalar):
-        yield from selectors.dead_ends(build, cursor.node.span)
+        if dead_ends := list(selectors.dead_ends(build, cursor.node.span)):
+            yield from dead_ends
+            return
         found = [(r, pointed_at(r.node, cursor.node.text)) for a in patches for r in a.selected]
         values = selectors.values_at(build, [(r, path) for r, path in found if path])
         preface = values and paragraphs("Before the patch:", values)
@@ -133,4 +147,4 @@ def _of_input(build: Build, cursor: Cursor, links: Links) -> Iterator[Answer]:
                     about = f"Read by the generator at {links.to(fact.step.span)}"
                     yield Answer(f"Key {code(pair.key.text)} of {name}", about)
             elif pair.value.source.position(pair.value.start).line == cursor.position.line:
-                yield from field_answers(build, targets, links, names_object=True)
+                yield from field_answers(build, targets, links)

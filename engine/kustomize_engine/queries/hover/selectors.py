@@ -15,7 +15,7 @@ from kustomize_engine.build.selector import Selector
 from kustomize_engine.queries.cursor import is_same_text
 from kustomize_engine.queries.history import Fate, history_of
 from kustomize_engine.queries.hover.answers import Answer
-from kustomize_engine.queries.hover.excerpts import yaml_excerpt
+from kustomize_engine.queries.hover.excerpts import VALUE_LINES, yaml_excerpt
 from kustomize_engine.queries.hover.fields import chain, value_of
 from kustomize_engine.queries.hover.markdown import Links, bullets, code, escaped, paragraphs
 from kustomize_engine.queries.hover.objects import name_of
@@ -27,8 +27,6 @@ from kustomize_engine.yaml.nodes import Mapping, Node, Path, Scalar, Step, find,
 from kustomize_engine.yaml.spans import Span
 from kustomize_schemas.field_specs import FieldSpec
 
-_VALUE_LINES = 12
-
 
 def selection(build: Build, layer: Layer, fact: Applied | Targeted, links: Links) -> Answer:
     def line(resource: Resource, note: str = "") -> str:
@@ -38,8 +36,8 @@ def selection(build: Build, layer: Layer, fact: Applied | Targeted, links: Links
     rejected = list(_rejected(fact, links).items()) if isinstance(fact, Targeted) else []
     passed = list(_passed_over(layer, fact).items())
     headline = f"Selects {counted(len(kept), 'object')}"
-    if rejected:
-        headline += f", and rejects {len(rejected)}"
+    if isinstance(fact, Targeted) and fact.rejections:
+        headline += f", and rejects {len(rejected) or 'none'}"
     sections = [bullets(kept, line)]
     for title, notes in (("Rejected:", rejected), ("Not selected:", passed)):
         sections += [title, bullets(notes, lambda pair: line(*pair))] if notes else []
@@ -90,7 +88,7 @@ def source_value(build: Build, read: Read, links: Links) -> Answer:
     is_part = read.value is not read.node and not build.secrets.reveals(read.node)
     value = read.value if is_part else history.value
     is_long = value is not None and (not isinstance(value, Scalar) or "\n" in value.text)
-    excerpt = yaml_excerpt(value, _VALUE_LINES) if value and is_long else ""
+    excerpt = yaml_excerpt(value, VALUE_LINES) if value and is_long else ""
     return Answer(f"{value_of(value)} from {name}", paragraphs(chain(history, links), excerpt))
 
 
@@ -99,7 +97,7 @@ def copied_fields(build: Build, copies: list[Copied]) -> Answer:
         copied, path = place
         old, new = (find(shown(build, r).node, *path) for r in (copied.before, copied.after))
         change = f"{value_of(old) if old else 'nothing'} → {value_of(new)}"
-        return f"{place_of(build, copied.after, path)}: {change}"
+        return f"{_field_of(build, copied.after, path)}: {change}"
 
     places = [(copied, path) for copied in copies for path in copied.paths]
     is_lost = any(copied.is_lost for copied in copies)
@@ -107,14 +105,14 @@ def copied_fields(build: Build, copies: list[Copied]) -> Answer:
     return Answer(f"Sets {counted(len(places), 'field')}", paragraphs(bullets(places, line), note))
 
 
-def place_of(build: Build, resource: Resource, path: Path) -> str:
+def _field_of(build: Build, resource: Resource, path: Path) -> str:
     return f"{code(field_path(shown(build, resource).node, path))} of {name_of(build, resource)}"
 
 
 def values_at(build: Build, places: list[tuple[Resource, Path]]) -> str:
     def line(place: tuple[Resource, Path]) -> str:
         value = find(shown(build, place[0]).node, *place[1])
-        return f"{value_of(value)} at {place_of(build, *place)}"
+        return f"{value_of(value)} at {_field_of(build, *place)}"
 
     return bullets(places, line)
 

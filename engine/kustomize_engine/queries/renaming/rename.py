@@ -8,7 +8,7 @@ from typing import NamedTuple
 from kustomize_engine.build.finish import Build
 from kustomize_engine.build.project import Project
 from kustomize_engine.build.resource import ResId
-from kustomize_engine.queries.cursor import document_at
+from kustomize_engine.queries.cursor import document_at, holds
 from kustomize_engine.queries.mentions import builds_around, mentions_of
 from kustomize_engine.queries.renaming.names import Stem, stems_of, uses_in
 from kustomize_engine.queries.renaming.plan import Plan, RefusedError, all_objects
@@ -66,10 +66,6 @@ def rename(
     return edits
 
 
-def _holds(place: Location, path: str, position: Position) -> bool:
-    return place.path == path and place.start <= position <= place.end
-
-
 def _defined(builds: list[Build], path: str, position: Position) -> list[Subject]:
     return [
         Subject(stem.node.text, stem.place, stem.place, resource.id)
@@ -77,7 +73,7 @@ def _defined(builds: list[Build], path: str, position: Position) -> list[Subject
         for resource in all_objects(build)
         for _, stem in stems_of(resource)
         if stem.node.source.path == path and _is_spelled(stem)
-        if _holds(stem.node.span.locate(), path, position)
+        if holds(stem.node.span.locate(), path, position)
     ]
 
 
@@ -91,9 +87,9 @@ def _mentioned(builds: list[Build], path: str, position: Position) -> list[Subje
         Subject(use.stem.node.text, use.place, use.stem.place, use.resource.id)
         for build in builds
         for mention in mentions_of(build)
-        if mention.name and _holds(mention.name.span.locate(), path, position)
+        if mention.name and holds(mention.name.span.locate(), path, position)
         for use in uses_in(mention)
-        if _holds(use.whole, path, position) or mention.name.text == use.name
+        if holds(use.whole, path, position) or mention.name.text == use.name
         if use.place.path == path and _is_spelled(use.stem)
     ]
 

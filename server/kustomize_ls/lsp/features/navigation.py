@@ -12,6 +12,8 @@ from kustomize_ls.lsp.session import Session
 if TYPE_CHECKING:
     from kustomize_ls.lsp.server import Server
 
+Definitions = list[types.Location] | list[types.LocationLink] | None
+
 _SYMBOL_KINDS = {
     "object": types.SymbolKind.Class,
     "map": types.SymbolKind.Module,
@@ -23,16 +25,14 @@ _SYMBOL_KINDS = {
 
 
 def register(server: Server) -> None:
-    server.query(types.TEXT_DOCUMENT_DEFINITION, _definition)
+    """`previews` registers definitions, as it answers those in its own files."""
     server.query(types.TEXT_DOCUMENT_REFERENCES, _references)
     server.query(types.TEXT_DOCUMENT_DOCUMENT_LINK, _links, types.DocumentLinkOptions())
     server.query(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL, _document_symbols)
     server.query(types.WORKSPACE_SYMBOL, _workspace_symbols)
 
 
-def _definition(
-    session: Session, params: types.DefinitionParams
-) -> list[types.Location] | list[types.LocationLink] | None:
+def definition_in_source(session: Session, params: types.DefinitionParams) -> Definitions:
     place = session.place(params.text_document.uri, params.position)
     found = navigation.definition(session.workspace, *place) if place else None
     if found is None:

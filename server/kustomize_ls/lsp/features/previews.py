@@ -14,6 +14,7 @@ from kustomize_engine.queries.comparison import Side
 from kustomize_engine.queries.preview import source_of_line
 from kustomize_engine.queries.wording import one_line
 from kustomize_ls.lsp.dialogs import choose, known_root, optional, required, show
+from kustomize_ls.lsp.features.navigation import Definitions, definition_in_source
 from kustomize_ls.lsp.preview_files import PreviewFile, PreviewFolder
 from kustomize_ls.lsp.roots import Named, named_roots
 from kustomize_ls.lsp.server import RequestFailed, Server
@@ -35,7 +36,7 @@ def register(server: Server) -> None:
     server.on_open.append(partial(previews.set_live, True))
     server.on_close.append(partial(previews.set_live, False))
     server.on_exit.append(previews.folder.remove)
-    previews.take_definitions()
+    server.query(types.TEXT_DOCUMENT_DEFINITION, previews.definition)
 
 
 class _Previews:
@@ -141,23 +142,13 @@ class _Previews:
         if file := self.folder.files.get(path):
             file.is_live = is_live
 
-    def take_definitions(self) -> None:
-        """In a preview file, a line's definition is its source. Other files keep their handler."""
-        handlers = self._server.protocol.fm.features
-        elsewhere = handlers[types.TEXT_DOCUMENT_DEFINITION]
-
-        async def definition(params: types.DefinitionParams) -> Any:
-            path = self._session.uris.path_of(params.text_document.uri)
-            if file := self.folder.files.get(path or ""):
-                return await self._server.ask(partial(_source_of, file, params.position.line))
-            return await elsewhere(params)
-
-        handlers[types.TEXT_DOCUMENT_DEFINITION] = definition
-
-
-def _source_of(file: PreviewFile, line: int, session: Session) -> list[types.Location] | None:
-    source = source_of_line(file.parts or (), line)
-    return [session.location_of(source)] if source else None
+    def definition(self, session: Session, params: types.DefinitionParams) -> Definitions:
+        """In a preview file, a line's definition is its source."""
+        file = self.folder.files.get(session.uris.path_of(params.text_document.uri) or "")
+        if file is None:
+            return definition_in_source(session, params)
+        source = source_of_line(file.parts or (), params.position.line)
+        return [session.location_of(source)] if source else None
 
 
 def _candidates(path: str, session: Session) -> list[Named]:
