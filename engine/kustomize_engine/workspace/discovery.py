@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from kustomize_engine.workspace.files import Workspace, content, listing
 from kustomize_engine.workspace.kustomization import FILE_NAMES
-from kustomize_engine.workspace.memo import memoised
+from kustomize_engine.workspace.memo import firewall
 
 _NEVER_WALKED = frozenset((".git", ".hg", ".svn", ".venv", "node_modules", "__pycache__"))
 
@@ -26,7 +26,7 @@ class Ignore(NamedTuple):
     patterns: tuple[str, ...]
 
 
-@memoised
+@firewall
 def tree_of(workspace: Workspace, root: str, exclude: tuple[str, ...]) -> Tree:
     kustomizations, yaml_files = [], []
     ignores: tuple[Ignore, ...] = (Ignore(root, exclude),) if exclude else ()

@@ -7,13 +7,13 @@ import os
 from kustomize_engine.workspace.decode import scalars_at
 from kustomize_engine.workspace.files import Kind, Workspace, join, resolve
 from kustomize_engine.workspace.kustomization import kustomization_in
-from kustomize_engine.workspace.memo import memoised
+from kustomize_engine.workspace.memo import firewall, memoised
 from kustomize_engine.yaml.nodes import Scalar, walk
 
 _INCLUDING_KEYS = ("resources", "bases", "components", "generators", "transformers", "validators")
 
 
-@memoised
+@firewall
 def includes(workspace: Workspace, directory: str) -> tuple[str, ...]:
     """The directories that a directory's kustomization names."""
     kustomization = kustomization_in(workspace, directory)
@@ -58,7 +58,7 @@ def cycle_through(workspace: Workspace, parent: str, child: str) -> list[str]:
     return chain[::-1]
 
 
-@memoised
+@firewall
 def named_files(workspace: Workspace, directory: str) -> tuple[str, ...]:
     """The files outside its own directory that a kustomization names, or is a link to."""
     kustomization = kustomization_in(workspace, directory)

@@ -2,11 +2,14 @@
 
 Each value records the values that it read. A changed input marks its readers, and theirs, as
 stale; they are computed again when next asked for. A value that nothing reads any more is dropped.
+
+A `firewall` stops that spread: it is computed again first, and its readers stay if it is equal.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator
+from contextlib import suppress
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 T = TypeVar("T")
@@ -14,6 +17,8 @@ P = ParamSpec("P")
 M = TypeVar("M", bound="Memos")
 
 Key = tuple[Any, ...]
+
+_FIREWALLS: set[Callable[..., Any]] = set()
 
 
 class _Cell:
@@ -37,9 +42,12 @@ class Memos:
         self.checkpoint: Callable[[], None] = lambda: None
         self._cells: dict[Key, _Cell] = {}
         self._running: list[_Cell] = []
+        self._stale_firewalls: list[_Cell] = []
 
     def value(self, key: Key) -> Any:
         """The result of `key[0](self, *key[1:])`."""
+        if not self._running:
+            self._check_firewalls()
         cell = self._cells.get(key)
         if cell is None:
             cell = self._cells[key] = _Cell(key)
@@ -55,6 +63,8 @@ class Memos:
 
     def is_fresh(self, function: Callable[..., Any], *arguments: Hashable) -> bool:
         """Whether a memoised function would answer without computing."""
+        if not self._running:
+            self._check_firewalls()
         cell = self._cells.get((getattr(function, "__wrapped__", function), *arguments))
         return cell is not None and cell.fresh
 
@@ -71,12 +81,7 @@ class Memos:
             self._drop_if_unread(cell)
 
     def invalidate(self, key: Key) -> None:
-        pending = [self._cells[key]] if key in self._cells else []
-        while pending:
-            cell = pending.pop()
-            if cell.fresh:
-                cell.fresh = False
-                pending.extend(cell.readers)
+        self._mark_stale([self._cells[key]] if key in self._cells else [])
 
     def restate(self, key: Key, value: object) -> None:
         """Replace a known value by one that makes no difference to its readers."""
@@ -109,6 +114,28 @@ class Memos:
         """`reuse` for hot loops: the last run's table under `key`, and this run's to fill."""
         cell = self._running[-1]
         return cell.spare.get(key, {}), cell.kept.setdefault(key, {})
+
+    def _mark_stale(self, pending: list[_Cell]) -> None:
+        while pending:
+            cell = pending.pop()
+            if not cell.fresh:
+                continue
+            cell.fresh = False
+            if cell.key[0] in _FIREWALLS:
+                self._stale_firewalls.append(cell)
+            else:
+                pending.extend(cell.readers)
+
+    def _check_firewalls(self) -> None:
+        while self._stale_firewalls:
+            cell = self._stale_firewalls[-1]
+            before = cell.value
+            if cell.readers:
+                with suppress(Exception):  # Its readers meet the fault when they ask again.
+                    self._compute(cell)
+            self._stale_firewalls.pop()
+            if not cell.fresh or cell.value != before:
+                self._mark_stale(list(cell.readers))
 
     def _compute(self, cell: _Cell) -> None:
         self.checkpoint()
@@ -150,3 +177,9 @@ def memoised(function: Callable[Concatenate[M, P], T]) -> Callable[Concatenate[M
     ask.__wrapped__ = function  # type: ignore[attr-defined]
     ask.__doc__ = function.__doc__
     return ask
+
+
+def firewall(function: Callable[Concatenate[M, P], T]) -> Callable[Concatenate[M, P], T]:
+    """Memoise plain data that few changes to its inputs alter. It must read no other firewall."""
+    _FIREWALLS.add(function)
+    return memoised(function)
