@@ -62,5 +62,17 @@ def test_an_http_file_need_not_be_a_repository():
     assert git_address("https://files.test/a.yaml") is None
 
 
-def test_hides_credentials():
-    assert without_credentials("at https://me:pw@h/a@b") == "at https://***@h/a@b"
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("at https://me:pw@h/a@b", "at https://***@h/a@b"),
+        ("https://token@h/a", "https://***@h/a"),
+        ("https://me:p@w@h/a", "https://***@h/a"),
+        ("https://me:p/w@h/a", "https://***@h/a"),
+        ("ssh://me:pw@h/a", "ssh://***@h/a"),
+        ("https://h/a?ref=v1&private_token=pw&x=1", "https://h/a?ref=v1&private_token=***&x=1"),
+        ("ssh://git@h:22/a https://h:8443/a@b", "ssh://git@h:22/a https://h:8443/a@b"),
+    ],
+)
+def test_hides_credentials(text, shown):
+    assert without_credentials(text) == shown

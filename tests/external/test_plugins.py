@@ -132,3 +132,25 @@ def test_container_functions_and_go_plugins_are_unknowns(with_plugin, function, 
     (note,) = project.diagnostics()
     assert (note.code, words in note.message) == ("not-evaluated", True)
     assert len(project.build().resources) == 2
+
+
+def test_a_failing_function_does_not_give_away_a_secret(sample):
+    project = sample(
+        """
+        === kustomization.yaml
+        secretGenerator: [{name: keys, literals: [key=hunter2]}]
+        transformers: [function.yaml]
+        === function.yaml
+        apiVersion: example.com/v1
+        kind: Loud
+        metadata: {name: a, annotations: {config.kubernetes.io/function: "exec: {path: ./run}"}}
+        === run
+        #!/bin/sh
+        grep " key:" >&2; echo is hunter2 >&2; exit 1
+        """,
+        options=Options(enable_exec=True),
+    )
+    os.chmod(project.path("run"), 0o755)
+    assert [p.message for p in project.build().problems] == [
+        "run failed: key: <hidden> is <hidden>"
+    ]

@@ -5,6 +5,7 @@ import pytest
 
 from kustomize_engine.queries.navigation import definition
 from kustomize_ls.cli import main
+from tests.gitops.projects import flux
 from tests.support.places import place
 
 
@@ -112,3 +113,15 @@ def test_a_failed_fetch_names_its_line_and_hides_the_password(site, git, sample,
     said = capsys.readouterr().err
     assert "kustomization.yaml:2:3: Cannot fetch this. git failed" in said
     assert "hunter2" not in said
+
+
+def test_building_one_cluster_fetches_nothing_for_another(site, sample, monkeypatch, capsys):
+    site.put({f"{name}.yaml": config(name) for name in ("prod", "test", "app")})
+    files = {"app/kustomization.yaml": f"resources: ['{site.url}/app.yaml']"}
+    for name in ("prod", "test"):
+        files[f"{name}/kustomization.yaml"] = f"resources: [a.yaml, '{site.url}/{name}.yaml']"
+        files[f"{name}/a.yaml"] = flux("app", "./app")
+    monkeypatch.chdir(sample(files).root)
+    assert main(["build", "prod:app"]) == 0
+    assert "name: app" in capsys.readouterr().out
+    assert sorted(site.requests) == ["/app.yaml", "/prod.yaml"]

@@ -186,3 +186,15 @@ def test_what_only_argo_cd_can_expand_is_one_note(sample, generator, name):
     project = application_set(sample, generator, name, "envs/{{.env}}", go=True)
     assert [found.code for found in project.diagnostics()] == ["not-evaluated"]
     assert labels(project) == ["envs/Prod_EU", "envs/dev", "envs/old", "apps:set"]
+
+
+@pytest.mark.parametrize("blank", ["directory: {recurse: false}", "helm: {}", "kustomize: {}"])
+def test_a_blank_tool_leaves_the_choice_to_the_files(sample, blank):
+    project = sample({
+        "argo/web.yaml": argo(f"source: {{repoURL: OWN, path: web, {blank}}}"),
+        "argo/plain.yaml": argo(f"source: {{repoURL: OWN, path: plain, {blank}}}", "plain"),
+        "plain/a.yaml": config("a"),
+        **WEB,
+    })  # fmt: skip
+    assert rendered(project, "argo:web")[0]["metadata"]["name"] == "own-web"
+    assert rendered(project, "argo:plain")[0]["metadata"]["name"] == "a"

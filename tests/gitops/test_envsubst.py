@@ -18,7 +18,7 @@ VALUES = {
 
 
 def expand(text):
-    return substitute(text, lambda name: VALUES.get(name, ""))
+    return substitute(text, lambda reference: VALUES.get(reference.name, ""))
 
 
 @pytest.mark.parametrize(

@@ -215,3 +215,31 @@ def test_the_flux_example_previews_each_clusters_apps(corpus, kustomize, cluster
     )
     assert apps == subprocess.check_output([kustomize, "build", root / "apps" / cluster], text=True)
     assert ("acme-staging-v02" in configs) == (cluster == "staging")
+
+
+def test_a_blank_setting_leaves_the_kustomizations_own(sample):
+    project = sample({
+        "cluster/apps.yaml": flux("apps", "./apps", 'targetNamespace: ""'),
+        "apps/kustomization.yaml": "namespace: shop\nresources: [a.yaml]",
+        "apps/a.yaml": config("a"),
+    })  # fmt: skip
+    assert rendered(project, "cluster:apps")[0]["metadata"]["namespace"] == "shop"
+
+
+@pytest.mark.parametrize(
+    ("remote", "url", "is_own"),
+    [
+        ("git@ssh.test:v3/acme/shop/fleet", "https://acme@dev.test/acme/shop/_git/fleet", True),
+        ("ssh://git@git.test:7999/acme/fleet.git", "https://git.test/scm/acme/fleet.git", True),
+        ("git@git.test:me/fleet.git", "https://git.test/acme/fleet", True),
+        ("git@git.test:acme/tools.git", "https://git.test/acme/fleet", False),
+    ],
+)
+def test_other_spellings_of_a_remote_and_forks(sample, remote, url, is_own):
+    project = sample({
+        ".git/config": f'[remote "origin"]\n\turl = {remote}',
+        "own.yaml": source("own", url),
+        "a.yaml": flux("a", "./apps", source="own"),
+        "apps/a.yaml": config("a"),
+    })  # fmt: skip
+    assert labels(project) == (["a.yaml:a"] if is_own else [])

@@ -226,3 +226,34 @@ def test_completion(with_sources, name, old, new, texts):
     found = completions(project.workspace, project.project, *at)
     assert [completion.text for completion in found] == texts
     assert "hunter2" not in repr(found)
+
+
+@pytest.mark.parametrize(("optional", "value"), [("true", "d ${C}"), ("false", "${B:=d} ${C}")])
+def test_defaults_hold_where_only_optional_sources_are_missing(deploying, optional, value):
+    sources = f"[{{kind: ConfigMap, name: far, optional: {optional}}}]"
+    spec = f"postBuild: {{substitute: {{A: a}}, substituteFrom: {sources}}}"
+    project = deploying("spec: ${A} ${B:=d} ${C}", spec).check()
+    assert to_data(built(project, APPS).resources[0].node)["spec"] == f"a {value}"
+
+
+def test_the_nearest_source_is_taken_where_a_cluster_has_several_folders(sample):
+    spec = "postBuild: {substituteFrom: [{kind: ConfigMap, name: settings}]}"
+    files = {"apps/a.yaml": config("a", "{a: '${STAGE}'}")}
+    for stage in ("prod", "test"):
+        files[f"clusters/{stage}/sync/apps.yaml"] = flux("apps", "./apps", spec)
+        files[f"clusters/{stage}/config/a.yaml"] = config("settings", f"{{STAGE: {stage}}}")
+    assert rendered(sample(files), "clusters/test/sync:apps")[0]["data"] == {"a": "test"}
+
+
+def test_the_description_in_fluxs_own_definition_is_no_mistake(deploying):
+    definition = config("kustomizations.kustomize.toolkit.fluxcd.io", "{a: 'e.g. ${var:position}'}")
+    deploying("", apps_definition=definition).check()
+
+
+def test_decryption_drops_the_sops_keys_of_an_env_file(sample):
+    project = sample({
+        "clusters/prod/apps.yaml": flux("apps", "./apps", "decryption: {provider: sops}"),
+        "apps/kustomization.yaml": "secretGenerator: [{name: a, envs: [a.env]}]",
+        "apps/a.env": "KEY=ENC[AES256_GCM,data:x]\nsops_mac=ENC[AES256_GCM,data:y]\nsops_version=3",
+    })  # fmt: skip
+    assert list(rendered(project, APPS)[0]["data"]) == ["KEY"]

@@ -7,6 +7,8 @@ import re
 from typing import NamedTuple
 
 DEFAULT_TIMEOUT = 27.0
+GO_TRUE = ("1", "t", "T", "true", "True", "TRUE")
+GO_FALSE = ("0", "f", "F", "false", "False", "FALSE")
 
 _HTTP = re.compile(r"https?:", re.I)
 _HEAD = re.compile(
@@ -24,8 +26,13 @@ _EVERYTHING = re.compile(r"(.*)()", re.S)
 _BAD_QUERY = re.compile(r";|%(?![0-9a-fA-F]{2})")
 _DURATION_PART = r"([0-9]+\.?[0-9]*|\.[0-9]+)(ms|s|m|h)"
 _SECONDS = {"ms": 0.001, "s": 1, "m": 60, "h": 3600}
-_FALSE = ("0", "f", "F", "false", "False", "FALSE")
-_CREDENTIALS = re.compile(r"(?i)(https?://)[^/@\s]+@")
+# A password may have a bare `@` or `/` in it, and SSH's user name is no secret.
+_CREDENTIALS = re.compile(
+    r"(?i)(https?://(?=[^/\s]*@)|\w://(?=[^/\s:@]+:(?!\d+/)))\S{1,2000}?@(?![^/\s]*@)"
+)
+_TOKEN_PARAMETER = re.compile(
+    r"(?i)([?&][\w-]*(?:token|key|sig|signature|secret|password|credential)=)[^&\s'\"]+"
+)
 
 
 class GitAddress(NamedTuple):
@@ -68,14 +75,14 @@ def git_address(entry: str) -> GitAddress | None:
         url=host + parts[1],
         directory=directory,
         ref=options.get("ref") or options.get("version", ""),
-        submodules=options.get("submodules") not in _FALSE,
+        submodules=options.get("submodules") not in GO_FALSE,
         timeout=_seconds(options.get("timeout", "")) or DEFAULT_TIMEOUT,
     )
 
 
 def without_credentials(text: str) -> str:
     """Text that is fit for a message, though a URL in it holds a password or token."""
-    return _CREDENTIALS.sub(r"\1***@", text)
+    return _TOKEN_PARAMETER.sub(r"\1***", _CREDENTIALS.sub(r"\1***@", text))
 
 
 def _split_host(location: str) -> tuple[str, str]:

@@ -42,9 +42,16 @@ def clone(address: GitAddress) -> str:
 def _check_out(address: GitAddress, directory: str) -> str:
     import shutil
 
+    # If we are killed, nobody ends git, so it must give up on a silent server by itself.
+    patience = {
+        "GIT_HTTP_LOW_SPEED_LIMIT": "1",
+        "GIT_HTTP_LOW_SPEED_TIME": f"{address.timeout + 5:.0f}",
+    }
+    environment = _ENVIRONMENT | patience
+
     def git(*arguments: str) -> bytes:
         command = ["git", *_SETTINGS, *arguments]
-        return run(command, timeout=address.timeout, directory=directory, environment=_ENVIRONMENT)
+        return run(command, timeout=address.timeout, directory=directory, environment=environment)
 
     git("init", "--quiet", "--template=")
     git("remote", "add", "--", "origin", address.url)  # Relative submodule URLs start from it.

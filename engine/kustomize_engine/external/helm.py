@@ -53,7 +53,9 @@ def pull(command: str, chart: RemoteChart, config_home: str = "") -> str:
     from pathlib import Path
 
     helm = _locate(command)
-    flags = [f"--version={chart.version}"] * bool(chart.version) + ["--devel"] * chart.devel
+    flags = [f"--version={chart.version}"] if chart.version else []
+    if chart.devel:
+        flags.append("--devel")
     if chart.repository.startswith("oci://"):
         flags += ["--", f"{chart.repository.removesuffix('/')}/{chart.name}"]
     else:

@@ -10,7 +10,7 @@ from kustomize_engine.build.entry_points import build_of
 from kustomize_engine.build.facts import Loaded, Substituted
 from kustomize_engine.build.finish import Build
 from kustomize_engine.build.gitops.argo import Application
-from kustomize_engine.build.gitops.declarations import closest, written_sources
+from kustomize_engine.build.gitops.declarations import source_named, written_sources
 from kustomize_engine.build.gitops.dependencies import in_cluster, named_by, neighbours
 from kustomize_engine.build.gitops.flux import FluxKustomization
 from kustomize_engine.build.gitops.substitution import Use, uses_in
@@ -18,7 +18,7 @@ from kustomize_engine.build.project import Project, entry_points_near
 from kustomize_engine.workspace.decode import records_at, scalar_at, scalars_at
 from kustomize_engine.workspace.files import Workspace, join, resolve, start_of
 from kustomize_engine.workspace.kustomization import kustomization_in
-from kustomize_engine.yaml.nodes import Node, Scalar, text_at
+from kustomize_engine.yaml.nodes import Node, Scalar, find
 from kustomize_engine.yaml.spans import Position, Span
 
 
@@ -69,8 +69,8 @@ def _of_flux(workspace: Workspace, flux: FluxKustomization) -> Iterator[Pointer]
     for fact in build.final.facts_of(Substituted):
         yield from (Pointer(name, [source.span]) for name, source in fact.sources.items())
     if name := scalar_at(spec, "sourceRef", "name"):
-        sources = written_sources(workspace, flux.project).get(text_at(spec, "sourceRef", "kind"))
-        source = closest((s for s in sources or () if s.id.name == name.text), flux.name.file)
+        sources = written_sources(workspace, flux.project)
+        source = source_named(sources, find(spec, "sourceRef"), flux.name.file)
         yield Pointer(name, [source.span] if source else [])
 
 

@@ -8,9 +8,9 @@ import re
 from typing import Any
 
 from kustomize_engine.build.options import Options
+from kustomize_engine.workspace.settings import LOAD_RESTRICTORS, UNRESTRICTED
 from kustomize_engine.yaml.spans import Location
 
-_ROOT_ONLY, _UNRESTRICTED = "LoadRestrictionsRootOnly", "LoadRestrictionsNone"
 _CONTROL = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
@@ -18,8 +18,8 @@ def add_build_flags(parser: argparse.ArgumentParser) -> None:
     """The flags of `kustomize build` that change what is built."""
     parser.add_argument(
         "--load-restrictor",
-        choices=(_ROOT_ONLY, _UNRESTRICTED),
-        help=f"with {_UNRESTRICTED}, files may lie outside their kustomization's directory",
+        choices=LOAD_RESTRICTORS,
+        help=f"with {UNRESTRICTED}, files may lie outside their kustomization's directory",
     )
     add_helm_flags(parser)
     flag = parser.add_argument
@@ -38,7 +38,7 @@ def add_helm_flags(parser: argparse.ArgumentParser) -> None:
 
 def options_from(arguments: argparse.Namespace) -> Options:
     return Options(
-        root_only=arguments.load_restrictor != _UNRESTRICTED,
+        root_only=arguments.load_restrictor != UNRESTRICTED,
         enable_helm=arguments.enable_helm or arguments.enable_alpha_plugins,
         helm_command=arguments.helm_command,
         helm_kube_version=arguments.helm_kube_version,

@@ -10,7 +10,7 @@ from kustomize_engine.build.external.fetching import fetch_all
 from kustomize_engine.build.options import Options
 from kustomize_engine.workspace.files import Workspace
 from kustomize_ls.cli.common import add_helm_flags, place, printable
-from kustomize_ls.cli.targets import project_around
+from kustomize_ls.cli.targets import folder_of, project_around
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -30,8 +30,7 @@ def run(arguments: argparse.Namespace) -> int:
     options = Options(False, enable_helm=arguments.enable_helm, helm_command=arguments.helm_command)
     failures = []
     for path in map(os.path.realpath, arguments.paths):
-        directory = path if os.path.isdir(path) else os.path.dirname(path)
-        project = project_around(workspace, directory, options)
+        project = project_around(workspace, folder_of(path), options)
         failures += fetch_all(workspace, project, path)
     for line in dict.fromkeys(f"{place(p.span.locate())}: {p.message}" for p in failures):
         print(printable(line), file=sys.stderr)

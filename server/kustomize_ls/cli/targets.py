@@ -13,6 +13,7 @@ from kustomize_engine.workspace.files import Workspace, is_within
 from kustomize_ls.cli.common import printable
 
 if TYPE_CHECKING:
+    from kustomize_engine.build.gitops.deployments import Deployment
     from kustomize_engine.build.project import Project
 
 TARGET_HELP = "a directory, or a Flux Kustomization or Argo CD Application as FILE or PLACE:NAME"
@@ -28,14 +29,19 @@ def entry_point_named(workspace: Workspace, target: str, options: Options) -> En
         except ExternalError as error:
             raise SystemExit(printable(str(error))) from None
     place, _, name = (target, "", "") if os.path.exists(target) else target.rpartition(":")
-    is_file = os.path.isfile(place)
-    if not is_file and not (name and os.path.isdir(place)):
+    if not os.path.isfile(place) and not (name and os.path.isdir(place)):
         return EntryPoint(os.path.realpath(target), options)
+    # Finding it builds other roots too, whose remote bases nobody has asked for.
+    found = _deployment_named(workspace, place, name, options._replace(fetches=False))
+    return found.fetching() if options.fetches else found
+
+
+def _deployment_named(workspace: Workspace, place: str, name: str, options: Options) -> Deployment:
     from kustomize_engine.build.gitops.deployments import Deployment
     from kustomize_engine.build.project import entry_points
 
     path = os.path.realpath(place)
-    project = project_around(workspace, os.path.dirname(path) if is_file else path, options)
+    project = project_around(workspace, folder_of(path), options)
     there = [
         found
         for found in entry_points(workspace, project)
@@ -55,9 +61,14 @@ def entry_point_named(workspace: Workspace, target: str, options: Options) -> En
             f"'{place}' declares no Flux Kustomization or Argo CD Application of this repository"
         )
         raise SystemExit(printable(message))
+    target = f"{place}:{name}" if name else place
     lines = [f"'{target}' fits {'several' if fitting else 'none'} of these entry points:"]
     lines += (f"  {found.title}" for found in fitting or there)
     raise SystemExit("\n".join(map(printable, lines)))
+
+
+def folder_of(path: str) -> str:
+    return path if os.path.isdir(path) else os.path.dirname(path)
 
 
 def project_around(workspace: Workspace, directory: str, options: Options) -> Project:

@@ -48,8 +48,7 @@ def read_settings(*layers: object) -> tuple[EditorSettings, list[str]]:
                 options[name] = _typed(value, kind)
         except ValueError as error:
             complaints.append(f"The setting {SECTION}.{key} is ignored. {error}")
-    known = {name: value for name, value in options.items() if name in Options._fields}
-    return EditorSettings(Options(**known), tuple(overrides.items())), complaints
+    return EditorSettings(Options(**options), tuple(overrides.items())), complaints
 
 
 def _load_restrictor(value: object) -> object:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from functools import partial
 
 from kustomize_engine.build.external.outputs import add_generated, as_build_error, objects_in
 from kustomize_engine.build.external.remotes import snapshot_of
@@ -115,7 +116,7 @@ def inflate_chart(run: Run, config: Mapping, origin: str) -> None:
     except ExternalError as error:
         raise as_build_error(error, step.span) from None
     for resource in objects_in(run, step, output):
-        made = run.reuse((Resource, step, resource), lambda: _from_helm(resource, step))  # noqa: B023
+        made = run.reuse((Resource, step, resource), partial(_from_helm, resource, step))
         add_generated(run, step, made, origin)
 
 

@@ -20,6 +20,7 @@ from kustomize_engine.build.resource import Resource
 from kustomize_engine.build.run import Run, raise_syntax_error
 from kustomize_engine.build.writes import as_strings, set_metadata
 from kustomize_engine.external import plugins
+from kustomize_engine.external.address import GO_FALSE, GO_TRUE
 from kustomize_engine.external.program import ExternalError
 from kustomize_engine.workspace.decode import mapping_at, scalar_at, scalars_at
 from kustomize_engine.workspace.files import content, join
@@ -47,8 +48,6 @@ _ID = "kustomize.config.k8s.io/id"
 _NUMBER = "internal.config.kubernetes.io/id"
 _NEEDS_HASH = "kustomize.config.k8s.io/needs-hash"
 _BEHAVIOR = "kustomize.config.k8s.io/behavior"
-_TRUE = ("1", "t", "T", "true", "True", "TRUE")
-_FALSE = ("0", "f", "F", "false", "False", "FALSE")
 
 # Takes the objects to work on, or None to generate, and gives what the program printed.
 Plugin = Callable[[list[Mapping] | None], bytes]
@@ -65,7 +64,7 @@ def run_plugin(run: Run, config: Resource, role: str) -> None:
                 _refuse_unseen_objects(run, step)
             _transform(run, step, plugin)
     except ExternalError as error:
-        raise as_build_error(error, step.span) from None
+        raise as_build_error(error, step.span, run.objects) from None
     except BuildError as error:
         if role != "validator":
             raise
@@ -203,17 +202,17 @@ def _annotated(node: Mapping, texts: dict[str, str], without: Iterable[str] = ()
 
 def _generate(run: Run, step: Instruction, plugin: Plugin, origin: str) -> None:
     for resource in objects_in(run, step, plugin(None)):
-        made = run.reuse((Resource, step, resource), lambda: _generated(resource, step))  # noqa: B023
+        made = run.reuse((Resource, step, resource), partial(_generated, resource, step))
         add_generated(run, step, made, origin)
 
 
 def _generated(resource: Resource, step: Instruction) -> Resource:
     annotations = resource.metadata_texts("annotations")
     needs_hash = annotations.get(_NEEDS_HASH, "false")
-    if needs_hash not in _TRUE + _FALSE:
+    if needs_hash not in GO_TRUE + GO_FALSE:
         raise failure("external-failure", f"'{_NEEDS_HASH}' must be true or false", step.span)
     marks = resource.marks._replace(
-        needs_hash=needs_hash in _TRUE, behavior=annotations.get(_BEHAVIOR, ""), others=()
+        needs_hash=needs_hash in GO_TRUE, behavior=annotations.get(_BEHAVIOR, ""), others=()
     )
     node = _annotated(resource.node, {}, without=(_NEEDS_HASH, _BEHAVIOR))
     return Resource(node, marks, document=resource.document, step=step)
@@ -229,7 +228,7 @@ def _transform(run: Run, step: Instruction, plugin: Plugin) -> None:
     for new in objects_in(run, step, output):
         holder = run.objects.holder_of(new.key)
         old = holder or numbered.get(dict(new.marks.others).get(_NUMBER, ""))
-        result = run.reuse((step, old, new), lambda: _transformed(old, new, step))  # noqa: B023
+        result = run.reuse((step, old, new), partial(_transformed, old, new, step))
         if holder and holder not in stayed:
             stayed[holder] = result
         else:

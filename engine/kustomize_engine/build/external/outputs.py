@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import binascii
+import contextlib
+from collections.abc import Callable, Iterable
 
 from kustomize_engine.build.facts import Instruction
 from kustomize_engine.build.generators.behavior import absorb
@@ -10,12 +12,15 @@ from kustomize_engine.build.manifests import manifests_of
 from kustomize_engine.build.provenance import with_origin
 from kustomize_engine.build.resource import Resource
 from kustomize_engine.build.run import Run
+from kustomize_engine.build.secrets import MASK, SECRET_FIELDS
 from kustomize_engine.build.writes import type_of
 from kustomize_engine.external.program import ExternalError, NotInstalledError
 from kustomize_engine.workspace.problems import BuildError, Unknown, failure
-from kustomize_engine.yaml.nodes import Mapping, Node, Scalar, Sequence, Write
+from kustomize_engine.yaml.nodes import Mapping, Node, Scalar, Sequence, Write, fields_at, text_at
 from kustomize_engine.yaml.parse import EmbeddedSource, parse_embedded
 from kustomize_engine.yaml.spans import Span
+
+_SHORTEST_SECRET = 4  # Shorter ones are part of any sentence.
 
 
 class Output(Scalar):
@@ -28,10 +33,25 @@ def is_output(span: Span) -> bool:
     return isinstance(span.source, EmbeddedSource) and isinstance(span.source.host, Output)
 
 
-def as_build_error(error: ExternalError, span: Span) -> BuildError:
+def as_build_error(error: ExternalError, span: Span, given: Iterable[Resource] = ()) -> BuildError:
+    """The program may quote the objects that it was `given`, and Secrets among them."""
     if isinstance(error, NotInstalledError):
         return BuildError(Unknown("not-evaluated", f"{error}, so this is left out", span))
-    return failure("external-failure", str(error), span)
+    message = str(error)
+    for word in sorted(_secret_words(given), key=len, reverse=True):
+        message = message.replace(word, MASK)
+    return failure("external-failure", message, span)
+
+
+def _secret_words(resources: Iterable[Resource]) -> set[str]:
+    words = set()
+    for secret in (found for found in resources if found.id.kind == "Secret"):
+        for field in SECRET_FIELDS:
+            for text in map(text_at, fields_at(secret.node, field).values()):
+                words.update(text.split())
+                with contextlib.suppress(ValueError):
+                    words.update(binascii.a2b_base64(text).decode().split())
+    return {word for word in words if len(word) >= _SHORTEST_SECRET}
 
 
 def objects_in(run: Run, step: Instruction, output: bytes) -> tuple[Resource, ...]:

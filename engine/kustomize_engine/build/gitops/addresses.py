@@ -7,7 +7,15 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from kustomize_engine.build.gitops.declarations import closest, file_of, is_flux, written_sources
+from kustomize_engine.build.gitops.declarations import (
+    BOOTSTRAP,
+    Sources,
+    closest,
+    file_of,
+    is_flux,
+    source_named,
+    written_sources,
+)
 from kustomize_engine.build.resource import Resource
 from kustomize_engine.workspace.decode import records_at, scalars_at
 from kustomize_engine.workspace.files import Workspace
@@ -18,7 +26,6 @@ if TYPE_CHECKING:
 
 _URL = re.compile(r"(?:[a-z+]+://[^/]+/|[^/@:]+@[^/:]+:)/?(.+?)(?:\.git)?/*", re.I)
 _UNFILLED = re.compile(r"\$\{|\{\{")
-_BOOTSTRAP = "flux-system"
 _MAIN_LINES = ("", "HEAD", "main", "master")
 
 
@@ -47,9 +54,16 @@ def is_unfilled(text: str) -> bool:
 
 
 def repository_name(url: str) -> str:
-    """Without the host, which differs between protocols, SSH aliases and mirrors."""
+    """`owner/name`. What stands before it differs between protocols, SSH aliases and mirrors."""
     found = _URL.fullmatch(url.strip())
-    return found[1].lower() if found and not is_unfilled(url) else ""
+    if found is None or is_unfilled(url):
+        return ""
+    segments = found[1].lower().replace("/_git/", "/").split("/")  # Azure has it only for HTTPS.
+    return "/".join(segments[-2:])
+
+
+def written_path(flux: Resource) -> str:
+    return _cleaned(text_at(flux.node, "spec", "path"))
 
 
 def _cleaned(path: str) -> str:
@@ -73,8 +87,8 @@ def argo_address(source: Node, path: str | None = None) -> Address:
 
 def flux_address(workspace: Workspace, project: Project, resource: Resource) -> Address | None:
     """None where nothing tells which files the source holds."""
-    spec, file = find(resource.node, "spec"), file_of(resource)
-    reference, path = find(spec, "sourceRef"), _cleaned(text_at(spec, "path"))
+    reference = find(resource.node, "spec", "sourceRef")
+    path, file = written_path(resource), file_of(resource)
     sources = written_sources(workspace, project)
     if not text_at(reference, "name"):
         return None
@@ -90,11 +104,9 @@ def flux_address(workspace: Workspace, project: Project, resource: Resource) -> 
     return _in_artifact(sources, maker, makers[maker], path) if maker else None
 
 
-def _in_source(
-    sources: dict[str, list[Resource]], reference: Node | None, path: str, file: str
-) -> Address:
+def _in_source(sources: Sources, reference: Node | None, path: str, file: str) -> Address:
     kind, name = text_at(reference, "kind"), text_at(reference, "name")
-    source = closest((found for found in sources.get(kind, ()) if found.id.name == name), file)
+    source = source_named(sources, reference, file)
     spec = find(source.node, "spec") if source else None
     is_git = kind == "GitRepository"
     repository = repository_name(text_at(spec, "url")) if is_git else ""
@@ -103,7 +115,7 @@ def _in_source(
         repository or f"{kind}:{name}",
         path,
         is_git_url=bool(repository),
-        is_bootstrap=is_git and name == _BOOTSTRAP,
+        is_bootstrap=is_git and name == BOOTSTRAP,
         follows_head=is_git and is_on_main and not find(spec, "include"),
         ignore=tuple(text_at(spec, "ignore").splitlines()) if find(spec, "ignore") else None,
     )
@@ -142,9 +154,7 @@ def _copy_of(entry: Mapping) -> _Copy:
     return _Copy(alias, _cleaned(origin), _cleaned(place) if is_plain else "", is_plain)
 
 
-def _in_artifact(
-    sources: dict[str, list[Resource]], maker: Resource, artifact: Mapping, path: str
-) -> Address | None:
+def _in_artifact(sources: Sources, maker: Resource, artifact: Mapping, path: str) -> Address | None:
     copies = [_copy_of(entry) for entry in records_at(artifact, "copy")]
     touching = [copy for copy in copies if copy.covers(path) or _is_under(copy.place, path)]
     if not touching:
@@ -168,11 +178,18 @@ def _in_artifact(
 def addresses_in(workspace: Workspace, project: Project, resource: Resource) -> Iterator[Address]:
     """As written, so a path may be a template or a pattern."""
     if is_flux(resource):
-        yield from filter(None, [flux_address(workspace, project, resource)])
+        if address := flux_address(workspace, project, resource):
+            yield address
         return
     for source in argo_sources(find(resource.node, "spec", "template") or resource.node):
         if "chart" not in source.fields:
             yield argo_address(source)
-    for generator in records_at(resource.node, "spec", "generators"):
-        for entry in records_at(generator, "git", "directories"):
-            yield argo_address(generator.fields["git"], text_at(entry, "path"))
+    generators = records_at(resource.node, "spec", "generators")
+    for generator in generators:
+        for combination in ("matrix", "merge"):
+            generators += records_at(generator, combination, "generators")
+        for key in ("directories", "files"):
+            for entry in records_at(generator, "git", key):
+                pattern = text_at(entry, "path")
+                pattern = posixpath.dirname(pattern) if key == "files" else pattern
+                yield argo_address(generator.fields["git"], pattern)

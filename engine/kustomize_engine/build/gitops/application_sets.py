@@ -49,7 +49,7 @@ def expand(application_set: Mapping, directories: Directories) -> Expansion:
     for generator in items_at(spec, "generators"):
         kind = next((key for key in fields_at(generator) if key != "selector"), "")
         template = overlay(find(spec, "template"), find(generator, kind, "template"), blanks=False)
-        if not isinstance(generator, Mapping) or not isinstance(template, Mapping):
+        if not kind or not isinstance(generator, Mapping) or not isinstance(template, Mapping):
             continue
         try:
             for parameters in _parameters(generator, kind, go, directories):

@@ -21,6 +21,7 @@ from kustomize_engine.build.gitops.deployments import (
     declarations_in,
 )
 from kustomize_engine.build.gitops.overrides import existing, overlay
+from kustomize_engine.build.gitops.restrictor import argo_is_unrestricted
 from kustomize_engine.build.layer import Inclusion, Layer
 from kustomize_engine.build.options import Context
 from kustomize_engine.build.run import Run
@@ -37,7 +38,8 @@ from kustomize_engine.workspace.files import (
 from kustomize_engine.workspace.kustomization import Kustomization, kustomization_in
 from kustomize_engine.workspace.memo import memoised
 from kustomize_engine.workspace.problems import Problem, Unknown
-from kustomize_engine.yaml.nodes import Mapping, Node, find, mapping, string, text_at
+from kustomize_engine.yaml.nodes import Mapping, Node, Scalar, find, mapping, string, text_at
+from kustomize_engine.yaml.scalars import is_null
 
 if TYPE_CHECKING:
     from kustomize_engine.build.project import Project
@@ -103,6 +105,13 @@ class Application(Deployment):
                 source = overlay(source, mapping_at(document.root) if document else None)
         return mapping_at(source)
 
+    def has_plain_manifests(self, workspace: Workspace) -> bool:
+        sources = (self.source(workspace, index) for index in range(len(self.directories)))
+        return any(
+            source and directory and _is_plain_manifests(workspace, source, directory)
+            for source, directory in zip(sources, self.directories, strict=True)
+        )
+
     def bare_run(self, workspace: Workspace, directory: str, place: Node) -> Run:
         stand_in = Kustomization(directory, self.name.file, mapping({}, place.span))
         return Run(workspace, stand_in, Context(self.options))
@@ -110,8 +119,27 @@ class Application(Deployment):
 
 def _rendered_sources(application: Node) -> list[Mapping]:
     """A source with only a `ref` lends files to a Helm chart, and renders nothing."""
-    sources = argo_sources(application)
-    return [s for s in sources if "ref" not in s.fields or text_at(s, "path") or find(s, "chart")]
+    return [
+        _without_blank_tools(source)
+        for source in argo_sources(application)
+        if "ref" not in source.fields or text_at(source, "path") or find(source, "chart")
+    ]
+
+
+def _without_blank_tools(source: Mapping) -> Mapping:
+    """Argo CD drops such as `directory: {recurse: false}`, and then picks the tool by the files."""
+    for tool in ("kustomize", "helm", "directory"):
+        if tool in source.fields and _is_blank(source.fields[tool]):
+            source = source.without(tool)
+    return source
+
+
+def _is_blank(node: Node) -> bool:
+    if isinstance(node, Scalar):
+        return node.text in ("", "false") or is_null(node)
+    return (
+        all(map(_is_blank, node.fields.values())) if isinstance(node, Mapping) else not node.items
+    )
 
 
 @memoised
@@ -125,6 +153,8 @@ def applications(
             directories = _directories(workspace, project, name, declaration)
             if directory := next(filter(None, directories), None):
                 options = project.entry_point(directory).options
+                if argo_is_unrestricted(workspace, project):
+                    options = options._replace(root_only=False)
                 directories = () if declaration.unknowns else directories
                 application = Application(
                     directory,
@@ -149,8 +179,10 @@ def _directories(
             return None
         address = argo_address(source)
         checkout = checkout_of(workspace, project, address, name.file)
-        if checkout is None or is_unknown or is_unfilled(address.path):
-            return checkout if is_unknown else None
+        if is_unknown:
+            return checkout
+        if checkout is None or is_unfilled(address.path):
+            return None
         kind, directory = resolve(workspace, join(checkout, address.path))
         if kind is not Kind.DIRECTORY:
             return directory if address.follows_head else None
@@ -166,14 +198,7 @@ def _source_build(workspace: Workspace, application: Application, index: int) ->
     if declaration is None or source is None:
         return finish(workspace, application.gone())
     directory = application.directories[index]
-    is_plain = directory and not kustomization_in(workspace, directory)
-    exists = directory and resolve(workspace, directory).kind is Kind.DIRECTORY
-    if (
-        directory
-        and exists
-        and "kustomize" not in source.fields
-        and (is_plain or find(source, "directory"))
-    ):
+    if directory and _is_plain_manifests(workspace, source, directory):
         run = application.bare_run(workspace, directory, source)
         run.layer.borrowed.append(declaration.resource)
         return directory_build(
@@ -181,6 +206,12 @@ def _source_build(workspace: Workspace, application: Application, index: int) ->
         )
     top = _top_layer(workspace, application, index)
     return finish(workspace, top, lambda run: run.layer.borrowed.append(declaration.resource))
+
+
+def _is_plain_manifests(workspace: Workspace, source: Mapping, directory: str) -> bool:
+    if "kustomize" in source.fields or resolve(workspace, directory).kind is not Kind.DIRECTORY:
+        return False
+    return "directory" in source.fields or kustomization_in(workspace, directory) is None
 
 
 @memoised

@@ -78,8 +78,10 @@ def _files(
         if is_directory:
             if flag_at(options, "recurse") and name != ".git":
                 yield from _files(workspace, path, f"{relative}/", options)
-        elif name.endswith(_ENDINGS) and not _matches(exclude, relative):
-            yield from [path] * (not include or _matches(include, relative))
+        elif name.endswith(_ENDINGS):
+            is_included = not include or _matches(include, relative)
+            if is_included and not _matches(exclude, relative):
+                yield path
 
 
 def _matches(pattern: str, path: str) -> bool:

@@ -23,7 +23,7 @@ def overridden(
     environment: dict[str, str],
 ) -> Kustomization:
     overrides = Overrides(original, options, _SETTINGS)
-    overrides.take(*(key for key in _AFFIXES if text_at(overrides.given, key)))
+    overrides.take(*_AFFIXES)
     if images := scalars_at(options, "images"):
         _set_images(overrides, images, environment)
     if replicas := records_at(options, "replicas"):

@@ -1,24 +1,25 @@
 """Decides whether the repository that Flux or Argo CD names is the one that is open.
 
-Git's remotes settle it where there are any. Otherwise the evidence is whether the paths that the
-project names in that repository exist here.
+Git's remotes settle it where there are any. Without them, and in a fork, the evidence is whether
+the paths that the project names in that repository exist here.
 """
 
 from __future__ import annotations
 
 import os
+import posixpath
 import re
 from typing import TYPE_CHECKING
 
 from kustomize_engine.build.gitops.addresses import Address, addresses_in, repository_name
-from kustomize_engine.build.gitops.declarations import file_of, written_declarations
+from kustomize_engine.build.gitops.declarations import file_of, way_down, written_declarations
 from kustomize_engine.workspace.files import Kind, Workspace, content, is_within, join, resolve
 from kustomize_engine.workspace.memo import memoised
 
 if TYPE_CHECKING:
     from kustomize_engine.build.project import Project
 
-_REMOTE_URL = re.compile(r"^[ \t]*url[ \t]*=[ \t]*(\S+)", re.M)
+_REMOTE_URL = re.compile(r'^[ \t]*url[ \t]*=[ \t]*"?([^\s"]+)', re.M | re.I)
 _SECTION = re.compile(r"^[ \t]*\[", re.M)
 _VARYING_TAIL = re.compile(r"[^/]*(\$\{|\{\{|[*?\[]).*", re.S)
 
@@ -29,14 +30,24 @@ def checkout_of(workspace: Workspace, project: Project, address: Address, file: 
     remotes = _remotes(workspace, top) if top else set()
     if address.repository in remotes:
         return top
-    if remotes and address.is_git_url and not address.is_bootstrap:
-        return None
     outermost = top or project.root
-    for root in _way_down(outermost, os.path.dirname(file)):
+    is_contradicted = bool(remotes) and address.is_git_url
+    if is_contradicted and not address.is_bootstrap:
+        is_fork = _may_be_fork(workspace, project, address, outermost, remotes)
+        return top if is_fork and _fits(workspace, project, address, outermost) else None
+    for root in way_down(outermost, os.path.dirname(file)):
         if _fits(workspace, project, address, root):
             return root
-    is_contradicted = remotes and address.is_git_url
     return outermost if address.is_bootstrap and not is_contradicted else None
+
+
+def _may_be_fork(
+    workspace: Workspace, project: Project, address: Address, top: str, remotes: set[str]
+) -> bool:
+    """A remote has its name under another owner, and nothing here names a remote itself."""
+    names = {posixpath.basename(remote) for remote in remotes}
+    named = {repository for repository, _ in _evidence(workspace, project, top)}
+    return posixpath.basename(address.repository) in names and remotes.isdisjoint(named)
 
 
 @memoised
@@ -69,13 +80,6 @@ def _remote_urls(workspace: Workspace, top: str) -> list[str]:
     sections = _SECTION.split(text(folder, text(folder, "commondir"), "config"))
     remotes = "\n".join(section for section in sections if section.startswith("remote "))
     return _REMOTE_URL.findall(remotes)
-
-
-def _way_down(top: str, directory: str) -> list[str]:
-    way = [directory]
-    while is_within(way[-1], top) and way[-1] != top:
-        way.append(os.path.dirname(way[-1]))
-    return way[::-1] if way[-1] == top else []
 
 
 def _fits(workspace: Workspace, project: Project, address: Address, root: str) -> bool:

@@ -4,19 +4,23 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from kustomize_engine.build.manifests import manifests_in
 from kustomize_engine.build.resource import Resource
-from kustomize_engine.workspace.files import Workspace, summary
+from kustomize_engine.workspace.files import Workspace, is_within, listing, summary
+from kustomize_engine.workspace.kustomization import FILE_NAMES
 from kustomize_engine.workspace.memo import memoised
-from kustomize_engine.yaml.nodes import find
+from kustomize_engine.yaml.nodes import Node, find, text_at
 
 if TYPE_CHECKING:
     from kustomize_engine.build.project import Project
 
 FLUX, ARGO = "kustomize.toolkit.fluxcd.io", "argoproj.io"
+BOOTSTRAP = "flux-system"  # What Flux names its own source, Kustomization and directory.
+
+Sources = dict[str, list[Resource]]
 
 _FLUX_KUSTOMIZATION = re.compile(r"""apiVersion["']?: *["']?kustomize\.toolkit\.fluxcd\.io/""")
 _APPLICATION = re.compile(r"""kind["']?: *["']?Application(Set)?\b""")
@@ -36,6 +40,21 @@ def file_of(resource: Resource) -> str:
     return resource.first.node.source.path
 
 
+def may_share_namespace(one: str, other: str) -> bool:
+    """One that is not stated fits any."""
+    return one == other or not one or not other
+
+
+def way_up(path: str) -> Iterator[str]:
+    yield path
+    while path != (path := os.path.dirname(path)):
+        yield path
+
+
+def way_down(top: str, directory: str) -> list[str]:
+    return [folder for folder in way_up(directory) if is_within(folder, top)][::-1]
+
+
 def _may_declare(text: str) -> bool:
     if FLUX in text and _FLUX_KUSTOMIZATION.search(text):
         return True
@@ -44,6 +63,18 @@ def _may_declare(text: str) -> bool:
 
 def _may_have_sources(text: str) -> bool:
     return _FLUX_SOURCE.search(text) is not None
+
+
+def searched_files(workspace: Workspace, project: Project) -> list[str]:
+    """The project's YAML files, with its kustomizations."""
+    tree = project.tree(workspace)
+    kustomizations = [
+        os.path.join(directory, name)
+        for directory in tree.kustomizations
+        for name in FILE_NAMES
+        if name in listing(workspace, directory)
+    ]
+    return [*tree.yaml_files, *kustomizations]
 
 
 @memoised
@@ -61,14 +92,20 @@ def written_declarations(workspace: Workspace, project: Project) -> list[Resourc
 
 
 @memoised
-def written_sources(workspace: Workspace, project: Project) -> dict[str, list[Resource]]:
+def written_sources(workspace: Workspace, project: Project) -> Sources:
     """Flux's GitRepository, ArtifactGenerator and the like, by kind."""
-    found: dict[str, list[Resource]] = {}
+    found: Sources = {}
     for path in project.tree(workspace).yaml_files:
         if summary(workspace, path, _may_have_sources):
             for resource in manifests_in(workspace, path).resources:
                 found.setdefault(resource.id.kind, []).append(resource)
     return found
+
+
+def source_named(sources: Sources, reference: Node | None, file: str) -> Resource | None:
+    """What a `sourceRef` in a file means."""
+    of_kind = sources.get(text_at(reference, "kind"), ())
+    return closest((s for s in of_kind if s.id.name == text_at(reference, "name")), file)
 
 
 def closest(resources: Iterable[Resource], path: str) -> Resource | None:

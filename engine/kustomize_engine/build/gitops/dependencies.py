@@ -4,7 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from kustomize_engine.build.gitops.declarations import file_of, is_flux, written_declarations
+from kustomize_engine.build.gitops.declarations import (
+    file_of,
+    is_flux,
+    may_share_namespace,
+    written_declarations,
+)
 from kustomize_engine.build.gitops.deployments import declarations_in
 from kustomize_engine.build.gitops.flux import FluxKustomization
 from kustomize_engine.build.project import entry_points
@@ -15,10 +20,11 @@ from kustomize_engine.yaml.nodes import Node, text_at
 
 
 def named_by(entry: Node, namespace: str, candidates: Iterable[Resource]) -> Iterator[Resource]:
-    """`namespace` is that of the Kustomization that depends. One that is not stated fits any."""
+    """`namespace` is that of the Kustomization that depends."""
     wanted = text_at(entry, "namespace") or namespace
     for found in candidates:
-        if found.id.name == text_at(entry, "name") and len({wanted, found.id.namespace} - {""}) < 2:
+        is_named_so = found.id.name == text_at(entry, "name")
+        if is_named_so and may_share_namespace(wanted, found.id.namespace):
             yield found
 
 

@@ -8,15 +8,15 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 from kustomize_engine.build.entry_points import EntryPoint, build_of
 from kustomize_engine.build.gitops import globs
 from kustomize_engine.build.gitops.addresses import argo_address
 from kustomize_engine.build.gitops.application_sets import expand
 from kustomize_engine.build.gitops.checkouts import checkout_of
-from kustomize_engine.build.gitops.declarations import file_of, is_argo, is_flux
+from kustomize_engine.build.gitops.declarations import BOOTSTRAP, file_of, is_argo, is_flux
 from kustomize_engine.build.layer import Layer
 from kustomize_engine.build.manifests import manifests_in
 from kustomize_engine.build.options import Context
@@ -75,13 +75,22 @@ class Deployment(EntryPoint):
     @property
     def home(self) -> str:
         """The directory that it all starts from: for Flux, the cluster's."""
-        return [*self.holders()][-1].directory.removesuffix(f"{os.sep}flux-system")
+        return [*self.holders()][-1].directory.removesuffix(os.sep + BOOTSTRAP)
 
     def holders(self) -> Iterator[EntryPoint | Loose]:
         """Nearest first."""
         yield self.holder
         if isinstance(self.holder, Deployment):
             yield from self.holder.holders()
+
+    def fetching(self) -> Self:
+        """The same, with its own and its holders' remote bases fetched anew."""
+        holder = self.holder
+        if isinstance(holder, Deployment):
+            holder = holder.fetching()
+        elif isinstance(holder, EntryPoint):
+            holder = replace(holder, options=holder.options._replace(fetches=True))
+        return replace(self, holder=holder, options=self.options._replace(fetches=True))
 
     def declaration(self, workspace: Workspace) -> Declaration | None:
         """None once an edit has removed or renamed it."""
@@ -125,9 +134,10 @@ def declarations_in(
     for resource in objects_of(workspace, holder):
         if is_argo(resource) and resource.id.kind == "ApplicationSet":
             declared = _expanded(workspace, project, resource)
+        elif is_flux(resource) or is_argo(resource):
+            declared = [Declaration(resource, resource.node)]
         else:
-            is_declaration = is_flux(resource) or is_argo(resource)
-            declared = [Declaration(resource, resource.node)] * is_declaration
+            continue
         for declaration in declared:
             name = id_of(declaration.node).name
             kind = "Application" if declaration.node is not resource.node else resource.id.kind
@@ -147,7 +157,9 @@ def _expanded(workspace: Workspace, project: Project, resource: Resource) -> lis
         Unknown("not-evaluated", f"{reason}, so those Applications are left out", span)
         for span, reason in reasons.items()
     )
-    return found + [Declaration(resource, resource.node, unknowns)] * bool(unknowns)
+    if unknowns:
+        found.append(Declaration(resource, resource.node, unknowns))
+    return found
 
 
 def _matching_directories(workspace: Workspace, root: str, pattern: str) -> list[str]:

@@ -9,15 +9,21 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from kustomize_engine.build.entry_points import EntryPoint
-from kustomize_engine.build.gitops.argo import applications
-from kustomize_engine.build.gitops.declarations import declaring_files
+from kustomize_engine.build.gitops.argo import Application, applications
+from kustomize_engine.build.gitops.declarations import (
+    BOOTSTRAP,
+    declaring_files,
+    is_flux,
+    way_up,
+    written_declarations,
+)
 from kustomize_engine.build.gitops.deployments import Deployment, Loose, Name, declarations_in
 from kustomize_engine.build.gitops.flux import flux_kustomizations
+from kustomize_engine.build.gitops.restrictor import named_unrestricted, unrestricted
 from kustomize_engine.build.resource import Resource
-from kustomize_engine.workspace.files import Workspace, is_within, join, listing
-from kustomize_engine.workspace.graph import named_files
+from kustomize_engine.workspace.files import Kind, Workspace, is_within, join, listing, resolve
 from kustomize_engine.workspace.kustomization import kustomization_in
-from kustomize_engine.workspace.memo import memoised
+from kustomize_engine.workspace.memo import firewall, memoised
 from kustomize_engine.yaml.nodes import Scalar, walk
 
 if TYPE_CHECKING:
@@ -25,7 +31,6 @@ if TYPE_CHECKING:
 
 _DEEPEST = 8
 _MOST = 10_000
-_BOOTSTRAP = "flux-system"
 
 
 @dataclass
@@ -47,8 +52,13 @@ def with_deployments(
     workspace: Workspace, project: Project, roots: Iterable[EntryPoint], kept: set[str]
 ) -> tuple[EntryPoint, ...]:
     """A root that Flux or Argo CD deploys gives way to them, unless its directory is `kept`."""
+    search = _Search(workspace, project)
     roots = list(roots)
-    families = _Search(workspace, project).families(roots)
+    lifted = named_unrestricted(workspace, project, {root.directory for root in roots})
+    lifted.update(root.directory for root in roots if search.holds_flux(root))
+    lifted -= kept
+    roots = [unrestricted(root) if root.directory in lifted else root for root in roots]
+    families = search.families(roots)
     reached = set().union(*(family.reach for family in families)) - kept
     found = {member.id: member for family in families for member in family.members}
     return (*(r for r in roots if r.directory not in reached), *_titled(project, [*found.values()]))
@@ -59,13 +69,21 @@ class _Search:
         self._workspace = workspace
         self._project = project
         self._files = declaring_files(workspace, project)
-        self._near_declarations = {above for file in self._files for above in _way_up(file)}
+        self._near_declarations = {above for file in self._files for above in way_up(file)}
+        self._has_flux = any(map(is_flux, written_declarations(workspace, project)))
         self._count = 0
+
+    def holds_flux(self, root: EntryPoint) -> bool:
+        """Flux's Kustomizations are themselves applied by Flux."""
+        if not self._has_flux or not self._may_hold(root):
+            return False
+        declared = declarations_in(self._workspace, self._project, unrestricted(root)).values()
+        return any(is_flux(declaration.resource) for declaration in declared)
 
     def families(self, roots: list[EntryPoint]) -> list[_Family]:
         holders: list[EntryPoint | Loose] = [*filter(self._may_hold, roots), *self._loose()]
         heads = [child for holder in holders for child in self._children(holder)]
-        heads.sort(key=lambda head: (head.name.name != _BOOTSTRAP, head.name.file.count(os.sep)))
+        heads.sort(key=lambda head: (head.name.name != BOOTSTRAP, head.name.file.count(os.sep)))
         families: list[_Family] = []
         parents: list[_Family] = []
         for head in heads:
@@ -95,7 +113,8 @@ class _Search:
             if len(line) < _DEEPEST and self._count < _MOST and self._may_hold(member):
                 declared = declarations_in(self._workspace, self._project, member).values()
                 family.delivered.update(declaration.resource.first for declaration in declared)
-                family.holding.update([member.directory] * bool(declared))
+                if declared:
+                    family.holding.add(member.directory)
                 above = {_identity(up.name) for up in line}
                 children = self._children(member)
                 family.members += (c for c in children if _identity(c.name) not in above)
@@ -108,11 +127,17 @@ class _Search:
 
     def _may_hold(self, entry_point: EntryPoint) -> bool:
         """Told without building it."""
-        return any(
-            directory in self._near_declarations
-            or not self._near_declarations.isdisjoint(named_files(self._workspace, directory))
-            for directory in entry_point.reach(self._workspace)
-        )
+        if isinstance(entry_point, Application) and entry_point.has_plain_manifests(
+            self._workspace
+        ):
+            return not self._near_declarations.isdisjoint(entry_point.reach(self._workspace))
+        return any(map(self._may_yield_declarations, entry_point.reach(self._workspace)))
+
+    def _may_yield_declarations(self, directory: str) -> bool:
+        files = _resource_files(self._workspace, directory)
+        if files is None:
+            return directory in self._near_declarations
+        return not self._near_declarations.isdisjoint(files)
 
     def _loose(self) -> Iterator[Loose]:
         by_directory: dict[str, list[str]] = {}
@@ -131,12 +156,6 @@ def _identity(name: Name) -> tuple[str, str]:
     return name.kind, f"{name.namespace}/{name.name}"
 
 
-def _way_up(path: str) -> Iterator[str]:
-    yield path
-    while path != (path := os.path.dirname(path)):
-        yield path
-
-
 @memoised
 def _named_by_kustomizations(workspace: Workspace, project: Project) -> set[str]:
     """Resources, patches and the like: their kustomization says what becomes of them."""
@@ -144,12 +163,22 @@ def _named_by_kustomizations(workspace: Workspace, project: Project) -> set[str]
     return set().union(*(_named_by(workspace, directory) for directory in directories))
 
 
-@memoised
+@firewall
 def _named_by(workspace: Workspace, directory: str) -> set[str]:
     kustomization = kustomization_in(workspace, directory)
     nodes = (node for _, node in walk(kustomization.spec)) if kustomization else ()
     texts = (node.text.rpartition("=")[2] for node in nodes if isinstance(node, Scalar))
     return {join(directory, text) for text in texts if text.endswith((".yaml", ".yml"))}
+
+
+@firewall
+def _resource_files(workspace: Workspace, directory: str) -> tuple[str, ...] | None:
+    """None where any file in the directory may yield objects."""
+    kustomization = kustomization_in(workspace, directory)
+    if kustomization is None or "helmCharts" in kustomization.spec.fields:
+        return None
+    found = (resolve(workspace, join(directory, entry.text)) for entry in kustomization.resources)
+    return tuple(path for kind, path in found if kind is Kind.FILE)
 
 
 def _titled(project: Project, deployments: list[Deployment]) -> list[Deployment]:

@@ -53,8 +53,11 @@ class Reference(NamedTuple):
         return self.start + len("${#" if self.operator == _LENGTH else "${")
 
 
-def substitute(text: str, value_of: Callable[[str], str | None]) -> str:
-    """A reference to a variable whose value is None, for unknown, stays as it is written."""
+Lookup = Callable[[Reference], str | None]
+
+
+def substitute(text: str, value_of: Lookup) -> str:
+    """A reference whose value is None, for unknown, stays as it is written."""
     pieces = []
     for part in _parts(text):
         if isinstance(part, SubstitutionError):
@@ -148,11 +151,11 @@ class _Reader:
         return self.text.startswith("}", self.at)
 
 
-def _expand(reference: Reference, text: str, value_of: Callable[[str], str | None]) -> str:
-    value = value_of(reference.name)
+def _expand(reference: Reference, text: str, value_of: Lookup) -> str:
+    value = value_of(reference)
     if value and reference.has_default:
         return value
-    if value is None or any(value_of(inner.name) is None for inner in _nested(reference.arguments)):
+    if value is None or any(value_of(inner) is None for inner in _nested(reference.arguments)):
         return text[reference.start : reference.end]
     arguments = [
         part if isinstance(part, str) else _expand(part, text, value_of)

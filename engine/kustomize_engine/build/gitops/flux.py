@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING
 
 from kustomize_engine.build.entry_points import EntryPoint, top_context
 from kustomize_engine.build.evaluate import evaluate, layer_of
+from kustomize_engine.build.facts import Loaded
 from kustomize_engine.build.finish import Build, finish
 from kustomize_engine.build.gitops.addresses import Address, flux_address, is_unfilled
-from kustomize_engine.build.gitops.checkouts import checkout_of
+from kustomize_engine.build.gitops.checkouts import checkout_of, git_top
 from kustomize_engine.build.gitops.deployments import Deployment, Loose, Name, declarations_in
 from kustomize_engine.build.gitops.flux_directory import gathered
 from kustomize_engine.build.gitops.overrides import Overrides, existing
@@ -21,12 +22,13 @@ from kustomize_engine.build.resource import Resource
 from kustomize_engine.build.run import Run
 from kustomize_engine.build.transformers.labels import add_pairs
 from kustomize_engine.external.address import is_remote
-from kustomize_engine.workspace.decode import flag_at, mapping_at, records_at, scalar_at, scalars_at
+from kustomize_engine.external.cache import is_cached
+from kustomize_engine.workspace.decode import flag_at, mapping_at, records_at, scalars_at
 from kustomize_engine.workspace.files import Kind, Workspace, is_within, join, resolve
 from kustomize_engine.workspace.graph import reachable
 from kustomize_engine.workspace.kustomization import Kustomization, kustomization_in
 from kustomize_engine.workspace.memo import memoised
-from kustomize_engine.workspace.problems import Unknown
+from kustomize_engine.workspace.problems import Problem, Unknown
 from kustomize_engine.yaml.nodes import Mapping, Scalar, find, mapping, sequence, string, text_at
 from kustomize_schemas.field_specs import FieldSpec
 from kustomize_schemas.kustomization import KUSTOMIZATION
@@ -36,7 +38,6 @@ if TYPE_CHECKING:
 
 _SAME_NAMES = ("namePrefix", "nameSuffix", "patches", "images", "components", "buildMetadata")
 _SETTINGS = {"targetNamespace": "namespace"} | {name: name for name in _SAME_NAMES}
-_IMAGE_VERSION = ("newTag", "digest")
 _REFUSAL = "Flux runs kustomize without Helm and plugins, and fails on it"
 _ASSEMBLED = "An ArtifactGenerator assembles this path from several places, so it is not rendered"
 
@@ -87,9 +88,10 @@ class FluxKustomization(Deployment):
         if declaration is None:
             return
         run.layer.borrowed.append(declaration.resource)
+        _refuse_files_outside(run, git_top(run.workspace, self.checkout))
         spec = find(declaration.node, "spec")
-        if find(spec, "decryption"):
-            _drop_sops_metadata(run, mapping_at(spec, "decryption") or declaration.node)
+        if decryption := mapping_at(spec, "decryption"):
+            _drop_sops_metadata(run, decryption)
         if post_build := mapping_at(spec, "postBuild"):
             substitute_variables(run, self, post_build)
         for field in ("labels", "annotations"):
@@ -125,7 +127,9 @@ def _located(
     if kind is not Kind.DIRECTORY and not address.follows_head:
         return None
     own = project.options
-    options = Options(False, own.as_intended, fetches=own.fetches, refusal=_REFUSAL)
+    options = Options(
+        root_only=False, as_intended=own.as_intended, fetches=own.fetches, refusal=_REFUSAL
+    )
     return FluxKustomization(
         directory,
         options,
@@ -238,14 +242,31 @@ def _with_image(images: list[Mapping], image: Mapping) -> list[Mapping]:
     for index, old in enumerate(images):
         if text_at(old, "name") == text_at(image, "name"):
             given = {key: node for key, node in image.fields.items() if text_at(node)}
-            has_version = any(scalar_at(image, key) for key in _IMAGE_VERSION)
-            kept = {k: v for k, v in old.fields.items() if k not in _IMAGE_VERSION * has_version}
-            return [*images[:index], image.with_fields(kept | given), *images[index + 1 :]]
+            if "newTag" in given or "digest" in given:
+                old = old.without("newTag").without("digest")
+            return [*images[:index], image.with_fields(old.fields | given), *images[index + 1 :]]
     return [*images, image]
 
 
 def _drop_sops_metadata(run: Run, decryption: Mapping) -> None:
     """Decrypting removes it. The values stay as they are, encrypted."""
     step = run.step("decryption", decryption)
-    encrypted = [resource for resource in run.objects if find(resource.node, "sops", "mac")]
-    run.apply(step, encrypted, lambda found: found.changed(step, found.node.without("sops")))
+    run.apply(step, run.objects, lambda found: found.changed(step, _without_sops(found.node)))
+
+
+def _without_sops(node: Mapping) -> Mapping:
+    data = mapping_at(node, "data")
+    if data and "sops_mac" in data.fields:  # Generated from an encrypted env file.
+        kept = {key: value for key, value in data.fields.items() if not key.startswith("sops_")}
+        return node.set("data", data.with_fields(kept))
+    return node.without("sops") if find(node, "sops", "mac") else node
+
+
+def _refuse_files_outside(run: Run, repository: str | None) -> None:
+    """Flux lifts the load restrictor, but has nothing beyond the repository."""
+    if repository is None:
+        return
+    for loaded in (fact for layer in run.layer.layers() for fact in layer.facts_of(Loaded)):
+        if loaded.path and not is_within(loaded.path, repository) and not is_cached(loaded.path):
+            message = f"'{loaded.entry.text}' lies outside the repository, so Flux cannot read it"
+            run.report(Problem("unreadable-file", message, loaded.entry.span))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from kustomize_engine.build.gitops.declarations import way_down
 from kustomize_engine.workspace.discovery import Ignore, is_ignored
 from kustomize_engine.workspace.files import Workspace, content, listing
 from kustomize_engine.workspace.kustomization import FILE_NAMES
@@ -42,13 +43,9 @@ def gathered(
                 else:
                     visit(path, inner)
 
-    ignores: tuple[Ignore, ...] = ()
-    above = directory
-    while len(above) > len(root):
-        ignores = _own_ignores(workspace, above) + ignores
-        above = os.path.dirname(above)
+    above = (one for up in way_down(root, directory) for one in _own_ignores(workspace, up))
     defaults = Ignore(root, _IGNORED_BY_DEFAULT if ignore is None else ())
-    visit(directory, (defaults, *_own_ignores(workspace, root), *ignores))
+    visit(directory, (defaults, *above))
     return found
 
 

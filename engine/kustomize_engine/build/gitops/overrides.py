@@ -9,7 +9,7 @@ from kustomize_engine.workspace.decode import Decoder, records_at, scalars_at
 from kustomize_engine.workspace.files import Kind, Workspace, join, resolve
 from kustomize_engine.workspace.kustomization import Kustomization
 from kustomize_engine.workspace.problems import Problem, Unknown
-from kustomize_engine.yaml.nodes import Mapping, Node, Scalar, items_at, sequence
+from kustomize_engine.yaml.nodes import Mapping, Node, Scalar, items_at, sequence, text_at
 from kustomize_engine.yaml.scalars import is_null
 from kustomize_engine.yaml.spans import Span
 from kustomize_schemas.kustomization import KUSTOMIZATION
@@ -62,8 +62,9 @@ class Overrides:
         self.set(key, sequence(list(items), place.span))
 
     def take(self, *keys: str) -> None:
+        """A blank setting leaves the kustomization's own."""
         for key in keys:
-            if key in self.given.fields:
+            if text_at(self.given, key) or items_at(self.given, key):
                 self.set(key, self.given.fields[key])
 
     def append(self, key: str, items: Iterable[Node]) -> None:

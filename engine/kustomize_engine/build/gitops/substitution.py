@@ -57,22 +57,30 @@ def substitute_variables(run: Run, flux: FluxKustomization, post_build: Mapping)
         _load(run, flux, entry, fact)
     if inline := mapping_at(post_build, "substitute"):
         for name, node in inline.fields.items():
-            value = None if "ENC[" in text_at(node) else text_at(node)
+            value = _value_of(text_at(node), is_encoded=False)
             _define(run, fact, name, Variable(inline.key_span(name), node, value, None), step.span)
     is_always = text_at(post_build, "substituteStrategy") == "Always"
     if not (fact.variables or fact.outside or is_always):
         return
     fact.subjects += (found for found in run.objects if _is_subject(found))
-    is_sure = fact.variables or is_always or not all(flag_at(e, "optional") for e in fact.outside)
-    if is_sure:
-        inputs = tuple(fact.variables.items()), bool(fact.outside)
+    if fact.variables or is_always or not keeps_defaults(fact):
+        inputs = tuple(fact.variables.items()), bool(fact.outside), keeps_defaults(fact)
         run.apply(step, fact.subjects, _Filler(fact).filled, inputs)
+    _note_unknown_variables(run, fact)
+
+
+def keeps_defaults(fact: Substituted) -> bool:
+    """Whether defaults hold: Flux does without an optional source that is missing."""
+    return all(flag_at(entry, "optional") for entry in fact.outside)
+
+
+def _note_unknown_variables(run: Run, fact: Substituted) -> None:
     used = (use.reference.name for subject in fact.subjects for use in uses_in(subject))
     if fact.outside and any(name not in fact.variables for name in used):
         entry = fact.outside[0]
         message = (
             f"{text_at(entry, 'kind')}/{text_at(entry, 'name')} is not in this repository, so"
-            " variables that nothing else defines are left as written, and are not checked"
+            " variables that nothing here gives a value are left as written, and are not checked"
         )
         run.report(Unknown("unknown-flux-variables", message, entry.fields["name"].span))
 
@@ -96,14 +104,15 @@ def _load(run: Run, flux: FluxKustomization, entry: Mapping, fact: Substituted) 
     fact.sources[name] = source
     run.layer.borrowed.append(source)
     for field in ("data", "stringData") if kind == "Secret" else ("data",):
-        holder = mapping_at(source.node, field) or source.node.with_fields({})
+        holder = mapping_at(source.node, field)
+        if holder is None:
+            continue
         for key, node in holder.fields.items():
             value = _value_of(text_at(node), is_encoded=(kind, field) == ("Secret", "data"))
-            is_opaque = value is None or (is_raw and "${" in value)
+            if is_raw and value and "${" in value:
+                value = None
+            variable = Variable(holder.key_span(key), node, value, source)
             if not key.startswith("sops_"):
-                variable = Variable(
-                    holder.key_span(key), node, None if is_opaque else value, source
-                )
                 _define(run, fact, key, variable, name.span)
 
 
@@ -175,7 +184,8 @@ class _Filler:
     def __init__(self, fact: Substituted) -> None:
         self._step: Instruction = fact.step
         self._variables = fact.variables
-        self._otherwise = None if fact.outside else ""
+        self._is_open = bool(fact.outside)
+        self._keeps_defaults = keeps_defaults(fact)
 
     def filled(self, resource: Resource) -> Resource:
         templates = resource.derived(_templates, _templates)
@@ -192,8 +202,11 @@ class _Filler:
         assert isinstance(node, Mapping)
         return resource.changed(self._step, node)
 
-    def _value(self, name: str) -> str | None:
-        return self._variables[name].value if name in self._variables else self._otherwise
+    def _value(self, reference: envsubst.Reference) -> str | None:
+        if variable := self._variables.get(reference.name):
+            return variable.value
+        takes_default = reference.has_default and self._keeps_defaults
+        return None if self._is_open and not takes_default else ""
 
     def _culprit(self, templates: list[Scalar]) -> Scalar:
         def breaks(node: Scalar) -> bool:
@@ -220,8 +233,8 @@ class _Filler:
 
     def _copied(self, inputs: list[Scalar]) -> Node | None:
         """What a change is traced to: a Secret's value if there is one, so that it is hidden."""
-        names = (found.name for node in inputs for found in envsubst.references(node.text))
-        used = [self._variables[name] for name in names if self._value(name)]
+        references = (found for node in inputs for found in envsubst.references(node.text))
+        used = [self._variables[found.name] for found in references if self._value(found)]
         used.sort(key=lambda variable: (not variable.is_secret, variable.node.write is None))
         return used[0].node if used else None
 

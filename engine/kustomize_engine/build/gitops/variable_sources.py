@@ -7,12 +7,16 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
-from kustomize_engine.build.gitops.declarations import declaring_files
+from kustomize_engine.build.gitops.declarations import (
+    declaring_files,
+    may_share_namespace,
+    searched_files,
+    way_up,
+)
 from kustomize_engine.build.gitops.deployments import objects_of
 from kustomize_engine.build.manifests import manifests_in
 from kustomize_engine.build.resource import Resource
 from kustomize_engine.workspace.files import Workspace, is_within, summary
-from kustomize_engine.workspace.kustomization import FILE_NAMES
 from kustomize_engine.workspace.memo import memoised
 
 if TYPE_CHECKING:
@@ -29,8 +33,8 @@ def find_config(
     """The object, and whether its own `${…}` are still to be filled in."""
 
     def is_meant(found: Resource) -> bool:
-        namespaces = {found.id.namespace, flux.name.namespace} - {""}
-        return found.id[:4] == ("", "v1", kind, name) and len(namespaces) < 2
+        is_named_so = found.id[:4] == ("", "v1", kind, name)
+        return is_named_so and may_share_namespace(found.id.namespace, flux.name.namespace)
 
     for objects, is_raw in _places(workspace, flux, own, name):
         matches = [found for found in objects if is_meant(found)]
@@ -55,16 +59,16 @@ def _places(
             yield relative.unsubstituted(workspace), True
     home = flux.home
     declaring = declaring_files(workspace, flux.project)
-    near = [file for file in files if is_within(file, home)]
-    unclaimed = [file for file in files if not _is_another_clusters(file, home, declaring)]
-    for group in (near, unclaimed):
-        yield [found for file in group for found in manifests_in(workspace, file).resources], True
+    files = [file for file in files if not _is_another_clusters(file, home, declaring)]
+    for folder in way_up(home):
+        near = (file for file in files if is_within(file, folder))
+        yield [found for file in near for found in manifests_in(workspace, file).resources], True
 
 
 def _is_another_clusters(file: str, home: str, declaring: list[str]) -> bool:
     """Whether it lies in a folder beside this cluster's that declares Kustomizations too."""
     clusters = os.path.dirname(home)
-    if not is_within(os.path.dirname(os.path.dirname(file)), clusters):
+    if is_within(file, home) or not is_within(os.path.dirname(os.path.dirname(file)), clusters):
         return False
     folder = os.path.join(clusters, os.path.relpath(file, clusters).split(os.sep)[0])
     return any(is_within(path, folder) for path in declaring)
@@ -77,10 +81,8 @@ def _config_names(text: str) -> frozenset[str]:
 @memoised
 def _files_by_name(workspace: Workspace, project: Project) -> dict[str, list[str]]:
     """The files that may define or generate a ConfigMap or Secret of each name."""
-    tree = project.tree(workspace)
-    generating = [os.path.join(d, name) for d in tree.kustomizations for name in FILE_NAMES]
     found: dict[str, list[str]] = {}
-    for path in (*tree.yaml_files, *generating):
+    for path in searched_files(workspace, project):
         for name in summary(workspace, path, _config_names):
             found.setdefault(name, []).append(path)
     return found

@@ -71,4 +71,5 @@ def _directories(workspace: Workspace, project: Project, slot: Slot) -> Iterator
     for name, is_directory in listing(workspace, parent).items():
         if is_directory and not name.startswith("."):
             is_root = kustomization_in(workspace, os.path.join(parent, name)) is not None
-            yield Suggestion(name, "folder", "kustomization" * is_root, start=start, stops="/")
+            detail = "kustomization" if is_root else ""
+            yield Suggestion(name, "folder", detail, start=start, stops="/")

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from kustomize_engine.build.facts import Substituted, Variable
 from kustomize_engine.build.finish import Build
-from kustomize_engine.build.gitops.substitution import Use
+from kustomize_engine.build.gitops.substitution import Use, keeps_defaults
 from kustomize_engine.build.project import Project
 from kustomize_engine.build.secrets import MASK
 from kustomize_engine.queries.gitops import pointers_at, variable_at
@@ -47,7 +47,9 @@ def _of_variable(build: Build, fact: Substituted, use: Use, links: Links) -> Ans
     name, variable = code(use.reference.name), fact.variables.get(use.reference.name)
     if variable is None and fact.outside:
         source = f"{text_at(fact.outside[0], 'kind')}/{text_at(fact.outside[0], 'name')}"
-        return Answer(f"{name} is not known", f"It may come from {code(source)}, which is not here")
+        takes_default = use.reference.has_default and keeps_defaults(fact)
+        state = "takes its default" if takes_default else "is not known"
+        return Answer(f"{name} {state}", f"It may come from {code(source)}, which is not here")
     if variable is None:
         state = "takes its default" if use.reference.has_default else "is not defined"
         return Answer(f"{name} {state}", f"The variables are set at {links.to(fact.step.span)}")

@@ -1,6 +1,6 @@
 """Nothing defines a variable that Flux substitutes.
 
-Flux 1.9 and later fail the whole Kustomization on it, and older versions put in an empty string.
+Flux 2.9 and later fail the whole Kustomization on it, and older versions put in an empty string.
 Define it under `postBuild`, or give it a default with `${NAME:=value}`. Where the text is meant
 for a shell, write `$${NAME}`. Nothing is reported if a source of values is outside the repository.
 """
@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from kustomize_engine.build.gitops.substitution import Use
 
 _SPEC = "postBuild: {substitute: {REGION: eu-west}}"
+# The CRD that `flux bootstrap` writes has `${var}` in a description.
+_OWN_DEFINITION = "kustomizations.kustomize.toolkit.fluxcd.io"
 
 RULE = Rule(
     "undefined-flux-variable",
@@ -35,15 +37,17 @@ def undefined(layer: Layer) -> Iterator[Finding]:
     for fact in layer.facts_of(Substituted):
         from kustomize_engine.build.gitops.substitution import uses_in
 
-        for use in (use for subject in fact.subjects for use in uses_in(subject)):
-            is_defined = use.reference.name in fact.variables or use.reference.has_default
-            if not is_defined and not fact.outside:
+        if fact.outside:
+            continue
+        subjects = (subject for subject in fact.subjects if subject.id.name != _OWN_DEFINITION)
+        for use in (use for subject in subjects for use in uses_in(subject)):
+            if use.reference.name not in fact.variables and not use.reference.has_default:
                 yield _finding(use, nearest(use.reference.name, fact.variables))
 
 
 def _finding(use: Use, meant: str | None) -> Finding:
     name, written = use.reference.name, use.span.text
-    message = f"Nothing defines '{name}', so Flux fails, or before 1.9 puts in an empty string. "
+    message = f"Nothing defines '{name}', so Flux fails, or before 2.9 puts in an empty string. "
     if meant:
         message += f"Did you mean '{meant}'?"
         title, text = f"Change to {meant}", written.replace(name, meant, 1)

@@ -70,7 +70,8 @@ def _missing(
         return
     namespace = text_at(entry, "namespace") or flux.name.namespace
     message = f"This cluster has no Flux Kustomization '{name.text}'"
-    message += f" in the namespace '{namespace}'" * bool(namespace)
+    if namespace:
+        message += f" in the namespace '{namespace}'"
     message += f", so '{flux.name.name}' is never applied"
     namesake = next((found for found in known if found.id.name == name.text), None)
     if namesake:
