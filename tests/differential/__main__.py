@@ -15,7 +15,7 @@ def report(files, failures):
     def still_differs(fewer):
         if "top/kustomization.yaml" not in fewer:
             return False
-        ours, theirs = outputs("kustomize", fewer)
+        ours, theirs = outputs("kustomize", fewer, we_fail=failures[0])
         return ours != theirs and (ours == FAILS, theirs == FAILS) == failures
 
     files = shrunk(files, still_differs)

@@ -43,20 +43,22 @@ def check_origins(build):
     for span in (*spans, *(problem.span for problem in build.problems)):
         path, start, end = span.locate()
         if path not in lines:
-            lines[path] = Path(path).read_text("utf-8", "surrogateescape").split("\n")
+            lines[path] = Path(path).read_text("utf-8-sig", "surrogateescape").split("\n")
         assert start <= end and end.line < len(lines[path]), (path, start, end)
-        first_line = span.text.partition("\n")[0]
+        first_line = span.text.partition("\n")[0].removesuffix("\r").removeprefix("\ufeff")
         if not hasattr(span.source, "host"):  # There, escapes may lie between the two.
             assert lines[path][start.line].startswith(first_line, start.column), (path, start)
 
 
-def outputs(kustomize, files, directory="top"):
-    """Ours, then kustomize's."""
+def outputs(kustomize, files, directory="top", *, we_fail=None):
+    """Ours, then kustomize's. Where `we_fail` turns out wrong, kustomize is not asked."""
     with tempfile.TemporaryDirectory() as root:
         write_files(root, files)
         build = our_build(Path(root, directory))
         check_origins(build)
         if any(problem.code == "endless-create" for problem in build.problems):
+            return FAILS, FAILS
+        if we_fail not in (None, bool(build.problems)):
             return FAILS, FAILS
         return our_output(build), kustomize_output(kustomize, Path(root, directory))
 

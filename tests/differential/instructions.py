@@ -93,6 +93,8 @@ def field_path(dice, target, path, *, wildcards):
             parts.append(dice.one(f"[{key}]", key.replace(".", "\\.")) if "." in key else key)
         elif isinstance(node, dict) and "name" in node and dice.chance(0.6):
             parts.append(f"[name={node['name']}]")
+        elif isinstance(node, str) and node.isalpha() and dice.chance(0.4):
+            parts.append(f"[={node}]")
         else:
             parts.append("*" if wildcards and dice.chance(0.4) else str(key))
     return ".".join(parts)
@@ -107,6 +109,8 @@ def replacement(dice, objects):
     source = dice.one(*objects)
     found = [place for place in places(source) if place[1] not in (None, {}, [])]
     path, value = dice.one(*found)
+    if dice.chance(0.5):
+        path, value = dice.one(*(place for place in found if isinstance(place[1], str)))
     is_scalar = not isinstance(value, dict | list)
 
     def target():
@@ -118,7 +122,7 @@ def replacement(dice, objects):
             delimited((-1, 0, 1, 5)) if is_scalar else {}
         )
         if at[-1] == "file":
-            text += dice.one("", ".a.b", ".c.0", ".a")
+            text += dice.one("", ".a.b", ".c.0", ".a", ".c.*", ".a.new")
         if dice.chance(0.4) or not alike:
             entry["options"] = entry.get("options", {}) | {"create": True}
             if dice.chance(0.6):
@@ -161,12 +165,37 @@ MAPS = ("metadata/labels", "metadata/annotations", "spec/tags", "spec/template/m
 TEXTS = ("metadata/name", "spec/ref/name", "spec/items[]/name", "spec/size", "data/a")
 
 
+def crds(dice):
+    marks = dice.maybe(
+        tags={dice.one("x-kubernetes-label-selector", "x-kubernetes-annotation"): ""},
+        size={"x-kubernetes-identity": ""},
+        ref={
+            "x-kubernetes-object-ref-api-version": "v1",
+            "x-kubernetes-object-ref-kind": dice.one("ConfigMap", "Service"),
+        },
+    )
+    top = {"apiVersion": {}, "kind": {}, "metadata": {}, "spec": {"$ref": "x.Spec"}}
+    return {
+        "x.Widget": {"Schema": {"properties": top}},
+        "x.Spec": {"Schema": {"properties": marks}},
+    }
+
+
+def openapi():
+    merge = {"x-kubernetes-patch-merge-key": "name", "x-kubernetes-patch-strategy": "merge"}
+    spec = {"properties": {"items": {"type": "array", "items": {"type": "object"}, **merge}}}
+    kinds = [{"group": "example.com", "version": "v1", "kind": "Widget"}]
+    widget = {"properties": {"spec": spec}, "x-kubernetes-group-version-kind": kinds}
+    return {"definitions": {"Widget": widget}}
+
+
 def configuration(dice):
     referrer = {"kind": "Widget", "path": dice.one("spec/ref", "spec/ref/name", "spec/items")}
     return dice.maybe(
         0.3,
         nameReference=[{"kind": dice.one("ConfigMap", "Service"), "fieldSpecs": [referrer]}],
         commonLabels=field_specs(dice, *MAPS[2:]),
+        labels=field_specs(dice, "spec/tags"),
         templateLabels=field_specs(dice, "spec/tags"),
         commonAnnotations=field_specs(dice, "spec/notes"),
         namePrefix=field_specs(dice, *TEXTS[1:]),

@@ -6,7 +6,7 @@ RBAC = "rbac.authorization.k8s.io"
 
 
 def an_object(dice, kind=None):
-    kind = kind or dice.one(*_KINDS, "Deployment", "Deployment", "ConfigMap", "ConfigMap")
+    kind = kind or dice.one(*_KINDS, "Deployment", "Deployment", "ConfigMap", "ConfigMap", "Widget")
     api_version, make = _KINDS[kind]
     name = _name(dice)
     metadata = {"name": Quoted(name) if dice.chance(0.1) else name}
@@ -116,9 +116,33 @@ def _rules(dice):
     return {"rules": [{"resources": ["secrets"], "resourceNames": dice.some(lambda: _name(dice))}]}
 
 
+def _ingress(dice):
+    paths = [{"path": "/", "backend": {"service": _named(dice)}}]
+    rules = dice.some(lambda: {"host": dice.string(), "http": {"paths": paths}})
+    return {"spec": {"rules": rules} | dice.maybe(tls=[{"secretName": _name(dice)}])}
+
+
+def _stateful(dice):
+    claims = dice.some(lambda: {"metadata": _named(dice) | dice.maybe(labels=_labels(dice))})
+    extras = dice.maybe(serviceName=_name(dice), volumeClaimTemplates=claims)
+    return {"spec": _workload(dice)["spec"] | extras}
+
+
+def _autoscaler(dice):
+    return {"spec": {"scaleTargetRef": {"kind": "Deployment", **_named(dice)}}}
+
+
+def _definition(dice):
+    webhook = {"clientConfig": _service_reference(dice)}
+    return {"spec": dice.maybe(conversion={"webhook": webhook}, containers=[_container(dice)])}
+
+
 _KINDS = {
+    "Ingress": ("networking.k8s.io/v1", _ingress),
+    "HorizontalPodAutoscaler": ("autoscaling/v2", _autoscaler),
+    "CustomResourceDefinition": ("apiextensions.k8s.io/v1", _definition),
     "Deployment": ("apps/v1", _workload),
-    "StatefulSet": ("apps/v1", _workload),
+    "StatefulSet": ("apps/v1", _stateful),
     "CronJob": ("batch/v1", lambda dice: {"spec": {"jobTemplate": _workload(dice)}}),
     "Pod": ("v1", _pod),
     "Service": ("v1", _service),

@@ -3,19 +3,24 @@
 import itertools
 import json
 import posixpath
+import re
 
 from hypothesis import strategies
 
 from tests.differential import instructions
 from tests.differential.instructions import MAPS, TEXTS, exact_selector, field_specs, identity
 from tests.differential.objects import an_object
-from tests.differential.values import KEYS, NAMES, NAMESPACES, Dice
+from tests.differential.saving import as_saved
+from tests.differential.values import NAMES, NAMESPACES, Dice
+
+_COPIES_ANNOTATIONS = re.compile(r"(fieldPath|from)\W+metadata(.annotations)?(?![./\w])").search
 
 
 def project_from(random):
     files = {}
-    _Layer(Dice(random), files, itertools.count(), "top", []).fill(depth=2)
-    return files
+    dice = Dice(random)
+    _Layer(dice, files, itertools.count(), "top", []).fill(depth=dice.one(1, 1, 2))
+    return {name: as_saved(dice, text) for name, text in files.items()}
 
 
 projects = strategies.randoms(use_true_random=True).map(project_from)
@@ -106,7 +111,7 @@ class _Layer:
         dice = self.dice
         kind = dice.one("ConfigMap", "ConfigMap", "Secret")
         made = an_object(dice, kind)
-        made["data"] = dict.fromkeys(dice.some(lambda: dice.one(*KEYS)), "x")
+        made["data"] = dict.fromkeys(dice.some(dice.key), "x")
         made["metadata"] = {k: v for k, v in identity(made).items() if k in ("name", "namespace")}
         entry = {"literals": [f"{key}={dice.string()}" for key in made["data"]]}
         if known := [old for old in self.objects if _key(old) == _key(made)]:
@@ -163,7 +168,14 @@ class _Layer:
                 )
 
     def configure(self):
-        self.add("configurations", self.file(self.dice.dump(instructions.configuration(self.dice))))
+        dice = self.dice
+        if dice.chance(0.6):
+            self.add("configurations", self.file(dice.dump(instructions.configuration(dice))))
+        elif dice.chance(0.6):
+            self.add("crds", self.file(dice.dump(instructions.crds(dice), flow=False)))
+        else:
+            schema = {"path": self.file(json.dumps(instructions.openapi()))}
+            self.spec["openapi"] = dice.one(schema, schema, {"version": "v1.21.2"})
 
     def variable(self):
         name = self.dice.one("A", "B")
@@ -192,7 +204,9 @@ class _Layer:
         elif form == "legacy":
             self.add("patchesStrategicMerge", dice.one(text, self.file(text)))
         else:
-            self.transformer("PatchStrategicMerge", dice.one({"patches": text}, {"paths": [text]}))
+            self.transformer(
+                "PatchStrategicMerge", dice.one({"patches": text}, {"paths": [self.file(text)]})
+            )
 
     def json_patch(self):
         dice, target = self.dice, self.target()
@@ -237,6 +251,9 @@ class _Layer:
             "ValueAdd": dice.maybe(0.7, value=dice.one("v", "1")) | {"targets": [value_target]},
             "Hash": {},
         }
+        if dice.chance(0.05):
+            fields = {"imageTag": {"name": dice.one("absent", "redis"), "newTag": "checked"}}
+            self.builtin("validators", "ImageTagTransformer", fields, {"name": "v"})
         kind = dice.one(*configs)
         self.transformer(kind, configs[kind])
 
@@ -266,6 +283,10 @@ class _Layer:
         self.spec |= dice.maybe(
             0.1, buildMetadata=dice.some(lambda: dice.one(*asked)), sortOptions=order
         )
+        # A known difference: kustomize lists transformers unasked, which shows in such a copy.
+        texts = (*self.files.values(), dice.dump(self.spec))
+        if "buildMetadata" in self.spec and any(map(_COPIES_ANNOTATIONS, texts)):
+            self.add("buildMetadata", "transformerAnnotations")
 
 
 def _key(found):

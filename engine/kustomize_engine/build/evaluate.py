@@ -213,7 +213,7 @@ def _plugin_configs(run: Run, key: str) -> list[Resource]:
     for entry in inline:
         with inner:
             found = manifests_of(run.workspace, inline_documents(inner, entry, "plugin"))
-            own_file = Scalar(os.path.basename(run.kustomization.path), "", "", *entry.span)
+            own_file = Scalar(run.kustomization.name, "", "", *entry.span)
             _add_objects(inner, entry, "plugin", found, own_file)
     _gather(inner, [entry for entry in entries if entry not in inline], "plugin")
     run.layer.inclusions += inner.layer.inclusions

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from kustomize_engine.build.field_path import spell, split_escaped
 from kustomize_engine.build.growth import check_depth
 from kustomize_engine.build.resource import ResId
+from kustomize_engine.build.writes import is_blank
 from kustomize_engine.workspace.problems import BuildError, Related, failure
 from kustomize_engine.yaml.nodes import (
     PLAIN,
@@ -23,7 +24,6 @@ from kustomize_engine.yaml.nodes import (
     mapping,
     sequence,
 )
-from kustomize_engine.yaml.scalars import is_null
 from kustomize_schemas.field_specs import FieldSpec
 
 Visitor = Callable[[Node, Path], Node]
@@ -81,7 +81,7 @@ def visit(
             items = [descend(item, depth, (*path, at)) for at, item in enumerate(node.items)]
             return node if items == list(node.items) else node.with_items(items)
         if isinstance(node, Scalar):
-            if is_null(node):
+            if is_blank(node):
                 return node
             raise wrong_shape(node, path, "a map or a list", step)
         key, is_list, is_key = segments[depth]
@@ -91,7 +91,7 @@ def visit(
         child = node.fields.get(key)
         if child is None and (is_list or creates is None):
             return node
-        if child is None or ((is_list or creates) and is_null(child)):
+        if child is None or ((is_list or creates) and is_blank(child)):
             is_scalar = creates is Scalar and depth == len(segments) - 1
             child = _blank(child, is_list, is_scalar, step)
         return node.set(key, descend(child, depth + 1, (*path, key)))

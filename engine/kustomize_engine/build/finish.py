@@ -22,7 +22,7 @@ from kustomize_engine.build.stale_names import stale_names, with_final_names
 from kustomize_engine.build.transformers.hashes import add_hashes
 from kustomize_engine.build.transformers.labels import OWN_LABELS, add_pairs
 from kustomize_engine.build.variables import resolve_variables
-from kustomize_engine.build.writes import as_strings, set_metadata
+from kustomize_engine.build.writes import as_strings, odd_keys, set_metadata
 from kustomize_engine.workspace.decode import mapping_at, scalars_at
 from kustomize_engine.workspace.files import Workspace, start_of
 from kustomize_engine.workspace.problems import BuildError, Problem
@@ -160,5 +160,7 @@ def _cleaned(resource: Resource, dropped: tuple[str, ...], step: Step) -> Resour
         annotations = without_repeats(annotations, resource)
     node = set_metadata(node, "annotations", annotations)
     cleaned = resource.changed(step, as_strings(node, "annotations"))
-    raise_if_unprintable(cleaned)
+    raise_if_unprintable(
+        cleaned.doubted() if annotations and odd_keys(annotations.fields) else cleaned
+    )
     return cleaned

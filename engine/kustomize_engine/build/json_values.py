@@ -19,25 +19,37 @@ _LONG_TEXT = 64
 
 
 def through_json(
-    node: Node, *, all_quoted: bool = False, read: Callable[[Scalar], object] = value_of
+    node: Node,
+    *,
+    all_quoted: bool = False,
+    read: Callable[[Scalar], object] = value_of,
+    flow: bool = False,
 ) -> Node:
-    """Numbers and dates get one spelling, and quotes are chosen anew. Both show in later steps."""
+    """Numbers and dates get one spelling, and quotes are chosen anew. Both show in later steps.
+
+    `all_quoted` is for the items of a list kind, which are read without being printed first.
+    `flow` says that the node lies within `[]` or `{}`.
+    """
     if isinstance(node, Scalar):
         if type(node) is not Scalar:
             node = Scalar(node.text, node.style, node.tag, *node.span, node.write)
+        if all_quoted:
+            return _respelled(node, node.text if node.style and not node.tag else read(node), True)
+        if read is not value_of:
+            return _respelled(node, read(node), False)
         keeps_style = node.style == PLAIN or len(node.text) > _LONG_TEXT
-        is_as_parsed = read is value_of and not node.tag and node.write is None
-        if keeps_style and is_as_parsed and not all_quoted and _ORDINARY(node.text):
+        if keeps_style and not node.tag and node.write is None and _ORDINARY(node.text):
             return node
-        return _respelled(node, read(node), all_quoted)
+        return _respelled(node, value_of(node, flow=flow), False)
+    flow = flow or node.flow
     if isinstance(node, Mapping):
         node = node if read is value_of else with_yaml11_keys(node)
         fields = {
-            key: through_json(value, all_quoted=all_quoted, read=read)
+            key: through_json(value, all_quoted=all_quoted, read=read, flow=flow)
             for key, value in node.fields.items()
         }
         return node if fields == node.fields else node.with_fields(fields)
-    items = [through_json(item, all_quoted=all_quoted, read=read) for item in node.items]
+    items = [through_json(i, all_quoted=all_quoted, read=read, flow=flow) for i in node.items]
     return node if items == list(node.items) else node.with_items(items)
 
 

@@ -13,7 +13,7 @@ from kustomize_engine.build.referents import ObjectType, Referents, narrowed
 from kustomize_engine.build.resource import ResId, Resource
 from kustomize_engine.build.run import Run, problem_of
 from kustomize_engine.build.scopes import Scopes
-from kustomize_engine.build.writes import STRING, UNTYPED, overwrite, retied
+from kustomize_engine.build.writes import STRING, UNTYPED, is_blank, overwrite, retied
 from kustomize_engine.workspace.problems import BuildError, Problem, Related
 from kustomize_engine.yaml.nodes import (
     Mapping,
@@ -108,8 +108,15 @@ def _sites(resource: Resource, config: FieldConfig, step: Step) -> _Sites:
         except BuildError as error:
             problem = problem_of(error)
     if _specs(config, original):
-        problem = problem or _subject_problem(resource)
+        problem = problem or _version_problem(resource) or _subject_problem(resource)
     return _Sites(tuple(found), node, problem)
+
+
+def _version_problem(resource: Resource) -> Problem | None:
+    version = resource.node.fields.get("apiVersion")
+    if version and is_blank(version) and text_at(version):
+        return Problem("invalid-resource", "'apiVersion' cannot be null", version.span)
+    return None
 
 
 def _subject_problem(resource: Resource) -> Problem | None:

@@ -78,6 +78,11 @@ def run_validator(run: Run, config: Resource) -> None:
     if before != after and list(map(_compared, before)) != list(map(_compared, after)):
         message = f"A validator may change nothing but the label '{_VALIDATED_BY}', and this does"
         raise failure("invalid-plugin", message, config.span)
+    relabelled = (old for old, new in zip(before, after, strict=True) if old is not new)
+    labels = (find(resource.node, "metadata", "labels") for resource in relabelled)
+    if config.id.api_version == "builtin" and any(node and not node.write for node in labels):
+        message = f"kustomize refuses '{_VALIDATED_BY}' on an object whose file has 'labels'"
+        raise failure("invalid-plugin", message, config.span)
 
 
 def _compared(resource: Resource) -> object:

@@ -49,7 +49,7 @@ def file_origin(run: Run, entry: Scalar) -> str:
 
 
 def builtin_origin(run: Run, kind: str) -> str:
-    place = below(run.layer.context.provenance, posixpath.basename(run.kustomization.path))
+    place = below(run.layer.context.provenance, run.kustomization.name)
     span = run.kustomization.spec.span
     return _configured(span, place, apiVersion="builtin", kind=kind) if place else ""
 

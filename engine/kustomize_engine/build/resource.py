@@ -180,6 +180,12 @@ class Resource:
             node, marks, document=document, step=step, previous=self, openapi=self.openapi
         )
 
+    def doubted(self) -> Resource:
+        """Note, on a version just made, that its step wrote something that may not print."""
+        if None not in self.doubts:
+            self.doubts += (None,)
+        return self
+
     def successor(self, step: Step | None, openapi: OpenApi | None = None) -> Resource:
         """A next version with the same content."""
         openapi = openapi or self.openapi

@@ -76,6 +76,10 @@ class Selector:
         annotations = resource.derived(_annotations, _annotations) if self._on_annotations else {}
         return all(requirement.holds(annotations) for requirement in self._on_annotations)
 
+    def check_labels(self) -> None:
+        """Raises where `labelSelector` or `annotationSelector` is not valid."""
+        _ = self._on_annotations, self._on_labels
+
     # kustomize reads these only when an object gets as far as them.
     @cached_property
     def _on_labels(self) -> tuple[Requirement, ...]:

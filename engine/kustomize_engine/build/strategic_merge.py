@@ -13,6 +13,7 @@ from kustomize_engine.build.writes import (
     STRING,
     adopted,
     in_place_of,
+    is_blank,
     is_untyped,
     overwrite,
     type_of,
@@ -76,7 +77,7 @@ class Merger:
     def merge(
         self, old: Node | None, patch: Node | None, schema: MergeSchema | None
     ) -> Node | None:
-        if old is None or is_null(old):
+        if old is None or is_blank(old):
             if patch is None:
                 return old if text_at(old) else None
             return None if is_null(patch) else self._added(patch, old, schema)
@@ -137,7 +138,7 @@ class Merger:
             if change or not isinstance(value, Scalar) or not value.text:
                 merged = self.merge(value, change, schema.field(key) if schema else None)
             if merged:
-                fields[key] = _requoted(merged) if isinstance(merged, Scalar) else merged
+                fields[key] = requoted(merged) if isinstance(merged, Scalar) else merged
         if patch is None:
             return old if fields == old.fields else old.with_fields(fields)
         keys = old.keys
@@ -145,7 +146,7 @@ class Merger:
             if key not in old.fields:
                 merged = self.merge(None, change, schema.field(key) if schema else None)
                 if merged:
-                    fields[key] = _requoted(merged) if isinstance(merged, Scalar) else merged
+                    fields[key] = requoted(merged) if isinstance(merged, Scalar) else merged
                     if key in patch.keys and patch.keys[key] not in self._repeated:
                         keys = {**keys, key: patch.keys[key]}
         return old if fields == old.fields else old.with_fields(fields, keys)
@@ -179,7 +180,7 @@ def _is_keyed(schema: MergeSchema | None) -> bool:
     return schema is not None and "merge" in schema.strategy.split(",")
 
 
-def _requoted(node: Scalar) -> Scalar:
+def requoted(node: Scalar) -> Scalar:
     """A string that YAML 1.1 would read as something else gets quotes."""
     if node.style != PLAIN or (node.write is None and not node.tag and node.text not in _OLD_BOOLS):
         return node

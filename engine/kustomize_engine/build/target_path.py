@@ -18,6 +18,7 @@ from kustomize_engine.build.field_path import (
 )
 from kustomize_engine.build.growth import check_depth
 from kustomize_engine.build.patterns import searcher
+from kustomize_engine.build.writes import with_bare_keys
 from kustomize_engine.workspace.files import first_document
 from kustomize_engine.workspace.problems import failure
 from kustomize_engine.yaml.nodes import (
@@ -35,6 +36,7 @@ from kustomize_engine.yaml.nodes import (
     sequence,
 )
 from kustomize_engine.yaml.parse import parse_embedded
+from kustomize_engine.yaml.resolve import NULLS
 from kustomize_engine.yaml.restyle import encode
 from kustomize_engine.yaml.scalars import is_null
 
@@ -50,10 +52,12 @@ class Matches:
     """The fields that a path leads to. `lost` counts those that lie in a copy of the object.
 
     `creates` is a node of the shape that a missing field gets, or None to make nothing.
+    `has_comments` is false for an object that has lost them.
     """
 
     step: Step
     creates: Node | None
+    has_comments: bool = True
     paths: list[Path] = field(default_factory=list)
     lost: int = 0
     first_miss: Reached | None = None
@@ -108,12 +112,14 @@ class Matches:
         if isinstance(child, Scalar) and rest[1:]:
             self._in_text(child, rest[1:], (*path, key))
             return node
-        return node.set(key, self._match(child, rest[1:], (*path, key)))
+        changed = node.set(key, self._match(child, rest[1:], (*path, key)))
+        return changed if key in node.fields else with_bare_keys(changed, [key])
 
     def _in_text(self, holder: Scalar, rest: tuple[str, ...], path: Path) -> None:
         """kustomize parses the string and finds the field, but writes to the parsed copy."""
         inner = Matches(self.step, self.creates)
-        root = embedded_root(holder)
+        is_null_text = holder.text and holder.text in NULLS
+        root = Scalar("", PLAIN, "", *holder.span) if is_null_text else embedded_root(holder)
         if root is None or (isinstance(root, Scalar) and not is_null(root)):
             raise DeadEndError(describe_dead_end(Reached(holder, path, rest)))
         inner._match(root, rest, path)
@@ -162,7 +168,11 @@ class Matches:
     def _selected(self, node: Sequence, key: str, pattern: str) -> list[int]:
         matches = searcher(pattern, self.step.span) if node.items else bool
         values = (fields_at(item).get(key) if key else item for item in node.items)
-        return [at for at, value in enumerate(values) if value and matches(spelled(value))]
+        texts = (None if value is None else self._spelled(value) for value in values)
+        return [at for at, text in enumerate(texts) if text is not None and matches(text)]
+
+    def _spelled(self, value: Node) -> str:
+        return spelled(value, has_comments=self.has_comments)
 
     def _blank(self, rest: tuple[str, ...]) -> Node:
         span, write = self.step.span, Write(self.step, None)
@@ -182,11 +192,11 @@ def embedded_root(holder: Scalar) -> Node | None:
     return document.root if document else None
 
 
-def spelled(node: Node) -> str:
+def spelled(node: Node, *, has_comments: bool = True) -> str:
     """What `[key=regex]` searches: the value as YAML, with its quotes and its comment."""
     if not isinstance(node, Scalar):
         return encode(node).strip()
     is_bare = node.style == PLAIN and not node.tag and node.write is None
     text = node.text if is_bare else encode(node).strip()
-    comment = _LINE_COMMENT(node.source.text, node.end) if is_bare else None
+    comment = _LINE_COMMENT(node.source.text, node.end) if is_bare and has_comments else None
     return f"{text} {comment[1].strip()}" if comment else text

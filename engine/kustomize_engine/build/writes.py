@@ -6,8 +6,9 @@ written over `"3"` is a string, and a name written without a type becomes a numb
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
+from kustomize_engine.yaml.json_text import BareKey
 from kustomize_engine.yaml.nodes import (
     PLAIN,
     Mapping,
@@ -20,7 +21,8 @@ from kustomize_engine.yaml.nodes import (
     mapping,
     put,
 )
-from kustomize_engine.yaml.scalars import is_yaml11_non_string, tag_of
+from kustomize_engine.yaml.resolve import resolve
+from kustomize_engine.yaml.scalars import is_null, is_yaml11_non_string, tag_of
 from kustomize_engine.yaml.spans import Span
 
 UNTYPED = ""
@@ -43,6 +45,11 @@ def is_untyped(node: Scalar) -> bool:
     return node.write is not None and not node.tag and node.style == PLAIN
 
 
+def is_blank(node: Node | None) -> bool:
+    """Whether steps take it for null. Text that a step wrote without a type only prints as null."""
+    return isinstance(node, Scalar) and is_null(node) and not is_untyped(node)
+
+
 def type_of(node: Scalar) -> str:
     return UNTYPED if is_untyped(node) else tag_of(node)
 
@@ -61,6 +68,13 @@ def overwrite(
         return new_scalar(text, tag, span, write)
     style = old.style if isinstance(old, Scalar) else PLAIN
     return in_place_of(old, Scalar(text, style, tag if style == PLAIN else STRING, *span, write))
+
+
+def restated(node: Scalar, step: Step) -> Scalar:
+    """A name that kustomize sets again, which makes a number of an unquoted one that spells it."""
+    if node.style != PLAIN or is_untyped(node) or not is_yaml11_non_string(node.text):
+        return node
+    return overwrite(node, node.text, UNTYPED, node.span, step)
 
 
 def in_place_of(old: Node, new: Scalar) -> Scalar:
@@ -99,6 +113,18 @@ def set_metadata(node: Mapping, key: str, value: Node | None) -> Mapping:
     return node.set("metadata", metadata.set(key, value) if value else metadata.without(key))
 
 
+def odd_keys(names: Iterable[str]) -> list[str]:
+    """Those that are strings only in quotes."""
+    return [name for name in names if name and resolve(name)[0] != STRING]
+
+
+def with_bare_keys(node: Mapping, names: Iterable[str] | None = None) -> Mapping:
+    """kustomize puts no quotes on the keys that it writes, so `9000` becomes a number."""
+    odd = odd_keys(node.fields if names is None else names)
+    bare = {name: BareKey(name, PLAIN, "", *node.key_span(name)) for name in odd}
+    return node.with_fields(node.fields, node.keys | bare) if bare else node
+
+
 def as_strings(node: Mapping, field: str) -> Mapping:
     """Labels or annotations as kustomize writes them back: all strings, and gone if empty."""
     metadata = node.fields.get("metadata")
@@ -108,9 +134,8 @@ def as_strings(node: Mapping, field: str) -> Mapping:
     if not isinstance(values, Mapping) or not values.fields:
         return set_metadata(node, field, None)
     fields: dict[str, Node] = {key: as_string(value) for key, value in values.fields.items()}
-    return (
-        node if fields == values.fields else set_metadata(node, field, values.with_fields(fields))
-    )
+    rewritten = with_bare_keys(values if fields == values.fields else values.with_fields(fields))
+    return set_metadata(node, field, rewritten)
 
 
 def as_string(node: Node) -> Scalar:

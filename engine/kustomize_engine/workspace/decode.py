@@ -150,15 +150,17 @@ class Decoder:
 
 def with_yaml11_keys(node: Mapping) -> Mapping:
     """A key such as `on` or `010` is read as a bool or a number, and then spelled anew."""
-    names = {
-        name: _spelled(yaml11_value_of(key))
+    respelled = {
+        name: Scalar(_spelled(value), '"', "", *key.span)
         for name, key in node.keys.items()
-        if name and not is_null(key)
+        if name and not is_null(key) and (value := yaml11_value_of(key)) != name
     }
-    if all(name == spelled for name, spelled in names.items()):
+    if not respelled:
         return node
+    names = {name: key.text for name, key in respelled.items()}
     fields = {names.get(name, name): value for name, value in node.fields.items()}
-    return node.with_fields(fields, {names.get(name, name): k for name, k in node.keys.items()})
+    keys = {names.get(name, name): key for name, key in (node.keys | respelled).items()}
+    return node.with_fields(fields, keys)
 
 
 def _spelled(value: object) -> str:

@@ -32,13 +32,17 @@ _EMPTY_WHEN_NO_ITEMS = ("bases", "imageTags", "helmChartInflationGenerator")
 
 @dataclass(eq=False, frozen=True, slots=True)
 class Kustomization:
-    """`spec` is decoded (see `decode`), and `document` is the text as parsed."""
+    """`spec` is decoded (see `decode`), and `document` is the text as parsed.
+
+    `name` is the file's name in `directory`, which differs from that of `path` for a link.
+    """
 
     directory: str
     path: str
     spec: Mapping
     document: Document | None = None
     problems: tuple[Problem, ...] = ()
+    name: str = FILE_NAMES[0]
 
     @property
     def is_component(self) -> bool:
@@ -51,8 +55,9 @@ class Kustomization:
 
 @memoised
 def kustomization_in(workspace: Workspace, directory: str) -> Kustomization | None:
-    entries = [resolve(workspace, os.path.join(directory, name)) for name in FILE_NAMES]
-    paths = [entry.path for entry in entries if entry.kind is Kind.FILE]
+    entries = {name: resolve(workspace, os.path.join(directory, name)) for name in FILE_NAMES}
+    names = [name for name, entry in entries.items() if entry.kind is Kind.FILE]
+    paths = [entries[name].path for name in names]
     if not paths:
         return None
     path = paths[0]
@@ -61,11 +66,11 @@ def kustomization_in(workspace: Workspace, directory: str) -> Kustomization | No
     if isinstance(text := content(workspace, path), Unreadable):
         problems = [Problem("unreadable-file", f"Cannot read this: {text.reason}", start_of(path))]
     if len(paths) > 1:
-        names = " and ".join(os.path.basename(path) for path in paths)
+        both = " and ".join(names)
         others = tuple(Related(start_of(other), "The other one") for other in paths[1:])
-        message = f"A directory may have only one kustomization file, and this has {names}"
+        message = f"A directory may have only one kustomization file, and this has {both}"
         problems = [*problems, Problem("invalid-kustomization", message, start_of(path), others)]
-    return Kustomization(directory, path, spec, document, tuple(problems))
+    return Kustomization(directory, path, spec, document, tuple(problems), names[0])
 
 
 def _decode(path: str, document: Document | None) -> tuple[Mapping, list[Problem]]:

@@ -15,6 +15,12 @@ from kustomize_engine.yaml.spans import LocatedError
 _GO_ESCAPES = re.compile(r"[<>&\u2028\u2029\ud800-\udfff]")
 
 
+class BareKey(Scalar):
+    """A key that kustomize writes without quotes, however it was given."""
+
+    __slots__ = ()
+
+
 def to_data(node: Node) -> Any:
     """Raises LocatedError where kustomize cannot turn the node into JSON."""
     return _data(node, flow=False, top=True)
@@ -39,6 +45,12 @@ def json_fields(node: Mapping, *, top: bool) -> dict[str, Node]:
             continue
         if tag in ("!!map", "!!seq"):
             message = "a key cannot be a mapping or a list: quote the value if it is a template"
+            raise LocatedError(message, key.span)
+        if not top and isinstance(key, BareKey):
+            message = (
+                f"kustomize writes this key without quotes, reads it back as a YAML {tag[2:]} and"
+                " cannot print that: choose a key that is not a number, a date, true, false or null"
+            )
             raise LocatedError(message, key.span)
         if not top or tag == "!!null":
             message = f"this key is a YAML {tag[2:]}, and kustomize needs a string: quote it"

@@ -7,11 +7,20 @@ from kustomize_engine.build.printable import without_repeats
 from kustomize_engine.build.provenance import ORIGIN
 from kustomize_engine.build.resource import Resource
 from kustomize_engine.build.run import Run
-from kustomize_engine.build.writes import as_string, as_strings, put_field, set_metadata
-from kustomize_engine.workspace.decode import mapping_at
+from kustomize_engine.build.writes import (
+    UNTYPED,
+    as_string,
+    as_strings,
+    odd_keys,
+    overwrite,
+    put_field,
+    set_metadata,
+    with_bare_keys,
+)
+from kustomize_engine.workspace.decode import mapping_at, scalar_at
 from kustomize_engine.workspace.problems import Problem, Related
-from kustomize_engine.yaml.nodes import Mapping, Node, Write, find, string, written
-from kustomize_engine.yaml.scalars import is_null
+from kustomize_engine.yaml.nodes import Mapping, Node, Write, fields_at, find, string, written
+from kustomize_engine.yaml.scalars import is_null, is_yaml11_non_string
 
 _UPDATES = ("merge", "replace")
 
@@ -44,9 +53,7 @@ def _updated(old: Resource, new: Resource, step: Instruction) -> Resource:
     """Identity and marks are the old object's. Fields other than data are the new one's alone."""
     node = new.node
     for key in ("name", "namespace"):
-        node = set_metadata(
-            node, key, find(old.node, "metadata", key) if getattr(old.id, key) else None
-        )
+        node = set_metadata(node, key, _inherited(old, new, key, step))
     for key in ("labels", "annotations"):
         both = _united(
             mapping_at(old.node, "metadata", key), mapping_at(node, "metadata", key), step
@@ -59,11 +66,21 @@ def _updated(old: Resource, new: Resource, step: Instruction) -> Resource:
             both = _united(mapping_at(old.node, key), mapping_at(node, key), step)
             if both and both.fields:
                 texts = {name: _as_text(value) for name, value in both.fields.items()}
-                node = node.set(key, without_repeats(both.with_fields(texts), old))
+                node = node.set(key, with_bare_keys(without_repeats(both.with_fields(texts), old)))
             else:
                 node = node.without(key)
     needs_hash = old.marks.needs_hash and new.marks.needs_hash
-    return old.changed(step, node, old.marks._replace(needs_hash=needs_hash))
+    updated = old.changed(step, node, old.marks._replace(needs_hash=needs_hash))
+    names = (*fields_at(node, "data"), *updated.metadata_texts("labels"))
+    return updated.doubted() if new.doubts or odd_keys(names) else updated
+
+
+def _inherited(old: Resource, new: Resource, key: str, step: Instruction) -> Node | None:
+    """The old name or namespace, in the quotes that the generator gave its own."""
+    kept = scalar_at(old.node, "metadata", key) if getattr(old.id, key) else None
+    if kept is None or not is_yaml11_non_string(kept.text):
+        return kept
+    return overwrite(find(new.node, "metadata", key), kept.text, UNTYPED, kept.span, step)
 
 
 def _as_text(value: Node) -> Node:

@@ -9,7 +9,7 @@ from kustomize_engine.build.generators.pairs import is_binary, load_pairs
 from kustomize_engine.build.marks import Marks, taken_out
 from kustomize_engine.build.resource import Resource
 from kustomize_engine.build.run import Run
-from kustomize_engine.build.writes import STRING, new_scalar
+from kustomize_engine.build.writes import STRING, new_scalar, odd_keys, with_bare_keys
 from kustomize_engine.workspace.decode import flag_at, mapping_at, scalar_at, strings_at
 from kustomize_engine.workspace.problems import failure
 from kustomize_engine.yaml.nodes import Mapping, Node, Scalar, Write, find, mapping, text_at
@@ -79,7 +79,9 @@ class _Maker:
             or not any(flag_at(option, "disableNameSuffixHash") for option in options),
             behavior=behavior if behavior in BEHAVIORS else "unspecified",
         )
-        return Resource(node, marks, step=self._step)
+        made = Resource(node, marks, step=self._step)
+        names = (*(pair.key.text for pair in pairs), *made.metadata_texts("labels"))
+        return made.doubted() if odd_keys(names) else made
 
     def _text(self, text: str, span: Span) -> Scalar:
         if "\n" in text:
@@ -98,7 +100,7 @@ class _Maker:
                 for name, value in values.items()
             }
             if quoted:
-                fields[key] = mapping(quoted, self._step.span, self._write)
+                fields[key] = with_bare_keys(mapping(quoted, self._step.span, self._write))
         return mapping(fields, self._step.span, self._write)
 
     def _data(self, pairs: list[Pair], is_encoded: bool) -> Mapping:
@@ -107,4 +109,4 @@ class _Maker:
             for key, value, _, _ in pairs
         }
         keys = {pair.key.text: pair.key for pair in pairs}
-        return Mapping(fields, keys, False, *self._step.span, self._write)
+        return with_bare_keys(Mapping(fields, keys, False, *self._step.span, self._write))

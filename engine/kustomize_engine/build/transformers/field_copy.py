@@ -10,22 +10,43 @@ from kustomize_engine.build.marks import spelled_out, taken_out
 from kustomize_engine.build.path_spelling import respelled
 from kustomize_engine.build.resource import Resource
 from kustomize_engine.build.target_path import DeadEndError, Matches, embedded_root
-from kustomize_engine.build.writes import adopted, in_place_of, put_field, type_of
+from kustomize_engine.build.writes import (
+    UNTYPED,
+    adopted,
+    in_place_of,
+    odd_keys,
+    put_field,
+    type_of,
+)
 from kustomize_engine.workspace.decode import flag_at, mapping_at, number_at, scalar_at
 from kustomize_engine.workspace.problems import BuildError, Problem, Related, failure
 from kustomize_engine.yaml.json_text import go_json, to_data
-from kustomize_engine.yaml.nodes import Mapping, Node, Path, Scalar, Write, find, put, text_at
+from kustomize_engine.yaml.nodes import (
+    PLAIN,
+    Mapping,
+    Node,
+    Path,
+    Scalar,
+    Write,
+    find,
+    put,
+    sequence,
+    text_at,
+)
 from kustomize_engine.yaml.restyle import encode
-from kustomize_engine.yaml.scalars import is_null, value_of
+from kustomize_engine.yaml.scalars import is_null
 from kustomize_engine.yaml.spans import LocatedError
 
 _TOO_SMALL_TO_MATTER = 4096
 
 
 def copy_to_field(
-    step: Instruction, resource: Resource, value: Node, as_intended: bool
+    step: Instruction, resource: Resource, value: Node, own: Path | None, as_intended: bool
 ) -> Copied | Problem:
-    """`step` is a field-path step, whose parent has the options."""
+    """`step` is a field-path step, whose parent has the options.
+
+    `own` is where the value lies in this very object. Each write then sees the earlier ones.
+    """
     path = step.entry
     assert isinstance(path, Scalar) and step.parent
     options = mapping_at(step.parent.entry, "options")
@@ -39,12 +60,20 @@ def copy_to_field(
             return Copied(
                 step, None, value, resource, _next(resource, step, node), [holder_path], inner
             )
-        matches = Matches(step, creates)
+        went_through_json = any(_kind_of_step(v) == "json-patch" for v in resource.versions())
+        matches = Matches(step, creates, has_comments=not went_through_json)
         node = matches.find(root, segments)
         assert isinstance(node, Mapping)
         _check_growth(root, matches.paths, value, step)
+        own = None if own and overwrites(matches.paths, own) else own
         for found in matches.paths:
-            node = put_field(node, found, _new_value(node, found, value, options, step))
+            latest = find(node, *own) if own else None
+            if latest and latest is not value:
+                _check_growth(node, [found], latest, step)
+            new = _new_value(node, found, latest or value, options, step)
+            if isinstance(new, Scalar) and not new.style and _has_lost_its_type(resource, found):
+                new = Scalar(new.text, PLAIN, UNTYPED, *new.span, new.write)
+            node = put_field(node, found, new)
     except DeadEndError as error:
         message = f"This path does not resolve in {resource.label}: {error}"
         related = (Related(resource.span, "The object"),)
@@ -53,9 +82,31 @@ def copy_to_field(
     except BuildError as error:
         return error.problem
     after = _next(resource, step, node)
-    if after is not resource and not all(_prints(find(node, *found)) for found in matches.paths):
-        after.doubts += (None,)
+    if after is not resource and not all(_prints(node, found) for found in matches.paths):
+        after.doubted()
     return Copied(step, None, value, resource, after, matches.paths, is_lost=bool(matches.lost))
+
+
+def overwrites(paths: list[Path], path: Path) -> bool:
+    """Whether writing to these paths takes a field out of its object."""
+    return any(path[:depth] in paths for depth in range(len(path)))
+
+
+def _kind_of_step(version: Resource) -> str:
+    return version.step.kind if version.step and version.previous else ""
+
+
+def _has_lost_its_type(resource: Resource, path: Path) -> bool:
+    """Merging into an object sets its name and namespace again, without a type."""
+    if path not in (("metadata", "name"), ("metadata", "namespace")):
+        return False
+    for version in resource.versions():
+        kind = _kind_of_step(version)
+        if kind == "json-patch" or find(version.node, *path) is not find(resource.node, *path):
+            break
+        if kind in ("patch", "generator"):
+            return True
+    return False
 
 
 def _next(resource: Resource, step: Instruction, node: Node) -> Resource:
@@ -70,13 +121,13 @@ def _check_growth(root: Node, paths: list[Path], value: Node, step: Instruction)
         check_size(measure(root)[0] + size * len(paths), step.span)
 
 
-def _prints(node: Node | None) -> bool:
+def _prints(root: Node, path: Path) -> bool:
     try:
-        if isinstance(node, Scalar):
-            value_of(node)
+        if node := find(root, *path):
+            to_data(sequence([node], node.span))
     except LocatedError:
         return False
-    return True
+    return not odd_keys(key for key in path if isinstance(key, str))
 
 
 def _new_value(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable
-from functools import partial
+from functools import cache, partial
 from typing import NamedTuple
 
 from kustomize_engine.build.facts import Instruction
@@ -75,12 +75,13 @@ def updated(image: Image, entry: Node) -> Image:
 
 def set_image(run: Run, step: Instruction, specs: Specs) -> None:
     entry = step.entry
-    matches = matcher_for(find(entry, "name") or Scalar("", "", "", *entry.span))
+    # kustomize reads the name only when it meets an image.
+    matcher = cache(lambda: matcher_for(find(entry, "name") or Scalar("", "", "", *entry.span)))
     sources = (scalar_at(entry, key) for key in ("digest", "newTag", "newName", "tagSuffix"))
     span = next(filter(None, sources), entry).span
 
     def update(node: Node, _: Path) -> Node:
-        if not matches(text_at(node)):
+        if not matcher()(text_at(node)):
             return node
         return overwrite(node, str(updated(split_image(text_at(node)), entry)), UNTYPED, span, step)
 
@@ -90,7 +91,7 @@ def set_image(run: Run, step: Instruction, specs: Specs) -> None:
     matched, disturbed = [], []
     for resource in _candidates(run, text_at(entry, "name"), specs, step):
         fields = image_fields(resource, specs, step)
-        if any(matches(image.text) for image in fields.found.values()):
+        if any(matcher()(image.text) for image in fields.found.values()):
             matched.append(resource)
         elif not fields.is_inert:
             disturbed.append(resource)

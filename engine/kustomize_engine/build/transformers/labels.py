@@ -14,11 +14,18 @@ from kustomize_engine.build.field_specs import specs_for, visit, wrong_shape
 from kustomize_engine.build.marks import spelled_out, taken_out
 from kustomize_engine.build.resource import Resource
 from kustomize_engine.build.run import Run
-from kustomize_engine.build.writes import STRING, overwrite, retied, tied
+from kustomize_engine.build.writes import (
+    STRING,
+    is_blank,
+    odd_keys,
+    overwrite,
+    retied,
+    tied,
+    with_bare_keys,
+)
 from kustomize_engine.workspace.decode import flag_at
 from kustomize_engine.workspace.problems import failure
 from kustomize_engine.yaml.nodes import Mapping, Node, Path, Scalar
-from kustomize_engine.yaml.scalars import is_null
 from kustomize_schemas.field_specs import FieldSpec
 
 OWN_LABELS = FieldSpec("", "", "", "metadata/labels", True)
@@ -53,18 +60,19 @@ def with_pairs(resource: Resource, step: Instruction, pairs: Mapping, specs: Spe
     added: dict[str, Scalar] = {}
 
     def put(holder: Node, path: Path) -> Node:
-        if is_null(holder):
+        if is_blank(holder):
             return holder
         if not isinstance(holder, Mapping):
             raise wrong_shape(holder, path, "a map", step)
-        fields = dict(holder.fields)
+        fields, is_own = dict(holder.fields), path[:-1] == ("metadata",)
         for key, value in pairs.fields.items():
             assert isinstance(value, Scalar)
             new = overwrite(fields.get(key), value.text, STRING, value.span, step)
-            if key not in fields and len(specs) > 1:
+            if key not in fields and (len(specs) > 1 or not is_own):
                 new = added.setdefault(key, tied(new, object()))
             fields[key] = new
-        return holder.with_fields(fields, {**pairs.keys, **holder.keys})
+        extended = holder.with_fields(fields, {**pairs.keys, **holder.keys})
+        return with_bare_keys(extended, pairs.fields.keys() - holder.fields.keys())
 
     # Marks make `annotations` exist, which matters to a spec that may not create it.
     sees_marks = any(spec.path == "metadata/annotations" and not spec.create for spec in specs)
@@ -73,4 +81,5 @@ def with_pairs(resource: Resource, step: Instruction, pairs: Mapping, specs: Spe
         node = visit(node, spec, put, step, Mapping)
     if sees_marks:
         node = taken_out(node, resource.node)[0]
-    return resource.changed(step, retied(resource.node, node))
+    changed = resource.changed(step, retied(resource.node, node))
+    return changed.doubted() if changed is not resource and odd_keys(pairs.fields) else changed

@@ -6,11 +6,19 @@ from kustomize_engine.build.facts import Instruction, NoMatch
 from kustomize_engine.build.marks import spelled_out, taken_out
 from kustomize_engine.build.resource import Resource
 from kustomize_engine.build.run import Run
-from kustomize_engine.build.strategic_merge import Merger, directive_of
-from kustomize_engine.build.writes import UNTYPED, as_strings, overwrite, retied, set_metadata
-from kustomize_engine.workspace.decode import flag_at
+from kustomize_engine.build.strategic_merge import Merger, directive_of, requoted
+from kustomize_engine.build.writes import (
+    UNTYPED,
+    as_strings,
+    odd_keys,
+    overwrite,
+    restated,
+    retied,
+    set_metadata,
+)
+from kustomize_engine.workspace.decode import flag_at, scalar_at
 from kustomize_engine.workspace.problems import Problem, Related
-from kustomize_engine.yaml.nodes import Mapping, find
+from kustomize_engine.yaml.nodes import Mapping, Scalar, find
 
 
 def merge_into_named(run: Run, step: Instruction, patch: Resource, *, is_legacy: bool) -> None:
@@ -57,16 +65,32 @@ def merge_into(
         if not isinstance(merged, Mapping):
             return None
         node, marks = taken_out(merged, resource.node)
-        for key in ("namespace",) if may_rename else ("namespace", "name"):
-            kept = find(resource.node, "metadata", key) if getattr(resource.id, key) else None
-            node = set_metadata(node, key, kept)
+        node = set_metadata(node, "namespace", _kept(resource, "namespace", patch, step))
+        if not may_rename:
+            node = set_metadata(node, "name", _kept(resource, "name", patch, step))
+        elif as_text and (name := scalar_at(node, "metadata", "name")):
+            node = set_metadata(node, "name", _renamed(resource, name, step))
         if as_text and "apiVersion" not in node.fields:
             node = node.set("apiVersion", overwrite(None, "", UNTYPED, step.span, step))
-        return resource.changed(step, retied(resource.node, node), marks, patch.document)
+        patched = resource.changed(step, retied(resource.node, node), marks, patch.document)
+        has_odd_labels = patched is not resource and odd_keys(patch.metadata_texts("labels"))
+        return patched.doubted() if has_odd_labels else patched
 
     run.apply(step, targets, merge, patch, openapi).patch = patch.node
     if as_text:
         run.refuse_clashes(step.span)
+
+
+def _kept(resource: Resource, key: str, patch: Resource, step: Instruction) -> Scalar | None:
+    """The name or namespace that kustomize puts back. Merging quotes one that the patch lacks."""
+    old = scalar_at(resource.node, "metadata", key) if getattr(resource.id, key) else None
+    return old and restated(old if find(patch.node, "metadata", key) else requoted(old), step)
+
+
+def _renamed(resource: Resource, name: Scalar, step: Instruction) -> Scalar:
+    """The new name has the quotes of the old one, and no type of its own."""
+    old = find(resource.node, "metadata", "name")
+    return name if name is old else overwrite(old, name.text, UNTYPED, name.span, step)
 
 
 def _without_identity(patch: Mapping, may_rename: bool, may_retype: bool) -> Mapping:

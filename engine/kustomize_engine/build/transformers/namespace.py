@@ -10,7 +10,16 @@ from kustomize_engine.build.field_specs import is_placeholder, specs_for, visit,
 from kustomize_engine.build.resource import CLUSTER, Resource
 from kustomize_engine.build.run import Run
 from kustomize_engine.build.writes import STRING, overwrite, retied
-from kustomize_engine.yaml.nodes import Mapping, Node, Path, Scalar, Sequence, text_at
+from kustomize_engine.yaml.nodes import (
+    Mapping,
+    Node,
+    Path,
+    Scalar,
+    Sequence,
+    Write,
+    string,
+    text_at,
+)
 from kustomize_engine.yaml.scalars import is_null
 from kustomize_schemas.field_specs import FieldSpec
 
@@ -61,8 +70,9 @@ class Mover:
             raise wrong_shape(node, path, "a single value", self.step)
         if node and self.unset_only and node.text and not is_null(node):
             return node
-        old = None if node and is_placeholder(node, self.step) else node
-        return overwrite(old, self.namespace.text, STRING, self.namespace.span, self.step)
+        if node is None or is_placeholder(node, self.step):
+            return string(self.namespace.text, self.namespace.span, Write(self.step, None))
+        return overwrite(node, self.namespace.text, STRING, self.namespace.span, self.step)
 
     def _with_subjects(self, node: Mapping) -> Mapping:
         subjects = node.fields.get("subjects")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from kustomize_engine.build.facts import (
     Copied,
@@ -22,8 +22,8 @@ from kustomize_engine.build.path_spelling import respelled
 from kustomize_engine.build.resource import ResId, Resource
 from kustomize_engine.build.run import Run
 from kustomize_engine.build.selector import Selector, wanted_id
-from kustomize_engine.build.transformers.field_copy import copy_to_field
-from kustomize_engine.build.writes import STRING, type_of
+from kustomize_engine.build.transformers.field_copy import copy_to_field, overwrites
+from kustomize_engine.build.writes import STRING, is_blank, type_of
 from kustomize_engine.workspace.decode import (
     mapping_at,
     number_at,
@@ -32,7 +32,17 @@ from kustomize_engine.workspace.decode import (
     scalars_at,
 )
 from kustomize_engine.workspace.problems import BuildError, Problem, Related, failure
-from kustomize_engine.yaml.nodes import PLAIN, Mapping, Node, Scalar, Sequence, Write, find, text_at
+from kustomize_engine.yaml.nodes import (
+    PLAIN,
+    Mapping,
+    Node,
+    Path,
+    Scalar,
+    Sequence,
+    Write,
+    find,
+    text_at,
+)
 from kustomize_schemas.kustomization import REPLACEMENT
 
 DEFAULT_PATH = "metadata.name"
@@ -78,10 +88,12 @@ def _replace(run: Run, entry: Mapping) -> None:
         run.record(read)
     elif source:
         return
-    value = read.value if read else run.reuse((_literal, step), lambda: _literal(step))
+    value = _Value(read.value if read else run.reuse((_literal, step), lambda: _literal(step)))
+    if read and read.value is read.node:
+        value.holder, value.path = read.resource, read.path
     for target in targets:
         with run:
-            value = _copy_to_target(run, step, target, read, value)
+            _copy_to_target(run, step, target, read, value)
 
 
 def _literal(step: Instruction) -> Node:
@@ -107,7 +119,7 @@ def _read(run: Run, step: Instruction, source: Mapping) -> Read | None:
     path = scalar_at(source, "fieldPath") or Scalar(DEFAULT_PATH, PLAIN, "", *step.span)
     text = (run.options.as_intended and respelled(path.text, resource.node)) or path.text
     reached = follow(spelled_out(resource.node, resource.marks), split_path(text))
-    if reached.rest or is_empty(reached.node):
+    if reached.rest or _is_missing(reached.node):
         why = describe_dead_end(reached) if reached.rest else "the field is empty"
         message = f"This path does not resolve in {resource.label}: {why}"
         related = (Related(resource.span, "The object"),)
@@ -121,6 +133,10 @@ def _read(run: Run, step: Instruction, source: Mapping) -> Read | None:
             step, resource, reached.path, node, _part_of(node, mapping_at(source, "options"), step)
         ),
     )
+
+
+def _is_missing(node: Node) -> bool:
+    return is_blank(node) if isinstance(node, Scalar) else is_empty(node)
 
 
 def _is_source(resource: Resource, wanted: ResId) -> bool:
@@ -150,37 +166,48 @@ def _part_of(node: Node, options: Mapping | None, step: Instruction) -> Node:
     return Scalar(parts[index], node.style, tag, *node.span, Write(step, None, node))
 
 
+@dataclass
+class _Value:
+    """kustomize holds on to the source's field itself, so later targets see writes to it.
+
+    `holder` is the object that has the value at `path`, for as long as one does.
+    """
+
+    node: Node
+    holder: Resource | None = None
+    path: Path = ()
+
+    def follow(self, copied: Copied) -> None:
+        if copied.before is not self.holder:
+            return
+        if overwrites(copied.paths, self.path):
+            self.holder = None
+        elif copied.after is not copied.before:
+            self.holder = copied.after
+            root = spelled_out(copied.after.node, copied.after.marks)
+            self.node = find(root, *self.path) or self.node
+
+
 def _copy_to_target(
-    run: Run, whole: Instruction, target: Mapping, read: Read | None, value: Node
-) -> Node:
-    """Returns the value for later targets, which sees writes to the source's own field."""
+    run: Run, whole: Instruction, target: Mapping, read: Read | None, value: _Value
+) -> None:
     step = run.step("replacement-target", target, target.key_span("select"), whole)
     kept = _targets(run, step, target)
     default = run.reuse((DEFAULT_PATH, step), lambda: Scalar(DEFAULT_PATH, PLAIN, "", *step.span))
     paths = scalars_at(target, "fieldPaths") or [default]
     parts = [run.step("field-path", path, parent=step) for path in paths]
-    is_source = read.resource.first if read and read.value is read.node else None
     for resource in kept:
         for part in parts:
-            copied = _copy(run, part, resource, value)
-            if copied is None:
-                continue
-            run.record(replace(copied, source=read))
-            if (
-                read
-                and copied.after.first is is_source
-                and find(resource.node, *read.path) is value
-            ):
-                value = find(copied.after.node, *read.path) or value
-            resource = copied.after
-    return value
+            if copied := _copy(run, part, resource, value):
+                run.record(replace(copied, source=read))
+                value.follow(copied)
+                resource = copied.after
 
 
-def _copy(run: Run, step: Instruction, resource: Resource, value: Node) -> Copied | None:
-    as_intended = run.options.as_intended
-    copied = run.reuse(
-        (step, resource, value), lambda: copy_to_field(step, resource, value, as_intended)
-    )
+def _copy(run: Run, step: Instruction, resource: Resource, value: _Value) -> Copied | None:
+    own = value.path if resource is value.holder else None
+    inputs = step, resource, value.node, own, run.options.as_intended
+    copied = run.reuse(inputs, lambda: copy_to_field(*inputs))
     if isinstance(copied, Problem):
         if copied.code == TOO_LARGE:
             run.give_up()
@@ -200,6 +227,7 @@ def _targets(run: Run, step: Instruction, target: Mapping) -> list[Resource]:
     if select is None:
         raise failure("invalid-replacement", "A target needs 'select'", target.span)
     selector = selector_for(select)
+    selector.check_labels()
     selected = [
         resource
         for resource in selector.candidates(run.objects)
@@ -207,6 +235,8 @@ def _targets(run: Run, step: Instruction, target: Mapping) -> list[Resource]:
     ]
     rejections, rejected = [], set()
     for reject in map(selector_for, records_at(target, "reject")):
+        if reject.has_labels and not selected and any(map(selector.fits_labels, run.objects)):
+            reject.check_labels()
         by_id = list(filter(reject.fits_any_id, selected)) if reject.has_id else []
         by_labels = list(filter(reject.fits_labels, selected)) if reject.has_labels else []
         rejections.append(Rejection(reject.entry, by_id, by_labels))
