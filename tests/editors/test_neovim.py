@@ -9,16 +9,19 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.repositories import commit_all
+
 REPOSITORY = Path(__file__).resolve().parents[2]
+PROGRAMS = Path(sys.executable).parent
 SCRIPTS = Path(__file__).parent / "neovim"
 SCENARIOS = re.findall(r"^function scenarios\.(\w+)", (SCRIPTS / "scenarios.lua").read_text(), re.M)
 
 
-def run_script(nvim, script, *arguments, cwd, home):
+def run_script(nvim, script, *arguments, cwd, home, programs=PROGRAMS):
     environment = os.environ | {
         "HOME": str(home),
         "XDG_STATE_HOME": str(home / "state"),
-        "PATH": os.pathsep.join([os.environ["PATH"], str(Path(sys.executable).parent)]),
+        "PATH": os.pathsep.join([str(programs), os.environ["PATH"]]),
     }
     install = f"lua vim.opt.runtimepath:prepend([[{REPOSITORY}]])"
     result = subprocess.run(
@@ -35,10 +38,8 @@ def run_script(nvim, script, *arguments, cwd, home):
 
 @pytest.mark.parametrize("scenario", SCENARIOS)
 def test_scenario(nvim, git, tmp_path, scenario):
-    project = shutil.copytree(REPOSITORY / "examples/shop", tmp_path / "my shöp 100%")
-    author = ["-c", "user.name=Test", "-c", "user.email=test@example.com"]
-    for command in (["init"], ["add", "."], [*author, "commit", "-m", "Start"]):
-        subprocess.run([git, *command], cwd=project, check=True, capture_output=True)
+    project = shutil.copytree(REPOSITORY / "examples/shop", tmp_path / "my shöp #1, 100%")
+    commit_all(project)
     assert run_script(nvim, "scenarios.lua", scenario, cwd=project, home=tmp_path) == "passed"
 
 

@@ -19,7 +19,10 @@ function usesKustomize(document: vscode.TextDocument): boolean {
 }
 
 /** Calls `start` once, as soon as the workspace or a file that the user opens shows the need. */
-export function whenKustomizeIsUsed(start: () => void): vscode.Disposable {
+export function whenKustomizeIsUsed(
+  log: vscode.LogOutputChannel,
+  start: () => void,
+): vscode.Disposable {
   let started = false;
   const startIf = (used: () => boolean) => {
     if (started || !used()) return;
@@ -31,7 +34,10 @@ export function whenKustomizeIsUsed(start: () => void): vscode.Disposable {
   if (!started) {
     void vscode.workspace
       .findFiles(`**/{${MARKERS.join(",")}}`, "**/node_modules/**", 1)
-      .then((found) => startIf(() => found.length > 0));
+      .then((found) => {
+        startIf(() => found.length > 0);
+        if (!started) log.info("No kustomization was found. The server starts when you open one.");
+      });
   }
   return vscode.Disposable.from(
     vscode.workspace.onDidOpenTextDocument(consider),

@@ -38,7 +38,7 @@ export function activate(context: vscode.ExtensionContext): void {
     vscode.window.onDidChangeActiveTextEditor(updateStatus),
     server.changed.event(() => refresh.refresh()),
     server.started.event(() => entryPoints.restorePin()),
-    whenKustomizeIsUsed(() => void server.restart()),
+    whenKustomizeIsUsed(server.log, () => void server.restart()),
   );
 }
 

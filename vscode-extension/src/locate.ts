@@ -17,7 +17,7 @@ export async function locateServer(
   const program = await which(configured || "kustomize-ls", { nothrow: true });
   if (program) return program;
   if (configured) {
-    throw new SetupError(`Kustomize cannot find its server at ${configured}.`, "serverPath");
+    throw new SetupError(`There is no Kustomize language server at ${configured}.`, "serverPath");
   }
   const bundled = await BundledServer.in(
     context.asAbsolutePath("dist"),

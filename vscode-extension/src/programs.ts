@@ -13,6 +13,7 @@ const run = promisify(execFile);
 const OLDEST_MINOR = 11;
 const PYTHONS = ["python3", "python", "py", ...[14, 13, 12, 11].map((minor) => `python3.${minor}`)];
 const PROBE = { timeout: 20_000, cwd: tmpdir() };
+const UNATTENDED = ["--no-input", "--disable-pip-version-check"];
 /** Written last, so that an interrupted installation is never taken for a whole one. */
 const MARKER = "installed";
 
@@ -61,7 +62,7 @@ export async function findPython(configured: string): Promise<string> {
     found = `${python} is Python ${version}`;
   }
   throw new SetupError(
-    `Kustomize needs Python 3.${OLDEST_MINOR} or newer, but ${found}. ` +
+    `The Kustomize language server needs Python 3.${OLDEST_MINOR} or newer, but ${found}. ` +
       "Install it and try again, or give its path in the settings.",
     "pythonPath",
   );
@@ -119,7 +120,7 @@ export class BundledServer {
       await module(python, "venv", environment);
       advice =
         "pip could not install the server's libraries. Check your network and pip's settings.";
-      await module(programIn(environment, "python"), "pip", "install", "--no-input", this.wheel);
+      await module(programIn(environment, "python"), "pip", "install", this.wheel, ...UNATTENDED);
     } catch (error) {
       await remove(environment);
       throw signal.aborted ? error : new SetupError(advice);

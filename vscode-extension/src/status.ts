@@ -26,8 +26,10 @@ export class Status {
     ]);
     if (update !== this.updates) return;
     const pinned = all.find((entryPoint) => entryPoint.pinned);
-    this.item.text = pinned ? `$(pinned) ${plain(pinned.label)}` : "$(layers) All entry points";
-    this.item.tooltip = "Kustomize: choose the entry point that hovers, hints and previews show";
+    this.item.text = pinned
+      ? `$(pinned) Kustomize: ${plain(pinned.label)}`
+      : "$(layers) Kustomize: all entry points";
+    this.item.tooltip = "Choose the entry point that hovers, hints and previews show";
     if (pinned || using.length > 0) this.item.show();
     else this.item.hide();
     await vscode.commands.executeCommand("setContext", "kustomizeLs.fileIsUsed", using.length > 0);

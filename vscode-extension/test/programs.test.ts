@@ -71,7 +71,7 @@ test(
   needsShell,
   async () => {
     const storage = folder();
-    const python = fakePython('test -f "$6"');
+    const python = fakePython('test -f "$5"');
     const old = await bundle("old", storage);
     const program = await install(old, python);
     assert.equal(await old.installed(), program);

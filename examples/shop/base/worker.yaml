@@ -21,4 +21,4 @@ spec:
           env:
             # The worker reads this ConfigMap through the API.
             - name: PRICING_CONFIG_MAP
-              value: none
+              value: set-by-overlay

@@ -31,8 +31,8 @@ class Uris:
     def uri_of(self, path: str) -> str:
         if path in self._known:
             return self._known[path]
-        for real, spelled in self._linked_folders.items():
-            if is_within(path, real):
-                path = spelled + path[len(real) :]
-                break
+        folders = [real for real in self._linked_folders if is_within(path, real)]
+        if real := max(folders, key=len, default=None):
+            inside = os.path.relpath(path, real)
+            path = os.path.normpath(os.path.join(self._linked_folders[real], inside))
         return from_fs_path(path.encode(errors="replace").decode()) or ""

@@ -6,11 +6,8 @@ local KATIB = 'applications/katib/upstream/'
 local function explain_a_value()
   user.open('applications/jupyter/jupyter-web-app/upstream/base/deployment.yaml')
   user.move_to('$(JWA_APP_SECURE_COOKIES)')
-  user.press('K')
-  local float = user.wait('a hover', function()
-    return vim.b.lsp_floating_preview
-  end)
-  user.wait_for_text(api.nvim_win_get_buf(float), 'base/params.env#L6')
+  local hover, float = user.hover()
+  user.wait_for_text(hover, 'base/params.env:6')
   api.nvim_win_close(float, true)
 end
 
@@ -49,5 +46,4 @@ vim.lsp.enable('kustomize_ls')
 explain_a_value()
 find_what_a_base_edit_affects()
 rename_a_config_map()
-assert(not vim.v.errmsg:find('%.lua'), vim.v.errmsg)
-io.stdout:write('passed')
+user.finish('passed')

@@ -7,8 +7,7 @@ local scenarios = {}
 function scenarios.diagnostic_while_typing()
   user.open(PROD)
   user.retype('- path: web-capacity.yaml', '- {target: {name: wéb🙂}, path: missing.yaml}')
-  local problem = user.wait('a diagnostic', user.problem_here)
-  local marked = api.nvim_get_current_line():sub(problem.col + 1, problem.end_col)
+  local marked = user.marked_text(user.wait('a diagnostic', user.problem_here))
   assert(marked == 'missing.yaml', marked)
   user.press('u')
   user.wait('it to clear', function()
@@ -19,11 +18,7 @@ end
 function scenarios.hover()
   user.open(PROD)
   user.move_to('pricing')
-  user.press('K')
-  local float = user.wait('a hover', function()
-    return vim.b.lsp_floating_preview
-  end)
-  user.wait_for_text(api.nvim_win_get_buf(float), 'prod-pricing-7482kmctck')
+  user.wait_for_text(user.hover(), 'prod-pricing-7482kmctck')
 end
 
 function scenarios.quick_fix()
@@ -157,6 +152,4 @@ end
 
 vim.lsp.enable('kustomize_ls')
 scenarios[arg[1]]()
--- An error in a callback does not fail the script by itself.
-assert(not vim.v.errmsg:find('%.lua'), vim.v.errmsg)
-io.stdout:write('passed')
+user.finish('passed')

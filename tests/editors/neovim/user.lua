@@ -1,4 +1,4 @@
--- What a user does and sees, for scenarios.lua.
+-- What a user does and sees, for the scripts beside this one.
 local api = vim.api
 local M = { notices = {} }
 
@@ -35,7 +35,7 @@ function M.wait_for_notice(text)
 end
 
 function M.open(path)
-  vim.cmd.edit(path)
+  vim.cmd.edit(vim.fn.fnameescape(path))
   return M.wait('the server', function()
     return vim.fn.exists(':LspKustomizePreview') == 2 and vim.lsp.get_clients({ bufnr = 0 })[1]
   end)
@@ -72,6 +72,19 @@ function M.problem_here()
   return vim.diagnostic.get(0, { lnum = vim.fn.line('.') - 1, severity = { min = 'WARN' } })[1]
 end
 
+function M.marked_text(problem)
+  return api.nvim_get_current_line():sub(problem.col + 1, problem.end_col)
+end
+
+--- The buffer of the hover at the cursor, and its window.
+function M.hover()
+  M.press('K')
+  local float = M.wait('a hover', function()
+    return vim.b.lsp_floating_preview
+  end)
+  return api.nvim_win_get_buf(float), float
+end
+
 --- The window whose title holds the text, and its buffer.
 function M.window(title)
   local window = M.wait(title, function()
@@ -80,6 +93,12 @@ function M.window(title)
     end)
   end)
   return window, api.nvim_win_get_buf(window)
+end
+
+function M.finish(output)
+  -- An error in a callback does not fail the script by itself.
+  assert(not vim.v.errmsg:find('%.lua'), vim.v.errmsg)
+  io.stdout:write(output)
 end
 
 return M

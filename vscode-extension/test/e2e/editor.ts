@@ -1,4 +1,4 @@
-// A real VS Code (code-server) in a real browser, with the packaged extension and examples/shop.
+// A real VS Code (code-server) in a real browser, with the packaged extension.
 import { type ChildProcess, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
@@ -16,6 +16,8 @@ const SETTINGS = {
   "chat.disableAIFeatures": true,
   "editor.minimap.enabled": false,
   "editor.autoClosingBrackets": "never",
+  "editor.autoSurround": "never",
+  "workbench.reduceMotion": "on",
   "editor.quickSuggestions": { other: false, strings: false },
   "files.autoSave": "off",
   "git.enabled": false,
@@ -82,21 +84,6 @@ export class Editor {
     writeFileSync(`${this.home}/user/${scope}/settings.json`, JSON.stringify(settings));
   }
 
-  /** A git repository with the example and some more files. */
-  project(name: string, files: Record<string, string> = {}): string {
-    const folder = path.join(this.home, name);
-    cpSync("../examples/shop", folder, { recursive: true });
-    for (const [file, text] of Object.entries(files)) {
-      mkdirSync(path.dirname(path.join(folder, file)), { recursive: true });
-      writeFileSync(path.join(folder, file), text, { mode: 0o755 });
-    }
-    const author = ["-c", "user.name=Test", "-c", "user.email=test@example.com"];
-    for (const command of [["init"], ["add", "."], [...author, "commit", "-m", "Start"]]) {
-      execFileSync("git", command, { cwd: folder, stdio: "ignore" });
-    }
-    return folder;
-  }
-
   async openFolder(folder: string): Promise<void> {
     await this.page.goto(`${this.origin}/?folder=${encodeURIComponent(folder)}`);
     await this.see(".explorer-folders-view .monaco-list-row");
@@ -107,6 +94,10 @@ export class Editor {
     const element = this.page.locator(selector, { hasText }).filter({ visible: true }).first();
     await element.waitFor();
     return element;
+  }
+
+  count(selector: string, hasText?: string | RegExp): Promise<number> {
+    return this.page.locator(selector, { hasText }).filter({ visible: true }).count();
   }
 
   async click(selector: string, hasText?: string | RegExp): Promise<void> {

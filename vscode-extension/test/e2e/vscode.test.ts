@@ -1,17 +1,18 @@
-// One session as a new user, from the offer to install onwards: each step builds on the one before.
+// One session as a new user, from an empty folder onwards: each step builds on the one before.
 // With KUSTOMIZE_LS set to a server's path, the installation is left out.
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { after, before, test } from "node:test";
 import which from "which";
 import { Editor } from "./editor";
+import { addShop, writeFiles } from "./files";
 
 const PROD = "overlays/prod/kustomization.yaml";
 const PREVIEW = '.monaco-editor[data-uri^="kustomize-preview"]';
 const TREE_ROW = '.monaco-list[aria-label*="Kustomize"] .monaco-list-row';
 const serverPath = process.env.KUSTOMIZE_LS;
 const editor = new Editor();
-let folder: string;
+const folder = `${editor.home}/my shöp #1`;
 let failed = false;
 
 /** Saves a screenshot of each step in dist/screenshots. After a failure, the rest is skipped. */
@@ -34,7 +35,9 @@ before(async () => {
     "kustomize-ls.pythonPath": "no-such-python",
   });
   const server = serverPath ?? `${editor.home}/user/User/globalStorage/*/*/bin/kustomize-ls`;
-  folder = editor.project("my shöp", {
+  writeFiles(editor.home, { "old-python": "#!/bin/sh\necho Python 3.9.6\n" });
+  writeFiles(folder, {
+    "compose.yaml": "services: {}\n",
     ".vscode/settings.json": '{"kustomize-ls.serverPath": "./own-server"}',
     "own-server": `#!/bin/sh\ntouch "$0.ran"\nexec ${server} "$@"\n`,
   });
@@ -42,9 +45,30 @@ before(async () => {
 });
 after(() => editor.stop());
 
+step("stays quiet where kustomize is not used", async () => {
+  await editor.openFile("compose.yaml");
+  await editor.command("Kustomize: Show Output");
+  await editor.see(".output-view .view-line", /No\skustomization\swas\sfound/);
+  assert.equal(
+    await editor.count(".notification-toast, .pane-header, .statusbar-item", /Kustomize/),
+    0,
+  );
+  await editor.press("Control+j");
+});
+
+step("starts when a kustomization is opened", async () => {
+  addShop(folder);
+  await editor.openFile(PROD);
+  await editor.see(".pane-header", "Kustomize");
+});
+
 step(
-  "says what to do without Python",
-  () => editor.see(".notification-toast", "needs Python 3.11 or newer"),
+  "says what to do without Python, or with an old one",
+  async () => {
+    await editor.see(".notification-toast", /needs Python 3.11 or newer.* not a working Python/);
+    editor.configure({ "kustomize-ls.pythonPath": `${editor.home}/old-python` });
+    await editor.see(".notification-toast", /needs Python 3.11 or newer.* is Python 3\.9/);
+  },
   serverPath !== undefined,
 );
 
@@ -62,7 +86,7 @@ step(
 
 step("marks a mistake while typing", async () => {
   await editor.openFile(PROD);
-  await editor.see(".statusbar-item", "All entry points");
+  await editor.see(".statusbar-item", "Kustomize: all entry points");
   await editor.retype("path: web-capacity.yaml", "{target: {name: wéb🙂}, path: missing.yaml}");
   await editor.see(".squiggly-error");
   await editor.press("Escape", "Control+Shift+m");
@@ -110,7 +134,7 @@ step("applies a quick fix", async () => {
 step("keeps a preview live", async () => {
   await editor.openFile(PROD);
   await editor.click('.editor-actions [aria-label^="Open Preview to the Side"]');
-  await editor.see(PREVIEW, /name:\sprod-pricing/);
+  await editor.see(PREVIEW, /namespace:\sshop-prod/);
   await editor.see(".editor-group-container.active .tab.active", "kustomization.yaml");
   await editor.retype("shop-prod", "shop-live");
   await editor.see(PREVIEW, /namespace:\sshop-live/);
@@ -140,7 +164,7 @@ step("shows layers and objects in the tree", async () => {
 });
 
 step("keeps the pin and the preview over a restart", async () => {
-  await editor.click(".statusbar-item", "All entry points");
+  await editor.click(".statusbar-item", "Kustomize: all entry points");
   await editor.choose("overlays/prod");
   const pinned = await editor.see(".statusbar-item", "overlays/prod");
   await editor.command("Kustomize: Restart Server");
@@ -181,4 +205,13 @@ step("uses git and the workspace's settings once it is trusted", async () => {
   await editor.see(".tab.active", "HEAD");
   await editor.see(".monaco-diff-editor", /namespace:\sshop-prod/);
   assert.ok(existsSync(`${folder}/own-server.ran`));
+});
+
+step("shows the README's pictures on the extension's page", async () => {
+  await editor.command("Extensions: Show Installed Extensions");
+  await editor.click(".extension-list-item", "Kustomize Language Server");
+  const readme = editor.page.frameLocator("iframe.webview").frameLocator("#active-frame");
+  const picture = readme.locator("img").first();
+  await picture.evaluate((image: HTMLImageElement) => image.decode());
+  assert.ok((await picture.evaluate((image: HTMLImageElement) => image.naturalWidth)) > 500);
 });
