@@ -25,6 +25,8 @@ from kustomize_engine.yaml.spans import Span
 
 logger = logging.getLogger(__name__)
 
+_Check = tuple[str, Severity, Callable[..., Verdicts]]
+
 
 class Verdict(NamedTuple):
     """`problem` is set where the finding is why the build fails.
@@ -77,6 +79,7 @@ def report_of(workspace: Workspace, project: Project, entry_point: EntryPoint) -
     report = Report()
     report.add(_explained_problems(scene, excuse_components=True))
     for layer in build.layers:
+        workspace.checkpoint()
         report.add(layer.derived(_on_layer, _on_layer))
         report.add(_on_kustomization(workspace, project, layer.directory))
         report.add(_on_files(workspace, layer.derived(_files, _files)))
@@ -84,7 +87,9 @@ def report_of(workspace: Workspace, project: Project, entry_point: EntryPoint) -
     for resource in build.resources:
         workspace.checkpoint()
         report.add(resource.derived(key, lambda r: _ask("object_checks", r, project.settings)))
-    report.add(_ask("build_checks", scene))
+    for check in _checks("build_checks"):
+        workspace.checkpoint()
+        report.add(_verdicts([check], (scene,), is_local=False))
     return report
 
 
@@ -120,16 +125,20 @@ def _explained_problems(scene: Scene, *, excuse_components: bool) -> Iterator[Ve
 
 
 @cache
-def _checks(scope: str) -> list[tuple[str, Severity, Callable[..., Verdicts]]]:
+def _checks(scope: str) -> list[_Check]:
     rules = all_rules().values()
     return [(rule.code, rule.severity, check) for rule in rules for check in getattr(rule, scope)]
 
 
 def _ask(scope: str, *arguments: Any) -> list[Verdict]:
     is_local = scope in ("document_checks", "kustomization_checks")
+    return _verdicts(_checks(scope), arguments, is_local=is_local)
+
+
+def _verdicts(checks: list[_Check], arguments: tuple[Any, ...], *, is_local: bool) -> list[Verdict]:
     return [
         Verdict(code, getattr(said, "severity", None) or severity, said, None, is_local)
-        for code, severity, check in _checks(scope)
+        for code, severity, check in checks
         for said in _guarded(code, check, *arguments)
     ]
 

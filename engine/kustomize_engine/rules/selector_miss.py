@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
@@ -89,39 +89,42 @@ def _by_name(layer: Layer) -> dict[str, list[Resource]]:
     return found
 
 
-def _fits(choice: Choice, key: str, node: Scalar, resource: Resource) -> bool:
+def _test_of(choice: Choice, key: str) -> Callable[[Resource], bool]:
+    """Whether an object fits one part of the selector."""
+    node = choice.parts()[key]
     if key in LABEL_KEYS:
+        selector = Selector(choice.entry.with_fields({key: node}))
         try:
-            return Selector(choice.entry.with_fields({key: node})).fits_labels(resource)
+            selector.check_labels()
         except BuildError:
-            return False
-    identities: Iterable[ResId] = (resource.id, *resource.former_keys)
-    if choice.is_patch:
-        identities = (resource.key, resource.original_key)
+            return lambda _: False
+        return selector.fits_labels
     matches = searcher(node.text, node.span, whole=True)
-    return any(matches(getattr(identity, key)) for identity in identities)
+    at = ResId._fields.index(key)
+    if choice.is_patch:
+        return lambda r: bool(matches(r.key[at]) or matches(r.original_key[at]))
+    return lambda r: any(matches(identity[at]) for identity in (r.id, *r.former_keys))
 
 
 def _fitting(choice: Choice, objects: Iterable[Resource], without: str = "") -> list[Resource]:
-    found = list(objects)
-    for key, node in reversed(choice.parts().items()):
+    for key in reversed(choice.parts()):
         if key != without:
-            found = [resource for resource in found if _fits(choice, key, node, resource)]
-    return found
+            objects = filter(_test_of(choice, key), objects)
+    return list(objects)
 
 
 def _misfit(choice: Choice, resource: Resource) -> str | None:
-    parts = choice.parts().items()
-    return next((key for key, node in parts if not _fits(choice, key, node, resource)), None)
+    return next((key for key in choice.parts() if not _test_of(choice, key)(resource)), None)
 
 
 def _renamed(choice: Choice, objects: list[Resource]) -> Finding | None:
     """An earlier version of an object would have matched."""
     for key, node in choice.parts().items():
+        fits = _test_of(choice, key)
         for resource in _fitting(choice, objects, without=key):
             for version in resource.versions():
                 step, was = version.step, version.previous
-                if was and isinstance(step, Instruction) and _fits(choice, key, node, was):
+                if was and isinstance(step, Instruction) and fits(was):
                     now = "" if key in LABEL_KEYS else getattr(resource.id, key)
                     what = f"its {key} to '{now}'" if now else "it"
                     why = f"{was.label} did, until {step_from(step, choice.layer)} changed {what}"
@@ -147,7 +150,7 @@ def _too_early(choice: Choice, later: Iterable[Resource]) -> Finding | None:
         )
         return Finding(choice.span, f"{choice.opening}. {why}", (Related(resource.span, "Added"),))
     node = choice.parts()[key]
-    step = next(v.step for v in versions[::-1] if _fits(choice, key, node, v))
+    step = next(filter(_test_of(choice, key), reversed(versions))).step
     if not isinstance(step, Instruction):
         return None
     why = f"{then.label} fits this {key} only after {step_from(step, choice.layer)} has run"
