@@ -16,6 +16,7 @@ _DEEP_IDLE_SECONDS = 30
 _POLL_SECONDS, _POLL_SECONDS_IF_WATCHED = 1.0, 10.0
 _POLL_REST_FACTOR = 30
 _MANY_OBJECTS = 100_000
+_SLOW_COLLECTION_SECONDS = 0.02
 
 
 class Upkeep:
@@ -85,8 +86,13 @@ class Upkeep:
             gc.freeze()
         elif self._collected != revision or gc.get_count()[0] >= _MANY_OBJECTS // 10:
             is_bulk_load = gc.get_count()[0] >= 3 * _MANY_OBJECTS
-            if not is_bulk_load:
-                gc.collect()
-            if is_bulk_load or len(gc.get_objects()) >= _MANY_OBJECTS:
+            if is_bulk_load or _seconds_to_collect() >= _SLOW_COLLECTION_SECONDS:
                 gc.freeze()
         self._collected = revision
+
+
+def _seconds_to_collect() -> float:
+    """Timed, as counting with `gc.get_objects` breaks a tuple that another thread is building."""
+    started = time.thread_time()
+    gc.collect()
+    return time.thread_time() - started
