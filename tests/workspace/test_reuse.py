@@ -2,6 +2,7 @@
 
 import gc
 
+from kustomize_engine.build.project import entry_points
 from kustomize_engine.workspace.files import documents
 
 DOCUMENT = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: c%d}\ndata: {text: %s}\n"
@@ -52,3 +53,14 @@ def test_typing_leaves_nothing_behind(sample):
 
     warm = objects_after(range(50))
     assert objects_after(range(50, 350)) - warm < 300
+
+
+def test_the_workspace_is_scanned_again_only_when_an_include_changes(sample):
+    project, _, _ = layered(sample, 1)
+    path = project.path("prod/kustomization.yaml")
+    before = entry_points(project.workspace, project.project)
+    project.workspace.set_buffer(path, "resources: [../base]\nnamespace: typed\n")
+    assert entry_points(project.workspace, project.project) is before
+    project.workspace.set_buffer(path, "resources: []\n")
+    after = entry_points(project.workspace, project.project)
+    assert [new.id for new in after if new not in before] == [project.path("base")]
