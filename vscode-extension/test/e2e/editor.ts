@@ -32,8 +32,8 @@ export class Editor {
   private server?: ChildProcess;
   private browser?: Browser;
 
-  async start(settings: object): Promise<void> {
-    this.configure(SETTINGS, "User");
+  async start(settings: object, appearance = {}): Promise<void> {
+    this.configure({ ...SETTINGS, ...appearance }, "User");
     this.configure(settings);
     const program = path.join(CODE_SERVER, "code-server");
     const folders = [

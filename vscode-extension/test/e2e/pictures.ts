@@ -1,0 +1,59 @@
+// Takes the pictures in docs/images, with the packaged extension and the server on PATH.
+import which from "which";
+import { Editor } from "./editor";
+import { addShop } from "./files";
+
+const PROD = "overlays/prod/kustomization.yaml";
+const PLAIN_WINDOW = {
+  "security.workspace.trust.enabled": false,
+  "workbench.activityBar.location": "hidden",
+  "workbench.editor.limit.enabled": true,
+  "workbench.editor.limit.perEditorGroup": true,
+  "workbench.editor.limit.value": 1,
+  "editor.occurrencesHighlight": "off",
+  "editor.selectionHighlight": false,
+  "editor.stickyScroll.enabled": false,
+};
+
+async function main(editor: Editor): Promise<void> {
+  async function take(name: string, y: number, width: number, height: number) {
+    await editor.page.waitForTimeout(3000); // For hints, lenses and colours to settle.
+    const clip = { x: 0, y, width, height };
+    await editor.page.screenshot({ path: `../docs/images/vscode-${name}.png`, clip });
+  }
+
+  await editor.start({ "kustomize-ls.serverPath": which.sync("kustomize-ls") }, PLAIN_WINDOW);
+  addShop(`${editor.home}/shop`);
+  await editor.openFolder(`${editor.home}/shop`);
+  await editor.openFile(PROD);
+  await editor.see(".squiggly-warning");
+  await editor.press("Control+b");
+  await editor.page.setViewportSize({ width: 900, height: 760 });
+
+  await editor.select("env.0.value");
+  await editor.press("ArrowLeft", "F8");
+  await editor.see(".marker-widget");
+  await take("diagnostic", 300, 900, 438);
+  await editor.press("Escape");
+
+  await editor.openFile("base/web.yaml");
+  await editor.select("web:1.4.0");
+  await editor.press("ArrowLeft", "Control+k", "Control+i");
+  await editor.see(".monaco-hover a");
+  await take("hover", 35, 900, 560);
+  await editor.press("Escape");
+
+  await editor.page.setViewportSize({ width: 1280, height: 760 });
+  await editor.press("Control+b");
+  await editor.click(".pane-header", "Kustomize");
+  await editor.click(".pane-header", "shop");
+  await editor.click('.monaco-list-row[aria-label^="overlays/prod"] .monaco-tl-twistie');
+  await editor.openFile(PROD);
+  await editor.press("Control+Home");
+  await editor.command("Kustomize: Open Preview to the Side");
+  await editor.see('.monaco-editor[data-uri^="kustomize-preview"]', /shop-prod/);
+  await take("preview", 35, 1280, 725);
+}
+
+const editor = new Editor();
+void main(editor).finally(() => editor.stop());
