@@ -2,10 +2,11 @@ import argparse
 import tempfile
 from pathlib import Path
 
+from benchmarks.completion import completion
 from benchmarks.growth import growth
 from benchmarks.kubeflow import commands, endurance, server
 
-SUITES = {suite.__name__: suite for suite in (commands, server, endurance, growth)}
+SUITES = {suite.__name__: suite for suite in (commands, server, completion, endurance, growth)}
 
 parser = argparse.ArgumentParser(
     prog="python -m benchmarks",

@@ -1,14 +1,12 @@
-"""Completion at each keystroke of a half-typed line: `python -m benchmarks.completion`."""
+"""Completion at each keystroke of a half-typed line."""
 
 import asyncio
-import statistics
-import tempfile
 from pathlib import Path
 
 from lsprotocol import types
 
-from benchmarks.kubeflow import _copy
-from benchmarks.measure import editor_in, p95
+from benchmarks.kubeflow import copy_of_kubeflow
+from benchmarks.measure import Row, editor_in, p95
 
 _TOP = "platform/kustomization.yaml"
 _BASE = "applications/jupyter/jupyter-web-app/upstream/base/"
@@ -38,7 +36,12 @@ _KEYSTROKE_SECONDS = 0.12
 _ROUNDS = 4
 
 
-async def _measure(root: Path) -> None:
+def completion(scratch: Path) -> list[Row]:
+    return asyncio.run(_completion(copy_of_kubeflow(scratch)))
+
+
+async def _completion(root: Path) -> list[Row]:
+    rows = []
     async with editor_in(root) as editor:
         editor.open(root / _TOP)
         await editor.client.workspace_symbol_async(types.WorkspaceSymbolParams("wait for the scan"))
@@ -54,11 +57,6 @@ async def _measure(root: Path) -> None:
                 editor.replace_line(path, line, typed)
                 method = types.TEXT_DOCUMENT_COMPLETION
                 seconds.append(await editor.seconds_for(method, path, line, len(typed)))
-            figures = (statistics.median(seconds), p95(seconds), max(seconds))
-            print(f"| {what} |", *(f"{figure * 1000:.0f} ms |" for figure in figures), flush=True)
+            rows.append((what, f"{p95(seconds) * 1000:.0f} ms"))
             editor.open(path)
-
-
-if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        asyncio.run(_measure(_copy(Path(scratch).resolve())))
+    return rows

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from benchmarks.measure import TOOL, cost_of, editor_in, p95
+from benchmarks.measure import TOOL, Row, cost_of, editor_in, p95
 from benchmarks.probe import Probe
 
 _APP = """\
@@ -102,7 +102,7 @@ _SHAPES: dict[str, tuple[Callable[[Path, int], Probe], int]] = {
 }
 
 
-def growth(scratch: Path) -> Iterator[tuple[str, ...]]:
+def growth(scratch: Path) -> Iterator[Row]:
     for shape, (make, usual) in _SHAPES.items():
         for count in (usual, 10 * usual):
             root = scratch / f"{make.__name__}{count}"

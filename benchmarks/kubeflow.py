@@ -11,17 +11,15 @@ from pathlib import Path
 
 from lsprotocol import types
 
-from benchmarks.measure import TOOL, cost_of, editor_in, p95
+from benchmarks.measure import TOOL, Row, cost_of, editor_in, p95
 from benchmarks.probe import Probe
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 _DEEP_FILE = "applications/jupyter/jupyter-web-app/upstream/base/deployment.yaml"
 _PAUSE_SECONDS = 0.2
 
-Row = tuple[str, ...]
 
-
-def _copy(scratch: Path) -> Path:
+def copy_of_kubeflow(scratch: Path) -> Path:
     corpus = subprocess.check_output([sys.executable, SHARED / "judge", "unpack"], text=True)
     return shutil.copytree(Path(corpus.strip(), "kubeflow"), scratch / "kubeflow")
 
@@ -36,7 +34,7 @@ def _row(what: str, seconds: float, baseline: float) -> Row:
 
 
 def commands(scratch: Path) -> Iterator[Row]:
-    root = _copy(scratch)
+    root = copy_of_kubeflow(scratch)
     theirs = _median(("kustomize", "build", "platform"), root)
     yield _row("Cold `build platform`", _median((*TOOL, "build", "platform"), root), theirs)
     rows = (line.split("\t") for line in (SHARED / "corpus/expected.tsv").read_text().splitlines())
@@ -49,7 +47,7 @@ def commands(scratch: Path) -> Iterator[Row]:
 
 
 def server(scratch: Path) -> list[Row]:
-    root = _copy(scratch)
+    root = copy_of_kubeflow(scratch)
     return asyncio.run(_server(root, _median(("kustomize", "build", "platform"), root)))
 
 
@@ -83,7 +81,7 @@ async def _server(root: Path, baseline: float) -> list[Row]:
 
 
 def endurance(scratch: Path) -> list[Row]:
-    return asyncio.run(_endurance(_copy(scratch)))
+    return asyncio.run(_endurance(copy_of_kubeflow(scratch)))
 
 
 async def _endurance(root: Path) -> list[Row]:

@@ -16,6 +16,8 @@ from pygls.lsp.client import LanguageClient
 TOOL = (sys.executable, "-m", "kustomize_ls")
 PATIENCE_SECONDS = 300
 
+Row = tuple[str, ...]
+
 
 class Cost(NamedTuple):
     seconds: float
