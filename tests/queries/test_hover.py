@@ -76,8 +76,18 @@ def test_names_objects_only_where_their_values_differ(sample):
     project = sample(base | split_files(top)[0])
     assert hover(project, "base/web.yaml", "replicas: ‸1") == "`1` in `dev`"
     assert hover(project, "base/web.yaml", "shop/web").startswith(
-        "- `shop/web:v2` for `Deployment/prod-web` in `dev`\n- `shop/web` for `Deployment/web` in"
+        "- `shop/web:v2` in `dev` (`Deployment/prod-web`)\n- `shop/web` in `dev` (`Deployment/web`)"
     )
+
+
+def test_groups_a_value_across_entry_points_that_hold_the_object_twice(sample):
+    project = sample(SHOP + "=== both/kustomization.yaml\n    resources: [../base, ../prod]")
+    assert hover(project, "base/web.yaml", "replicas: ‸1").split("\n")[:4] == [
+        "- `6` in `both` (`Deployment/prod-web`)",
+        "- `1` in `both` (`Deployment/web`) and `dev`",
+        "",
+        "In `both` (`Deployment/prod-web`):",
+    ]
 
 
 def test_a_map_lists_what_each_step_changed(sample):

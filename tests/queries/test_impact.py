@@ -80,3 +80,9 @@ def test_hints_give_what_differs_from_the_text(sample):
 def test_a_hint_says_that_a_patch_is_overridden(sample):
     project = sample(SHOP.replace("patches:", "replicas: [{name: web, count: 2}]\n    patches:"))
     assert hints(project, "prod/scale.yaml")[-1] == "replicas: 6 → 2"
+
+
+def test_a_hint_leaves_out_a_long_start_that_does_not_change(sample):
+    files = SHOP.replace("image: shop/web", "image: example.com/shop/web:v1")
+    project = sample(files.replace("name: shop/web", "name: example.com/shop/web"))
+    assert "image: example.com/shop/web:v1 → …:v2 | …:v1" in hints(project, "base/web.yaml")

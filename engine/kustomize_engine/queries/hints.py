@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -20,6 +22,7 @@ from kustomize_engine.yaml.spans import Position
 _NAME = ("metadata", "name")
 _MOST_VALUES = 3
 _WIDTH = 100
+_LONG_START = re.compile(r"[^\"].{11,}(?=[/:@])")
 
 
 class Hint(NamedTuple):
@@ -113,6 +116,12 @@ def _hint(
     lines = [f"{value} in {listed(names)}" for value, names in labels.items()]
     if usage.unseen:
         lines.append(f"Up to {counted(usage.unseen, 'more entry point')} may use this file.")
-    if usage.unseen or len(labels) > len(values):
-        values.append("…")
-    return Hint(position, "→ " + " | ".join(values), "\n".join(lines))
+    is_cut = usage.unseen > 0 or len(labels) > len(values)
+    label = " | ".join(_endings(as_written, values) + ["…"] * is_cut)
+    return Hint(position, f"→ {label}", "\n".join(lines))
+
+
+def _endings(as_written: str, values: list[str]) -> list[str]:
+    """Editors cut a long hint, and images and addresses differ at their ends."""
+    shared = _LONG_START.match(os.path.commonprefix([as_written, *values]))
+    return [f"…{value[shared.end() :]}" for value in values] if shared else values

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
@@ -13,37 +14,50 @@ from kustomize_engine.rules.suggest import listed
 
 _MOST_DETAILS = 3
 
+# The objects that an answer names, by the label of their entry point.
+Places = dict[str, list[str]]
+
 
 class Answer(NamedTuple):
     """Both are Markdown. The headline is one line, and reads well with "in prod" after it.
 
     One that `is_dull`, such as a value that stays as written, is listed after the others.
+    `subjects` are the objects that it holds for, where an entry point has several.
     """
 
     headline: str
     details: str = ""
     is_dull: bool = False
+    subjects: tuple[str, ...] = ()
 
 
 def combined(usage: Usage, ask: Callable[[Build], Iterable[Answer]]) -> str:
-    headlines: dict[str, dict[str, None]] = {}
-    details: dict[str, dict[str, None]] = {}
+    headlines: dict[str, Places] = {}
+    details: dict[str, Places] = {}
     answers = [(user.label, answer) for user in usage.users for answer in ask(user.build)]
+    variety = Counter(label for label, _ in {(label, a.headline) for label, a in answers})
     for label, answer in sorted(answers, key=lambda pair: pair[1].is_dull):
-        headlines.setdefault(answer.headline, {})[label] = None
+        subjects = answer.subjects if variety[label] > 1 else ()
+        headlines.setdefault(answer.headline, {}).setdefault(label, []).extend(subjects)
         if answer.details:
-            details.setdefault(answer.details, {})[label] = None
+            details.setdefault(answer.details, {}).setdefault(label, []).extend(answer.subjects)
     if not headlines:
         return ""
-    lines = [f"{headline} in {_labels(labels)}" for headline, labels in headlines.items()]
+    lines = [f"{headline} in {_places(places)}" for headline, places in headlines.items()]
     summary = lines[0] + " (pinned)" * usage.is_pinned if len(lines) == 1 else bullets(lines, str)
-    everyone = {label for label, _ in answers}
-    is_common = len(details) == 1 and all(set(labels) == everyone for labels in details.values())
+    is_common = list(details.values()) == [{label: [] for label in variety}]
     sections = [
-        text if is_common else paragraphs(f"In {_labels(labels)}:", text)
-        for text, labels in list(details.items())[:_MOST_DETAILS]
+        text if is_common else paragraphs(f"In {_places(places)}:", text)
+        for text, places in list(details.items())[:_MOST_DETAILS]
     ]
     return paragraphs(summary, *sections, _footnote(usage, len(details) > _MOST_DETAILS))
+
+
+def _places(places: Places) -> str:
+    return listed(
+        f"{code(label)} ({listed(subjects)})" if subjects else code(label)
+        for label, subjects in places.items()
+    )
 
 
 def _labels(labels: Iterable[str]) -> str:

@@ -31,15 +31,9 @@ def field_answers(build: Build, targets: Items[Target], links: Links) -> Iterato
         for fate in fates_of(build, version):
             history = history_of(build, fate, version, path)
             answers.setdefault(_answer(build, fate, history, links), []).append(code(history.label))
-    labels: dict[str, list[str]] = {}
-    for answer, own in answers.items():
-        labels.setdefault(answer.headline, []).extend(own)
-    for (headline, details, is_dull), own in answers.items():
-        if len(labels) > 1 or len(targets) > 1:
-            headline += f" for {listed(labels[headline])}"
-        if details and len(answers) > 1:
-            details = paragraphs(f"{listed(own)}:", details)
-        yield Answer(headline, details, is_dull)
+    is_one = len(answers) == len(targets) == 1
+    for answer, subjects in answers.items():
+        yield answer if is_one else answer._replace(subjects=tuple(subjects))
 
 
 def _answer(build: Build, fate: Fate, history: History, links: Links) -> Answer:

@@ -27,6 +27,7 @@ from kustomize_engine.queries.written import (
     targets_in_resource,
     targets_of_pair,
 )
+from kustomize_engine.rules.suggest import listed
 from kustomize_engine.workspace.files import Workspace
 from kustomize_engine.yaml.nodes import Scalar
 from kustomize_engine.yaml.spans import Location, Position
@@ -108,9 +109,11 @@ def _of_name(build: Build, targets: list[Target], links: Links) -> Iterator[Answ
     """The object, after the steps that renamed it if there are any."""
     version = targets[0].version
     is_renamed = any(fate.last.id.name != version.id.name for fate in fates_of(build, version))
-    steps = (
-        [answer.details for answer in field_answers(build, targets, links)] if is_renamed else []
-    )
+    steps = [
+        paragraphs(f"{listed(answer.subjects)}:" if answer.subjects else "", answer.details)
+        for answer in (field_answers(build, targets, links) if is_renamed else ())
+        if answer.details
+    ]
     for answer in objects.rendered(build, [version], links):
         yield Answer(answer.headline, paragraphs(*steps[:1], answer.details), not is_renamed)
 
