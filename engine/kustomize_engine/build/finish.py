@@ -12,7 +12,7 @@ from kustomize_engine.build.layer import Inclusion, Layer
 from kustomize_engine.build.manifests import identity_problem
 from kustomize_engine.build.name_references import follow_references
 from kustomize_engine.build.ordering import in_order
-from kustomize_engine.build.printable import raise_if_unprintable, without_repeats
+from kustomize_engine.build.printable import raise_if_unprintable
 from kustomize_engine.build.provenance import ORIGIN, TRANSFORMATIONS
 from kustomize_engine.build.resource import Resource
 from kustomize_engine.build.run import Run
@@ -151,15 +151,14 @@ def _cleaned(resource: Resource, dropped: tuple[str, ...], step: Step) -> Resour
     node = resource.node
     if resource.previous and (problem := identity_problem(node)):
         raise BuildError(problem)
-    annotations = mapping_at(node, "metadata", "annotations")
+    node = as_strings(node, "annotations")
     if is_local_config(node):
         return None
+    annotations = mapping_at(node, "metadata", "annotations")
     for key in dropped:
         annotations = annotations and annotations.without(key)
-    if annotations and resource.doubts:
-        annotations = without_repeats(annotations, resource)
-    node = set_metadata(node, "annotations", annotations)
-    cleaned = resource.changed(step, as_strings(node, "annotations"))
+    annotations = annotations if fields_at(annotations) else None
+    cleaned = resource.changed(step, set_metadata(node, "annotations", annotations))
     raise_if_unprintable(
         cleaned.doubted() if annotations and odd_keys(annotations.fields) else cleaned
     )

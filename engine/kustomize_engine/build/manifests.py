@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 from kustomize_engine.build.json_values import through_json
 from kustomize_engine.build.marks import taken_out
+from kustomize_engine.build.repeated_keys import with_first_values
 from kustomize_engine.build.resource import Resource, id_of
 from kustomize_engine.workspace.files import Workspace, documents
 from kustomize_engine.workspace.memo import memoised
 from kustomize_engine.workspace.problems import Problem, syntax_problem
 from kustomize_engine.yaml.json_text import to_json
-from kustomize_engine.yaml.nodes import Mapping, Node, Path, Scalar, Sequence
+from kustomize_engine.yaml.nodes import Mapping, Node, Scalar, Sequence
 from kustomize_engine.yaml.parse import Document
 from kustomize_engine.yaml.scalars import is_null
 from kustomize_engine.yaml.spans import LocatedError
@@ -63,21 +64,6 @@ def identity_problem(node: Node) -> Problem | None:
     return None
 
 
-def _first_wins(node: Node, document: Document, path: Path = ()) -> Node:
-    """Steps see the first value of a repeated key. Only annotations are read into a Go map."""
-    if not document.first_values or isinstance(node, Scalar) or path == ("metadata", "annotations"):
-        return node
-    if isinstance(node, Sequence):
-        return node.with_items([_first_wins(item, document, (0,)) for item in node.items])
-    firsts = {
-        name: document.first_values[key]
-        for name, key in node.keys.items()
-        if key in document.first_values and name in node.fields
-    }
-    fields = (node.fields | firsts).items()
-    return node.with_fields({k: _first_wins(value, document, (*path, k)) for k, value in fields})
-
-
 class _Reader:
     """The objects of one document, each with the depth of lists at which it lay."""
 
@@ -89,7 +75,7 @@ class _Reader:
             if document.error:
                 raise document.error
             if document.root:
-                self._read_document(_first_wins(document.root, document), 0, is_alone)
+                self._read_document(with_first_values(document.root, document), 0, is_alone)
         except LocatedError as error:
             self.problems.append(syntax_problem(error.with_traceback(None)))
 

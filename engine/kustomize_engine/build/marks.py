@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from kustomize_engine.yaml.nodes import Mapping, Node, fields_at, mapping, string, text_at
+from kustomize_engine.yaml.nodes import Mapping, Node, fields_at, items_at, mapping, string, text_at
 
 _DOMAIN = "internal.config.kubernetes.io/"
 _FORMER = ("previousNames", "previousNamespaces", "previousKinds")
@@ -60,6 +60,8 @@ def spelled_out(node: Mapping, marks: Marks) -> Mapping:
     span = metadata.key_span("name")
     added = {key: string(text, span) for key, text in (*texts.items(), *marks.others)}
     annotations = metadata.fields.get("annotations")
+    if items_at(annotations):  # A mistake that must stay in sight.
+        return node
     if not isinstance(annotations, Mapping):
         annotations = mapping({}, span)
     annotations = annotations.with_fields({**annotations.fields, **added})

@@ -149,6 +149,12 @@ class Resource:
         """Those that gave it a value."""
         return self.derived("files", lambda _: {node.source.path for _, node in walk(self.node)})
 
+    @property
+    def has_comments(self) -> bool:
+        """A JSON patch takes them from the whole object."""
+        steps = (version.step for version in self.versions() if version.previous)
+        return not any(step and step.kind == "json-patch" for step in steps)
+
     def versions(self) -> Iterator[Resource]:
         """This version and the earlier ones, newest first."""
         resource: Resource | None = self

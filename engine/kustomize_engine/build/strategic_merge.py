@@ -6,9 +6,9 @@ that were written without a type become strings.
 
 from __future__ import annotations
 
-from collections.abc import Container
-
+from kustomize_engine.build.comment_schemas import comment_schema
 from kustomize_engine.build.keyed_lists import merge_keyed
+from kustomize_engine.build.repeated_keys import RepeatedKey, hidden_value
 from kustomize_engine.build.writes import (
     STRING,
     adopted,
@@ -68,9 +68,8 @@ class Merger:
     Where a patch brings something new, `old` and `patch` are the same node.
     """
 
-    def __init__(self, step: Step, openapi: OpenApi, repeated: Container[Scalar] = ()) -> None:
-        """`repeated` are keys that the patch sets twice. Merging writes each once."""
-        self._repeated = repeated
+    def __init__(self, step: Step, openapi: OpenApi, *, reads_comments: bool = False) -> None:
+        self._reads_comments = reads_comments
         self._step = step
         self._openapi = openapi
 
@@ -131,25 +130,33 @@ class Merger:
     ) -> Node:
         schema = schema or self._schema_of(old) or (self._schema_of(patch) if patch else None)
         changes = patch.fields if patch else {}
-        fields = {}
+        fields, keys = {}, old.keys
         for key, value in old.fields.items():
             change = changes.get(key)
             merged: Node | None = value
             if change or not isinstance(value, Scalar) or not value.text:
-                merged = self.merge(value, change, schema.field(key) if schema else None)
+                merged = self.merge(value, change, self._field_schema(schema, key, old, patch))
             if merged:
                 fields[key] = requoted(merged) if isinstance(merged, Scalar) else merged
-        if patch is None:
-            return old if fields == old.fields else old.with_fields(fields)
-        keys = old.keys
+            elif later := hidden_value(old, key):
+                fields[key] = later
+                keys = {name: node for name, node in keys.items() if name != key}
         for key, change in changes.items():
-            if key not in old.fields:
-                merged = self.merge(None, change, schema.field(key) if schema else None)
+            if patch and key not in old.fields:
+                merged = self.merge(None, change, self._field_schema(schema, key, old, patch))
                 if merged:
                     fields[key] = requoted(merged) if isinstance(merged, Scalar) else merged
-                    if key in patch.keys and patch.keys[key] not in self._repeated:
+                    # A key that the patch sets twice is written once.
+                    if key in patch.keys and not isinstance(patch.keys[key], RepeatedKey):
                         keys = {**keys, key: patch.keys[key]}
         return old if fields == old.fields else old.with_fields(fields, keys)
+
+    def _field_schema(
+        self, schema: MergeSchema | None, key: str, old: Mapping, patch: Mapping | None
+    ) -> MergeSchema | None:
+        if self._reads_comments and (own := comment_schema(old, key) or comment_schema(patch, key)):
+            return own
+        return schema.field(key) if schema else None
 
     def _schema_of(self, node: Mapping) -> MergeSchema | None:
         if "kind" not in node.fields or "apiVersion" not in node.fields:

@@ -8,6 +8,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
+from kustomize_engine.build.repeated_keys import hidden_value, with_one, without_repeats
+from kustomize_engine.workspace.problems import failure
 from kustomize_engine.yaml.json_text import BareKey
 from kustomize_engine.yaml.nodes import (
     PLAIN,
@@ -18,8 +20,10 @@ from kustomize_engine.yaml.nodes import (
     Sequence,
     Step,
     Write,
+    fields_at,
     mapping,
     put,
+    text_at,
 )
 from kustomize_engine.yaml.resolve import resolve
 from kustomize_engine.yaml.scalars import is_null, is_yaml11_non_string, tag_of
@@ -128,14 +132,29 @@ def with_bare_keys(node: Mapping, names: Iterable[str] | None = None) -> Mapping
 def as_strings(node: Mapping, field: str) -> Mapping:
     """Labels or annotations as kustomize writes them back: all strings, and gone if empty."""
     metadata = node.fields.get("metadata")
-    values = metadata.fields.get(field) if isinstance(metadata, Mapping) else None
-    if values is None:
+    if not isinstance(metadata, Mapping) or (values := metadata.fields.get(field)) is None:
         return node
+    if isinstance(values, Sequence):
+        values = _paired_up(values, field)
+    if later := hidden_value(metadata, field):
+        # kustomize removes the first map, and writes its values into the one that is left.
+        values = mapping(fields_at(later) | fields_at(values), values.span)
+        node = node.set("metadata", with_one(metadata, field, values))
     if not isinstance(values, Mapping) or not values.fields:
         return set_metadata(node, field, None)
+    values = without_repeats(values, later_wins=True)
     fields: dict[str, Node] = {key: as_string(value) for key, value in values.fields.items()}
     rewritten = with_bare_keys(values if fields == values.fields else values.with_fields(fields))
     return set_metadata(node, field, rewritten)
+
+
+def _paired_up(node: Sequence, field: str) -> Mapping:
+    """kustomize takes the items of a list for keys and values in turn."""
+    keys, values = list(map(text_at, node.items[::2])), node.items[1::2]
+    if len(keys) > len(values) or not all(keys):
+        message = f"'{field}' must be a map, and this is a list: remove the dashes"
+        raise failure("unexpected-shape", message, node.span)
+    return mapping(dict(zip(keys, values, strict=True)), node.span)
 
 
 def as_string(node: Node) -> Scalar:

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from kustomize_engine.build.facts import Applied, Change, Instruction, NoMatch
-from kustomize_engine.build.printable import without_repeats
 from kustomize_engine.build.provenance import ORIGIN
+from kustomize_engine.build.repeated_keys import without_repeats
 from kustomize_engine.build.resource import Resource
 from kustomize_engine.build.run import Run
 from kustomize_engine.build.writes import (
@@ -55,9 +55,9 @@ def _updated(old: Resource, new: Resource, step: Instruction) -> Resource:
     for key in ("name", "namespace"):
         node = set_metadata(node, key, _inherited(old, new, key, step))
     for key in ("labels", "annotations"):
-        both = _united(
-            mapping_at(old.node, "metadata", key), mapping_at(node, "metadata", key), step
-        )
+        present = mapping_at(old.node, "metadata", key)
+        present = present and without_repeats(present, later_wins=True)
+        both = _united(present, mapping_at(node, "metadata", key), step)
         node = as_strings(set_metadata(node, key, both), key)
     if new.marks.behavior == "merge":
         if origin := find(old.node, "metadata", "annotations", ORIGIN):
@@ -66,7 +66,8 @@ def _updated(old: Resource, new: Resource, step: Instruction) -> Resource:
             both = _united(mapping_at(old.node, key), mapping_at(node, key), step)
             if both and both.fields:
                 texts = {name: _as_text(value) for name, value in both.fields.items()}
-                node = node.set(key, with_bare_keys(without_repeats(both.with_fields(texts), old)))
+                both = without_repeats(both.with_fields(texts), later_wins=False)
+                node = node.set(key, with_bare_keys(both))
             else:
                 node = node.without(key)
     needs_hash = old.marks.needs_hash and new.marks.needs_hash

@@ -8,6 +8,7 @@ from kustomize_engine.build.field_specs import is_placeholder
 from kustomize_engine.build.growth import check_depth, check_size, measure
 from kustomize_engine.build.marks import spelled_out, taken_out
 from kustomize_engine.build.path_spelling import respelled
+from kustomize_engine.build.repeated_keys import repeated_key_in
 from kustomize_engine.build.resource import Resource
 from kustomize_engine.build.target_path import DeadEndError, Matches, embedded_root
 from kustomize_engine.build.writes import (
@@ -60,8 +61,7 @@ def copy_to_field(
             return Copied(
                 step, None, value, resource, _next(resource, step, node), [holder_path], inner
             )
-        went_through_json = any(_kind_of_step(v) == "json-patch" for v in resource.versions())
-        matches = Matches(step, creates, has_comments=not went_through_json)
+        matches = Matches(step, creates, has_comments=resource.has_comments)
         node = matches.find(root, segments)
         assert isinstance(node, Mapping)
         _check_growth(root, matches.paths, value, step)
@@ -125,6 +125,8 @@ def _prints(root: Node, path: Path) -> bool:
     try:
         if node := find(root, *path):
             to_data(sequence([node], node.span))
+            if not isinstance(node, Scalar) and repeated_key_in(node):
+                return False
     except LocatedError:
         return False
     return not odd_keys(key for key in path if isinstance(key, str))

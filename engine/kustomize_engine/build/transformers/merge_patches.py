@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from kustomize_engine.build.comment_schemas import has_comment_schemas
 from kustomize_engine.build.facts import Instruction, NoMatch
 from kustomize_engine.build.marks import spelled_out, taken_out
 from kustomize_engine.build.resource import Resource
@@ -46,7 +47,6 @@ def merge_into(
     openapi = run.layer.context.openapi
     may_rename = flag_at(step.entry, "options", "allowNameChange")
     may_retype = flag_at(step.entry, "options", "allowKindChange")
-    merger = Merger(step, openapi, patch.document.first_values if patch.document else ())
 
     def merge(resource: Resource) -> Resource | None:
         changes = as_strings(patch.node, "labels") if as_text else patch.node
@@ -61,6 +61,8 @@ def merge_into(
         # An object of an unknown kind merges as the kind that the patch gives.
         kinds = (resource.id.kind, patch.id.kind)
         own, borrowed = (openapi.schema_for(resource.id.api_version, kind) for kind in kinds)
+        commented = has_comment_schemas(resource), has_comment_schemas(patch)
+        merger = Merger(step, openapi, reads_comments=any(commented))
         merged = merger.merge(spelled_out(resource.node, marks), changes, own or borrowed)
         if not isinstance(merged, Mapping):
             return None
