@@ -13,6 +13,8 @@ const PLAIN_WINDOW = {
   "editor.occurrencesHighlight": "off",
   "editor.selectionHighlight": false,
   "editor.stickyScroll.enabled": false,
+  "editor.hover.above": false,
+  "editor.lightbulb.enabled": "off",
 };
 
 async function main(editor: Editor): Promise<void> {
@@ -28,19 +30,22 @@ async function main(editor: Editor): Promise<void> {
   await editor.openFile(PROD);
   await editor.see(".squiggly-warning");
   await editor.press("Control+b");
-  await editor.page.setViewportSize({ width: 900, height: 760 });
+  await editor.page.setViewportSize({ width: 900, height: 1000 });
 
-  await editor.select("env.0.value");
-  await editor.press("ArrowLeft", "F8");
-  await editor.see(".marker-widget");
-  await take("diagnostic", 300, 900, 438);
+  await editor.select("spec.template");
+  await editor.press("ArrowLeft", "Control+k", "Control+i");
+  await editor.see(".monaco-hover", "Quick Fix");
+  await take("diagnostic", 488, 900, 420);
   await editor.press("Escape");
 
   await editor.openFile("base/web.yaml");
-  await editor.select("web:1.4.0");
-  await editor.press("ArrowLeft", "Control+k", "Control+i");
+  await editor.see(".codelens-decoration", "Used by");
+  await editor.select("replicas");
+  await editor.page.mouse.move(800, 800);
+  await editor.page.mouse.wheel(0, -500);
+  await editor.press("ArrowRight", "End", "ArrowLeft", "Control+k", "Control+i");
   await editor.see(".monaco-hover a");
-  await take("hover", 35, 900, 560);
+  await take("hover", 35, 900, 520);
   await editor.press("Escape");
 
   await editor.page.setViewportSize({ width: 1280, height: 760 });
@@ -52,6 +57,8 @@ async function main(editor: Editor): Promise<void> {
   await editor.press("Control+Home");
   await editor.command("Kustomize: Open Preview to the Side");
   await editor.see('.monaco-editor[data-uri^="kustomize-preview"]', /shop-prod/);
+  await editor.page.mouse.move(700, 200);
+  await editor.page.mouse.wheel(0, -500);
   await take("preview", 35, 1280, 725);
 }
 
