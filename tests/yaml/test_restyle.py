@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from kustomize_engine.yaml.nodes import mapping, string
+from kustomize_engine.yaml.nodes import Step, Write, mapping, string
 from kustomize_engine.yaml.parse import parse
 from kustomize_engine.yaml.restyle import encode
 
@@ -15,7 +15,8 @@ RECORDED = json.loads(Path(__file__).with_name("restyled.json").read_text())
 @pytest.mark.parametrize("name", RECORDED)
 def test_rewrites_as_kustomize_does(name):
     root = parse("f", RECORDED[name]["text"])[0].root
-    assert encode(root.set("k", string("new", root.span))).strip() == RECORDED[name]["output"]
+    new = string("new", root.span, Write(Step("replacement", root.span), root.fields["k"]))
+    assert encode(root.set("k", new)).strip() == RECORDED[name]["output"]
 
 
 def test_added_fields_come_last_and_strings_stay_strings():

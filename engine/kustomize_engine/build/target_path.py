@@ -37,7 +37,7 @@ from kustomize_engine.yaml.nodes import (
 )
 from kustomize_engine.yaml.parse import parse_embedded
 from kustomize_engine.yaml.resolve import NULLS
-from kustomize_engine.yaml.restyle import encode
+from kustomize_engine.yaml.restyle import encode_part
 from kustomize_engine.yaml.scalars import is_null
 
 _LINE_COMMENT = re.compile(r"[ \t]+(#[^\r\n]*)").match
@@ -168,11 +168,11 @@ class Matches:
     def _selected(self, node: Sequence, key: str, pattern: str) -> list[int]:
         matches = searcher(pattern, self.step.span) if node.items else bool
         values = (fields_at(item).get(key) if key else item for item in node.items)
-        texts = (None if value is None else self._spelled(value) for value in values)
+        texts = (None if value is None else self._spelled(value, key) for value in values)
         return [at for at, text in enumerate(texts) if text is not None and matches(text)]
 
-    def _spelled(self, value: Node) -> str:
-        return spelled(value, has_comments=self.has_comments)
+    def _spelled(self, value: Node, key: str) -> str:
+        return spelled(value, has_comments=self.has_comments, is_item=not key)
 
     def _blank(self, rest: tuple[str, ...]) -> Node:
         span, write = self.step.span, Write(self.step, None)
@@ -192,11 +192,15 @@ def embedded_root(holder: Scalar) -> Node | None:
     return document.root if document else None
 
 
-def spelled(node: Node, *, has_comments: bool = True) -> str:
-    """What `[key=regex]` searches: the value as YAML, with its quotes and its comment."""
-    if not isinstance(node, Scalar):
-        return encode(node).strip()
+def spelled(node: Node, *, has_comments: bool = True, is_item: bool = False) -> str:
+    """What `[key=regex]` searches: the value as YAML, with its quotes and its comments.
+
+    The comments above and below a field are its key's, and those around an item are its own.
+    """
+    if not isinstance(node, Scalar) or is_item:
+        return encode_part(node, with_comments=has_comments).strip()
     is_bare = node.style == PLAIN and not node.tag and node.write is None
-    text = node.text if is_bare else encode(node).strip()
-    comment = _LINE_COMMENT(node.source.text, node.end) if is_bare and has_comments else None
+    text = node.text if is_bare else encode_part(node, with_comments=False).strip()
+    is_as_written = node.write is None or node.write.step.kind == "patch"
+    comment = _LINE_COMMENT(node.source.text, node.end) if is_as_written and has_comments else None
     return f"{text} {comment[1].strip()}" if comment else text

@@ -1,109 +1,174 @@
-"""The comments of a document, tied to its fields and items much as go-yaml v3 ties them."""
+"""The comments of a document, tied to its keys and values as go-yaml v3 ties them."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import lru_cache
 
-from kustomize_engine.yaml.nodes import Mapping, Node, Path, Scalar, Sequence
+import yaml
 
-_COMMENT = re.compile(r"#[^\r\n]*")
-_BLANK_LINES = re.compile(r"\n(?:[ \t\r]*\n)+")
+from kustomize_engine.yaml.comment_scan import Kind, Scan, Token
+from kustomize_engine.yaml.events import SYNTAX_ERRORS
+from kustomize_engine.yaml.nodes import Mapping, Node, Scalar, Sequence
+from kustomize_engine.yaml.parse import EmbeddedSource, parse
+from kustomize_engine.yaml.spans import Source
 
-
-class _Entry(NamedTuple):
-    """A field or item in block style. `end` is that of its scalar, or else of its key."""
-
-    path: Path
-    start: int
-    end: int
-    column: int
-    is_leaf: bool
+_IS_PREAMBLE = re.compile(r"(?:\s|#.*|---)*+").fullmatch
+_PROPERTIES = (yaml.AnchorToken, yaml.TagToken)
+_BLOCK_STARTS = (yaml.BlockMappingStartToken, yaml.BlockSequenceStartToken)
+_FLOW_ENDS = (yaml.FlowMappingEndToken, yaml.FlowSequenceEndToken)
 
 
-class Comments:
-    """By path: the lines above an entry, the comment beside it and the lines below it.
+@dataclass
+class Notes:
+    """What nodes do not keep: the comments above, beside and below, and a collection's tag."""
 
-    The empty path stands for the document.
-    """
+    head: str = ""
+    line: str = ""
+    foot: str = ""
+    tag: str = ""
 
-    def __init__(self, root: Node | None) -> None:
-        self.above: dict[Path, list[str]] = {}
-        self.beside: dict[Path, str] = {}
-        self.below: dict[Path, list[str]] = {}
-        if root is None or "#" not in root.source.text:
-            return
-        self._text = root.source.text
-        self._open: list[_Entry] = []
-        for entry in self._entries(root, ()):
-            self._read_gap(entry)
-            self._open = [outer for outer in self._open if len(outer.path) < len(entry.path)]
-            self._open.append(entry)
-        if self._open:
-            self._read_gap(None)
 
-    def _entries(self, node: Node, path: Path) -> Iterator[_Entry]:
-        if isinstance(node, Scalar) or node.flow:
-            return
-        column = node.start - self._text.rfind("\n", 0, node.start) - 1
-        for segment, child, lead_start, lead_end in self._children(node):
-            inner = (*path, segment)
-            is_leaf = child.start < child.end if isinstance(child, Scalar) else child.flow
-            if isinstance(child, Scalar) and child.style in ("|", ">"):
-                self._note_beside(inner, child.span.text.partition("\n")[0])
-            yield _Entry(inner, lead_start, child.end if is_leaf else lead_end, column, is_leaf)
-            yield from self._entries(child, inner)
+def notes_on(node: Node) -> Notes:
+    """A scalar that was overwritten keeps the comments of its place, and a copy brings its own."""
+    while write := node.write:
+        earlier = write.copied
+        if isinstance(node, Scalar) and (isinstance(write.replaced, Scalar) or not node.tag):
+            earlier = write.replaced
+        if earlier is None:
+            return Notes()
+        node = earlier
+    found, base = _notes_in(node.source)
+    shape = next(kind for kind in (Scalar, Mapping, Sequence) if isinstance(node, kind))
+    return found.get((shape, base + node.start)) or Notes()
 
-    def _children(self, node: Mapping | Sequence) -> Iterator[tuple[str | int, Node, int, int]]:
-        """Each child with the span of its key or dash."""
-        if isinstance(node, Mapping):
-            for name, key in node.keys.items():
-                yield name, node.fields[name], key.start, key.end
-            return
-        at = node.start
-        for index, item in enumerate(node.items):
-            if index and (dash := re.compile(r"\n *-").search(self._text, at)):
-                at = dash.end() - 1
-            yield index, item, at, at + 1
-            at = max(at + 1, item.end)
 
-    def _note_beside(self, path: Path, line: str) -> None:
-        if comment := _COMMENT.search(line):
-            self.beside[path] = comment[0]
+def document_notes(source: Source) -> Notes:
+    return _notes_in(source)[0].get(None) or Notes()
 
-    def _read_gap(self, following: _Entry | None) -> None:
-        last = self._open[-1] if self._open else None
-        gap = self._text[last.end if last else 0 : following.start if following else None]
-        if last:
-            rest_of_line, _, gap = gap.partition("\n")
-            self._note_beside(last.path, rest_of_line)
-        groups = _BLANK_LINES.split("\n" + gap)
-        if last is None:
-            self.above[()], groups = _lines(groups[:-1]), groups[-1:]
-        elif last.is_leaf:
-            groups = self._take_feet(groups, following)
-        lines = _lines(groups)
-        if following:
-            self.above[following.path] = lines
+
+_Places = dict[tuple[type, int] | None, Notes]
+
+
+@lru_cache(maxsize=16)
+def _notes_in(source: Source) -> tuple[_Places, int]:
+    """In a string, the comments above a leading `---` belong to the document."""
+    if isinstance(source, EmbeddedSource) and _IS_PREAMBLE(source.host.text, 0, source.base):
+        return _read(source.host.text[: source.base] + source.text), source.base
+    return _read(source.text), 0
+
+
+def _read(text: str) -> _Places:
+    if ("#" not in text and "!" not in text) or any(found.error for found in parse("", text)):
+        return {}
+    try:
+        return _Reader(text).places
+    except SYNTAX_ERRORS:
+        return {}
+
+
+class _Reader:
+    """Walks the tokens. Comments pile up as it passes them, until a node takes the pile."""
+
+    def __init__(self, text: str) -> None:
+        scan = Scan(text)
+        self.places: _Places = {}
+        self._text = text
+        self._tokens = scan.tokens[:0:-1]
+        self._comments = scan.comments[::-1]
+        self._pile: dict[Kind, str] = {}
+        document = self.places[None] = Notes()
+        if not self._skip(yaml.DocumentStartToken):
+            # The last blank line parts the document's head from its first key's.
+            above, blank, below = (self._pile.get("head", "") + "\n").rpartition("\n\n")
+            if blank:
+                document.head, self._pile["head"] = above, below.removesuffix("\n")
+        self._node()
+        self._peek()
+        last = self._take()
+        document.foot = last.foot or last.head
+
+    def _peek(self) -> Token:
+        token = self._tokens[-1]
+        while self._comments and self._comments[-1].claimed_at <= token.start:
+            kind, text, _ = self._comments[-1]
+            if kind == "head" and token.kind is yaml.BlockEndToken:
+                break
+            self._pile[kind] = f"{self._pile[kind]}\n{text}" if self._pile.get(kind) else text
+            self._comments.pop()
+        return token
+
+    def _skip(self, *kinds: type) -> Token | None:
+        return self._tokens.pop() if self._peek().kind in kinds else None
+
+    def _take(self) -> Notes:
+        pile, self._pile = self._pile, {}
+        return Notes(pile.get("head", ""), pile.get("line", ""), pile.get("foot", ""))
+
+    def _node(self, *, is_value: bool = False) -> Notes:
+        """Where no node comes next, the value is empty and takes nothing."""
+        tag = ""
+        while found := self._skip(*_PROPERTIES):
+            tag = self._text[found.start : found.end] if found.kind is yaml.TagToken else tag
+        kind, start, _ = self._peek()
+        shape: type
+        if kind in (yaml.ScalarToken, yaml.AliasToken):
+            shape, notes, tag = Scalar, self._take(), ""
+            self._tokens.pop()
+        elif self._skip(yaml.BlockMappingStartToken):
+            shape, notes = Mapping, self._block_mapping()
+        elif self._skip(yaml.BlockSequenceStartToken):
+            shape, notes = Sequence, self._block_items()
+            self._skip(yaml.BlockEndToken)
+        elif kind is yaml.BlockEntryToken and is_value:
+            shape, notes = Sequence, self._block_items()
+        elif kind in (yaml.FlowMappingStartToken, yaml.FlowSequenceStartToken):
+            shape, notes = Mapping if kind is yaml.FlowMappingStartToken else Sequence, self._flow()
         else:
-            self.below[()] = lines
+            return Notes()
+        notes.tag = tag
+        self.places[shape, start] = notes
+        return notes
 
-    def _take_feet(self, groups: list[str], following: _Entry | None) -> list[str]:
-        """Comments belong to what is above where a blank line or a dedent comes after them."""
-        next_column = following.column if following else 0
-        for index, group in enumerate(groups):
-            closed = index == 0 and (len(groups) > 1 or following is None)
-            lines = [line for line in group.split("\n") if "#" in line]
-            for at, line in enumerate(lines):
-                column = line.index("#")
-                owner = ([each for each in self._open if each.column <= column] or self._open)[-1]
-                if not closed and min(column, owner.column) <= next_column:
-                    return ["\n".join(lines[at:]), *groups[index + 1 :]]
-                self.below.setdefault(owner.path, []).append(line[column:].rstrip("\r"))
-        return []
+    def _block_items(self) -> Notes:
+        while self._peek().kind is yaml.BlockEntryToken:
+            above_dash = self._pile.get("head", "")
+            self._tokens.pop()
+            if self._peek().kind in _BLOCK_STARTS and above_dash:
+                self._pile["head"] = self._pile["head"][len(above_dash) + 1 :]
+                self._node().head = above_dash
+            else:
+                self._node()
+        return Notes()
 
+    def _block_mapping(self) -> Notes:
+        last: Notes | None = None
+        while self._skip(yaml.KeyToken):
+            key = self._node(is_value=True)
+            if key.foot and last:  # After a dedent, it is the foot of the field above.
+                last.foot, key.foot = key.foot, ""
+            self._value_of(key)
+            last = key
+        end = self._take()
+        self._skip(yaml.BlockEndToken)
+        if end.foot and last:
+            last.foot = end.foot
+        return Notes(line=end.line)
 
-def _lines(groups: list[str]) -> list[str]:
-    """The comments, with an empty line between groups."""
-    return [line for group in groups if "#" in group for line in ["", *_COMMENT.findall(group)]][1:]
+    def _value_of(self, key: Notes) -> None:
+        if self._skip(yaml.ValueToken):
+            value = self._node(is_value=True)
+            if not key.foot:
+                key.foot, value.foot = value.foot, ""
+
+    def _flow(self) -> Notes:
+        head = self._take().head
+        self._tokens.pop()
+        while self._peek().kind not in _FLOW_ENDS:
+            self._skip(yaml.KeyToken)
+            self._value_of(self._node())
+            self._skip(yaml.FlowEntryToken)
+        end = self._take()
+        self._tokens.pop()
+        return Notes(head, end.line, end.foot)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, TypeAlias
 
 from yaml import ScalarEvent, YAMLError
@@ -17,11 +17,22 @@ SYNTAX_ERRORS = (YAMLError, UnicodeError)
 
 def events(text: str) -> NextEvent:
     """Starts at the first document. An event's marks are offsets in `text`."""
-    if text.startswith("\ufeff"):
-        text = "\n" + text[1:]  # As long as the mark, and as meaningless.
-    next_event: NextEvent = CParser(text).get_event
+    next_event: NextEvent = _parser(text).get_event
     next_event()
     return next_event
+
+
+def tokens(text: str) -> Iterator[Any]:
+    """Starts after the stream's first token."""
+    next_token = _parser(text).get_token
+    next_token()
+    return iter(next_token, None)
+
+
+def _parser(text: str) -> CParser:
+    if text.startswith("\ufeff"):
+        text = "\n" + text[1:]  # As long as the mark, and as meaningless.
+    return CParser(text)
 
 
 def read_scalar(text: str) -> str:

@@ -68,7 +68,8 @@ def single_quoted(text: str, column: int, indent: int) -> str:
     for breaks, line in zip(rest[::2], rest[1::2], strict=True):
         parts.append("\n" + breaks if breaks[0] == "\n" else breaks)
         if line:
-            parts.append(" " * indent + plain(line, indent, indent))
+            start = NO_FOLDING if column == NO_FOLDING else indent
+            parts.append(" " * indent + plain(line, start, indent))
     return "".join(parts) + "'"
 
 

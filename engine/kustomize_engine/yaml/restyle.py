@@ -1,121 +1,213 @@
-"""A changed tree back to YAML text, as kustomize rewrites YAML that is held in a string."""
+"""A changed tree back to YAML text, as kustomize rewrites YAML that is held in a string.
+
+Order, styles and comments are kept. Lines are not folded, nor lists indented.
+"""
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterator
+
 from kustomize_engine.yaml import quoting
 from kustomize_engine.yaml.as_written import ALIAS, AsWritten
-from kustomize_engine.yaml.comments import Comments
+from kustomize_engine.yaml.comments import Notes, document_notes, notes_on
 from kustomize_engine.yaml.merges import MERGE
-from kustomize_engine.yaml.nodes import PLAIN, Mapping, Node, Path, Scalar, Sequence
+from kustomize_engine.yaml.nodes import PLAIN, Mapping, Node, Scalar, Sequence
+from kustomize_engine.yaml.page import Page
 from kustomize_engine.yaml.resolve import resolve
 from kustomize_engine.yaml.scalars import WrittenTag
 
+_LONGEST_SIMPLE_KEY = 128
+
 
 def encode(root: Node) -> str:
-    """Keeps order, styles, anchors and comments. Lines are not folded, nor lists indented."""
-    # Comments and anchors stay with places, not values, so they come from the tree as it was.
+    """A whole document, with its anchors and the comments around it."""
     written = AsWritten(root.source.text)
-    writer = _Writer(Comments(written.root), written.anchors)
-    writer.document(written.restore(root))
-    return "".join(writer.parts)
+    restored = written.restore(root)
+    return _Writer(notes_on, written.anchors).document(restored, document_notes(root.source))
+
+
+def encode_part(node: Node, *, with_comments: bool) -> str:
+    return _Writer(notes_on if with_comments else lambda _: Notes(), {}).document(node, Notes())
 
 
 class _Writer:
-    def __init__(self, comments: Comments, anchors: dict[Node, str]) -> None:
+    """A node's comments wait until a place for them comes, which can be past the node.
+
+    `_tail` is the foot of a field, which waits for the next key or the map's end.
+    """
+
+    def __init__(self, notes: Callable[[Node], Notes], anchors: dict[Node, str]) -> None:
+        self._notes = notes
         self._anchors = anchors
-        self.parts: list[str] = []
-        self._comments = comments
-        self._dashes = ""  # Of items whose first line is still to come.
-        self._commented_indent = -1  # An empty line parts a closing comment from the next sibling.
+        self._page = Page()
+        self._head = self._line = self._foot = self._tail = self._key_line = ""
 
-    def document(self, root: Node) -> None:
-        if head := self._comments.above.get(()):
-            self._comment([*head, ""], 0)
-        if isinstance(root, Scalar) or _is_one_piece(root):
-            self._line(_words(self._anchor(root), self._leaf(root, 2)), 0)
-        else:
-            if anchor := self._anchor(root):
-                self._line(anchor, 0)
-            self._entries(root, (), 0)
-        if foot := self._comments.below.get(()):
-            self._commented_indent = 0
-            self._comment(foot, 0)
+    def document(self, root: Node, around: Notes) -> str:
+        if around.head:
+            self._page.comment_lines(around.head, 0)
+            self._page.end_line()
+        self._meet(root)
+        self._write_head(0)
+        self._value(root, -2, flow=False)
+        self._page.foot_indent = 0
+        self._foot = around.foot or self._foot
+        self._write_foot(0)
+        self._page.foot_indent = -1
+        self._page.start_line(0)
+        return self._page.text
 
-    def _entries(self, node: Mapping | Sequence, path: Path, indent: int) -> None:
-        children = node.fields.items() if isinstance(node, Mapping) else enumerate(node.items)
-        for segment, child in children:
-            inner = (*path, segment)
-            self._comment(self._comments.above.get(inner, []), indent)
-            lead = f"{_key(node, str(segment), indent)}:" if isinstance(node, Mapping) else "-"
-            self._entry(lead, child, inner, indent)
-            if below := self._comments.below.get(inner):
-                self._comment(below, indent)
-                self._commented_indent = indent
-
-    def _entry(self, lead: str, node: Node, path: Path, indent: int) -> None:
-        beside = self._comments.beside.get(path, "")
-        anchored = _words(lead, self._anchor(node))
-        if isinstance(node, Scalar) or _is_one_piece(node):
-            text = self._leaf(node, indent + 2)
-            first, line_end, rest = text.partition("\n") if text[:1] in "|>" else (text, "", "")
-            self._line(_words(anchored, first, beside) + line_end + rest, indent)
-        elif anchored == "-":
-            self._dashes = (self._dashes or self._margin(indent)) + "- "
-            self._comment([beside] if beside else [], indent + 2)
-            self._entries(node, path, indent + 2)
-        else:
-            self._line(_words(anchored, beside), indent)
-            deeper = lead == "-" or isinstance(node, Mapping)
-            self._entries(node, path, indent + 2 if deeper else indent)
-
-    def _leaf(self, node: Node, indent: int, flow: bool = False) -> str:
+    def _meet(self, node: Node) -> None:
+        notes = self._notes(node)
+        self._head = notes.head or self._head
         if isinstance(node, Scalar):
-            return _scalar(node, indent, flow)
-        if isinstance(node, Sequence):
-            return f"[{', '.join([self._in_flow(item, indent) for item in node.items])}]"
-        fields = [
-            f"{_key(node, name, indent, flow=True)}: {self._in_flow(child, indent)}"
-            for name, child in node.fields.items()
-        ]
-        return f"{{{', '.join(fields)}}}"
+            self._meet_end(node)
 
-    def _in_flow(self, node: Node, indent: int) -> str:
-        return _words(self._anchor(node), self._leaf(node, indent + 2, flow=True))
+    def _meet_end(self, node: Node) -> None:
+        notes = self._notes(node)
+        self._line, self._foot = notes.line or self._line, notes.foot or self._foot
 
-    def _anchor(self, node: Node) -> str:
-        return f"&{self._anchors[node]}" if node in self._anchors else ""
+    def _write_head(self, indent: int) -> None:
+        if self._tail:
+            self._page.comment_lines(self._tail, indent)
+            self._page.foot_indent = indent
+        if self._head:
+            self._page.comment_lines(self._head, indent)
+        self._tail = self._head = ""
 
-    def _comment(self, lines: list[str], indent: int) -> None:
-        for line in lines:
-            self._line(line, indent if line else 0)
+    def _write_line(self, indent: int) -> None:
+        if self._line:
+            self._page.comment(self._line, indent)
+        self._line = ""
 
-    def _line(self, text: str, indent: int) -> None:
-        self.parts += self._dashes or self._margin(indent), text.removesuffix("\n"), "\n"
-        self._dashes = ""
+    def _write_foot(self, indent: int) -> None:
+        if self._foot:
+            self._page.comment_lines(self._foot, indent)
+            self._page.foot_indent = indent
+        self._foot = ""
 
-    def _margin(self, indent: int) -> str:
-        gap = "\n" if indent == self._commented_indent else ""
-        self._commented_indent = -1
-        return gap + " " * indent
+    def _value(self, node: Node, outer: int, *, flow: bool, is_item: bool = False) -> bool:
+        """`outer` is the indent around it. Returns whether it wrote the comma that follows."""
+        indent = max(outer, 0)
+        has_comma = flow and bool(self._line or self._foot or self._tail)
+        self._open(node, indent + 2, flow=flow)
+        if has_comma:
+            self._page.put(",")
+        self._write_line(indent)
+        self._write_foot(indent)
+        if isinstance(node, Scalar):
+            pass
+        elif flow or _is_in_brackets(node):
+            self._in_brackets(node, indent)
+        elif isinstance(node, Mapping):
+            self._fields(node, outer + 2)
+        else:
+            self._items(node, outer + 2 if is_item else indent)
+        return has_comma
+
+    def _open(self, node: Node, indent: int, *, flow: bool) -> None:
+        """Its anchor and tag, and the text of a scalar."""
+        if node in self._anchors:
+            self._page.word(f"&{self._anchors[node]}")
+        if not isinstance(node, Scalar):
+            self._page.word(self._notes(node).tag)
+            return
+        tag, text = _spelled(node, indent, flow)
+        self._page.word(tag)
+        if not text.startswith(("|", ">")):
+            self._page.word(text)
+            return
+        header, _, body = text.partition("\n")
+        self._page.word(header)
+        if not self._line:
+            self._page.end_line()
+        self._write_line(indent)
+        self._page.lines(body)
+
+    def _keys(self, node: Mapping) -> Iterator[tuple[Scalar, Node]]:
+        foot = ""
+        for name, child in node.fields.items():
+            key = node.keys.get(name)
+            notes = self._notes(key) if key else Notes()
+            self._head, self._line = notes.head or self._head, notes.line or self._line
+            self._tail, foot = foot or self._tail, notes.foot
+            yield key or Scalar(name, PLAIN, "", *node.span), child
+        self._tail = foot or self._tail
+
+    def _key(self, key: Scalar, indent: int, *, flow: bool) -> None:
+        is_long = len(key.text.encode(errors="replace")) > _LONGEST_SIMPLE_KEY
+        if is_long or quoting.has_break(key.text):
+            self._page.word("?")
+            self._open(key, indent + 2, flow=flow)
+            if not flow:
+                self._page.start_line(indent)
+            self._page.word(":", indents=not flow)
+        else:
+            self._open(key, indent + 2, flow=flow or not key.text)
+            self._page.put(":")
+
+    def _fields(self, node: Mapping, indent: int) -> None:
+        for key, child in self._keys(node):
+            self._write_head(indent)
+            self._page.start_line(indent)
+            self._key_line, self._line = self._line or self._key_line, ""
+            self._key(key, indent, flow=False)
+            self._meet(child)
+            if isinstance(child, Scalar):
+                if not self._line and child.style != ALIAS:
+                    self._line, self._key_line = self._key_line, ""
+            elif self._key_line and not child.flow:
+                self._page.comment(self._key_line, indent)
+                self._key_line = ""
+            self._value(child, indent, flow=False)
+        self._meet_end(node)
+        self._write_head(indent)
+
+    def _items(self, node: Sequence, indent: int) -> None:
+        for item in node.items:
+            self._meet(item)
+            self._write_head(indent)
+            self._page.start_line(indent)
+            self._page.word("-", indents=True)
+            self._value(item, indent, flow=False, is_item=True)
+
+    def _in_brackets(self, node: Mapping | Sequence, outer: int) -> None:
+        page, indent, needs_comma = self._page, outer + 2, False
+        is_map = isinstance(node, Mapping)
+        page.open_bracket("{" if is_map else "[")
+        entries = self._keys(node) if isinstance(node, Mapping) else ((None, i) for i in node.items)
+        for key, child in entries:
+            if key is None:
+                self._meet(child)
+            if needs_comma:
+                page.put(",")
+            self._write_head(indent)
+            if page.column == 0:
+                page.start_line(indent)
+            if key:
+                self._key(key, indent, flow=True)
+                self._meet(child)
+            needs_comma = not self._value(child, indent, flow=True)
+        self._meet_end(node)
+        if is_map:
+            if needs_comma and (self._head or self._foot or self._tail):
+                page.put(",")
+            self._write_head(indent)
+        elif page.column == 0:
+            page.start_line(outer)
+        page.put("}" if is_map else "]")
+        self._write_line(outer)
+        self._write_foot(outer)
 
 
-def _is_one_piece(node: Mapping | Sequence) -> bool:
+def _is_in_brackets(node: Mapping | Sequence) -> bool:
     return node.flow or not (node.fields if isinstance(node, Mapping) else node.items)
 
 
-def _words(*words: str) -> str:
-    return " ".join(filter(None, words))
-
-
-def _key(node: Mapping, name: str, indent: int, flow: bool = False) -> str:
-    key = node.keys.get(name) or Scalar(name, PLAIN, "", *node.span)
-    return _scalar(key, indent + 2, flow=flow) or "''"
-
-
-def _scalar(node: Scalar, indent: int, flow: bool = False) -> str:
+def _spelled(node: Scalar, indent: int, flow: bool) -> tuple[str, str]:
+    """Its tag, where one is written, and its text."""
     text, style, tag = node.text, node.style, node.tag
     if style == ALIAS:
-        return ALIAS + text
+        return "", ALIAS + text
     if text == MERGE and not (style or tag):
         tag = "!!merge"
     if style == PLAIN and "\n" in text:
@@ -126,7 +218,7 @@ def _scalar(node: Scalar, indent: int, flow: bool = False) -> str:
             style = '"'
         if tag in ("!!str", resolved):
             tag = ""
-    return _words(tag, _styled(text, style, indent, flow))
+    return tag, _styled(text, style, indent, flow)
 
 
 def _styled(text: str, style: str, indent: int, flow: bool) -> str:
