@@ -46,6 +46,14 @@ def commands(scratch: Path) -> Iterator[Row]:
     yield _row("`check` of the tree", _median((*TOOL, "check"), root), each)
 
 
+def _broken_root(root: Path) -> Path:
+    """Files that are not open get their diagnostics when the whole workspace is checked."""
+    path = root / "broken/kustomization.yaml"
+    path.parent.mkdir()
+    path.write_text("resources: [absent.yaml]\n")
+    return path
+
+
 def server(scratch: Path) -> list[Row]:
     root = copy_of_kubeflow(scratch)
     return asyncio.run(_server(root, _median(("kustomize", "build", "platform"), root)))
@@ -53,10 +61,13 @@ def server(scratch: Path) -> list[Row]:
 
 async def _server(root: Path, baseline: float) -> list[Row]:
     probe = Probe(root / "platform/kustomization.yaml", root / _DEEP_FILE)
+    last = _broken_root(root)
     start = time.perf_counter()
     async with editor_in(root) as editor:
         await probe.open(editor)
         rows = [_row("Start to first diagnostics", time.perf_counter() - start, baseline)]
+        await editor.until(last, bool)
+        rows.append(("Start to the whole tree's", f"{time.perf_counter() - start:.2f} s", ""))
         edits = []
         for _ in range(100):
             await asyncio.sleep(_PAUSE_SECONDS)
@@ -87,9 +98,10 @@ def endurance(scratch: Path) -> list[Row]:
 async def _endurance(root: Path) -> list[Row]:
     """Bursts of edits with no pause at all, and a short pause after each burst."""
     probe = Probe(root / "platform/kustomization.yaml", root / _DEEP_FILE)
-    rows = []
+    last, rows = _broken_root(root), []
     async with editor_in(root) as editor:
         await probe.open(editor)
+        await editor.until(last, bool)
         for count in range(1, 10_001):
             await probe.seconds_for_edit(editor)
             if count % 100 == 0:

@@ -25,6 +25,7 @@ def run(_: argparse.Namespace) -> NoReturn:
     sys.setswitchinterval(_SWITCH_SECONDS)
     logging.basicConfig(level=logging.ERROR, format="%(levelname)s %(name)s: %(message)s")
     server = Server()
+    gc.freeze()  # Modules are never garbage, and scanning them would delay the first diagnostics.
     signal.signal(signal.SIGTERM, lambda *_: server.stop(1))
     server.start_io()
     server.stop(0 if server.was_shut_down else 1)

@@ -12,22 +12,28 @@ from kustomize_ls.lsp.session import Session
 logger = logging.getLogger(__name__)
 
 _SETTLE_SECONDS = 0.05
+_PAUSE_SECONDS = 0.4
 _DEEP_IDLE_SECONDS = 30
 _POLL_SECONDS, _POLL_SECONDS_IF_WATCHED = 1.0, 10.0
 _POLL_REST_FACTOR = 30
 _MANY_OBJECTS = 100_000
-_SLOW_COLLECTION_SECONDS = 0.02
+_SLOW_COLLECTION_SECONDS = 0.01
 
 
 class Upkeep:
-    """`followers`, then `slow_followers`, run after each change, and again if interrupted."""
+    """`followers`, then `slow_followers`, run after each change, and again if interrupted.
+
+    Slow followers that were interrupted wait for a pause in typing: they may be parsing a large
+    document when the next keystroke comes, and that cannot be cut short.
+    """
 
     def __init__(self, session: Session) -> None:
         self.followers: list[Callable[[], None]] = []
         self.slow_followers: list[Callable[[], None]] = []
         self.is_watched = False
         self._session = session
-        self._followed = self._collected = self._swept = 0
+        self._followed = self._slowly_followed = self._collected = self._swept = 0
+        self._is_behind = False
         self._changed_at = self._poll_at = time.monotonic()
         self._poll: Iterator[bool] | None = None
         self._poll_cost = 0.0
@@ -35,28 +41,25 @@ class Upkeep:
     def __call__(self) -> float:
         revision = self._session.revision
         if self._followed != revision:
-            self._follow()
+            _follow(self.followers)
             self._followed, self._changed_at = revision, time.monotonic()
-            if gc.get_count()[0] < _MANY_OBJECTS:
-                return _SETTLE_SECONDS
-        if (
-            time.monotonic() - self._changed_at >= _SETTLE_SECONDS
-            or gc.get_count()[0] >= _MANY_OBJECTS
+        if self._slowly_followed != revision and (
+            not self._is_behind or self._is_quiet_for(_PAUSE_SECONDS)
         ):
+            self._is_behind = True
+            _follow(self.slow_followers)
+            self._slowly_followed, self._is_behind = revision, False
+        if self._is_quiet_for(_SETTLE_SECONDS) or gc.get_count()[0] >= _MANY_OBJECTS:
             self._free_memory()
-        if time.monotonic() >= self._poll_at:
+        if self._is_quiet_for(_SETTLE_SECONDS) and time.monotonic() >= self._poll_at:
             self._poll_disk()
         if self._followed != self._session.revision:
             return 0
-        is_tidy = self._collected == revision
+        is_tidy = self._collected == self._slowly_followed == revision
         return max(0, self._poll_at - time.monotonic()) if is_tidy else _SETTLE_SECONDS
 
-    def _follow(self) -> None:
-        for follower in self.followers + self.slow_followers:
-            try:
-                follower()
-            except Exception:
-                logger.exception("Following a change failed")
+    def _is_quiet_for(self, seconds: float) -> bool:
+        return time.monotonic() - self._changed_at >= seconds
 
     def _poll_disk(self) -> None:
         """Also where the client watches, as it does not see files outside its folders."""
@@ -78,7 +81,7 @@ class Upkeep:
         What lives long is frozen out of its sight, and scanned only after a long pause.
         """
         revision = self._session.revision
-        if self._swept != revision and time.monotonic() - self._changed_at >= _DEEP_IDLE_SECONDS:
+        if self._swept != revision and self._is_quiet_for(_DEEP_IDLE_SECONDS):
             self._swept = revision
             self._session.workspace.release_stale()
             gc.unfreeze()
@@ -89,6 +92,14 @@ class Upkeep:
             if is_bulk_load or _seconds_to_collect() >= _SLOW_COLLECTION_SECONDS:
                 gc.freeze()
         self._collected = revision
+
+
+def _follow(followers: list[Callable[[], None]]) -> None:
+    for follower in followers:
+        try:
+            follower()
+        except Exception:
+            logger.exception("Following a change failed")
 
 
 def _seconds_to_collect() -> float:
