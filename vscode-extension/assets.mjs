@@ -1,4 +1,4 @@
-// Puts the server's wheel, the licence and the README where vsce picks them up.
+// Puts the server's wheel, the licence, the pictures and the README where vsce picks them up.
 import { execFileSync } from "node:child_process";
 import { copyFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import which from "which";
@@ -17,7 +17,9 @@ if (!readdirSync("dist").some((name) => name.startsWith(`kustomize_ls-${version}
 
 copyFileSync("../LICENSE", "LICENSE");
 
-// An extension's page shows only https: and data: images, and no files of the .vsix.
-const inline = (_, file) => `](data:image/png;base64,${readFileSync(file, "base64")})`;
-const readme = readFileSync("README.md", "utf8").replace(/\]\((\S+\.png)\)/g, inline);
+// An extension's page shows only pictures from the web, so the walkthrough shows them instead.
+for (const name of readdirSync("../docs/images").filter((name) => name.startsWith("vscode-"))) {
+  copyFileSync(`../docs/images/${name}`, `dist/${name}`);
+}
+const readme = readFileSync("README.md", "utf8").replace(/^!\[.*\]\(\.\..*\)\s+/gm, "");
 writeFileSync("dist/README.md", readme);

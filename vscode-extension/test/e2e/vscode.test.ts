@@ -207,11 +207,11 @@ step("uses git and the workspace's settings once it is trusted", async () => {
   assert.ok(existsSync(`${folder}/own-server.ran`));
 });
 
-step("shows the README's pictures on the extension's page", async () => {
-  await editor.command("Extensions: Show Installed Extensions");
-  await editor.click(".extension-list-item", "Kustomize Language Server");
-  const readme = editor.page.frameLocator("iframe.webview").frameLocator("#active-frame");
-  const picture = readme.locator("img").first();
+step("shows the pictures of its walkthrough", async () => {
+  await editor.command("View: Close Editors in Other Groups");
+  await editor.press("Control+b"); // A narrow editor shows no pictures.
+  await editor.command("Welcome: Open Walkthrough...");
+  await editor.choose("Get Started with Kustomize");
+  const picture = await editor.see('.getting-started-media img[srcset*="vscode-preview"]');
   await picture.evaluate((image: HTMLImageElement) => image.decode());
-  assert.ok((await picture.evaluate((image: HTMLImageElement) => image.naturalWidth)) > 500);
 });
