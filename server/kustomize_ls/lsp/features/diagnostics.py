@@ -26,6 +26,7 @@ def register(server: Server) -> None:
     server.after_changes(publisher.publish_open_files, first=True)
     server.upkeep.slow_followers.append(publisher.publish_the_rest)
     server.on_open.append(publisher.forget)
+    server.on_close.append(publisher.outdate)
 
 
 class _Publisher:
@@ -43,6 +44,9 @@ class _Publisher:
 
     def forget(self, path: str) -> None:
         self._sent.pop(path, None)
+
+    def outdate(self, path: str) -> None:
+        self._outdated.add(path)
 
     def publish_open_files(self) -> None:
         """The one that needs the least work goes first, and of equals the latest edited."""
@@ -70,7 +74,6 @@ class _Publisher:
             if path not in self._session.versions:
                 self._publish(path, projects)
                 self._outdated.discard(path)
-        self._outdated.update(self._session.versions)
         self._progress.end()
         self._announce(roots)
 
