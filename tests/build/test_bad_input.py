@@ -151,3 +151,10 @@ def test_a_path_that_nests_too_deeply(sample):
 def test_the_input_on_which_kustomize_never_finishes(sample):
     project = listing(sample, more=replacing("a", "list.[name=^y$].v"))
     assert failure(project) == ("endless-create", "kustomization.yaml", "'list.[name=^y$].v'")
+
+
+def test_a_hash_that_cannot_be_reproduced_is_refused(sample):
+    marked = "{name: t, annotations: {internal.config.kubernetes.io/needsHashSuffix: enabled}}"
+    patch = "patches: [{patch: '{kind: Thing, metadata: {name: t}, a: 1}'}]"
+    project = listing(sample, f"{{kind: Thing, metadata: {marked}}}", patch)
+    assert failure(project) == ("not-evaluated", "r.yaml", "t")

@@ -55,7 +55,7 @@ def through_json(
 
 def _respelled(node: Scalar, value: object, all_quoted: bool) -> Scalar:
     if isinstance(value, str):
-        text, style, tag = value, '"' if all_quoted else _style_for(value), "!!str"
+        text, style, tag = value, '"' if all_quoted else style_for(value), "!!str"
     elif value is None:
         text, style, tag = "null", PLAIN, "!!null"
     elif isinstance(value, bool):
@@ -70,12 +70,15 @@ def _respelled(node: Scalar, value: object, all_quoted: bool) -> Scalar:
     return Scalar(text, style, tag, *node.span, node.write)
 
 
-def _style_for(text: str) -> str:
+def style_for(text: str) -> str:
+    """The quotes that go-yaml v3 gives a string."""
     if "\n" in text:
         return "|"
-    if is_yaml11_non_string(text) or _BASE_60(text) or resolve(text)[0] != "!!str":
+    if _BASE_60(text) or resolve(text)[0] != "!!str":
         return '"'
-    return "'" if _NEEDS_QUOTES(text) else PLAIN
+    if _NEEDS_QUOTES(text):
+        return "'"
+    return '"' if is_yaml11_non_string(text) else PLAIN
 
 
 def go_float(number: float, exponent_from: int) -> str:

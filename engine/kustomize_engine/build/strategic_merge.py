@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from kustomize_engine.build.comment_schemas import comment_schema
 from kustomize_engine.build.keyed_lists import merge_keyed
+from kustomize_engine.build.manifests import is_empty
 from kustomize_engine.build.repeated_keys import RepeatedKey, hidden_value
 from kustomize_engine.build.writes import (
     STRING,
@@ -136,7 +137,9 @@ class Merger:
             merged: Node | None = value
             if change or not isinstance(value, Scalar) or not value.text:
                 merged = self.merge(value, change, self._field_schema(schema, key, old, patch))
-            if merged:
+            if change and merged and patch is not old and not is_blank(value):
+                fields[key] = _in_style_of(value, change, merged)
+            elif merged:
                 fields[key] = requoted(merged) if isinstance(merged, Scalar) else merged
             elif later := hidden_value(old, key):
                 fields[key] = later
@@ -181,6 +184,18 @@ class Merger:
             replacement = self._added(rest, old, schema)
             return replacement and written(replacement, Write(self._step, old))
         return merge_keyed(old, rest, schema, self.merge)
+
+
+def _in_style_of(old: Node, patch: Node, merged: Node) -> Node:
+    """A field keeps its quotes or brackets, but an empty map or list takes those of the patch."""
+    if isinstance(old, Scalar) or isinstance(patch, Scalar) or isinstance(merged, Scalar):
+        return merged
+    flow = patch.flow if is_empty(old) else old.flow
+    if merged.flow == flow or is_empty(merged):
+        return merged
+    if isinstance(merged, Mapping):
+        return Mapping(merged.fields, merged.keys, flow, *merged.span, merged.write)
+    return Sequence(merged.items, flow, *merged.span, merged.write)
 
 
 def _is_keyed(schema: MergeSchema | None) -> bool:

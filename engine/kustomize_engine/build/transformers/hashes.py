@@ -8,6 +8,7 @@ from kustomize_engine.build.facts import Instruction
 from kustomize_engine.build.resource import Resource
 from kustomize_engine.build.run import Run
 from kustomize_engine.build.writes import UNTYPED, overwrite, set_metadata
+from kustomize_engine.workspace.decode import scalars_at
 from kustomize_engine.workspace.problems import BuildError, Unknown
 from kustomize_engine.yaml.json_text import go_json, to_data
 from kustomize_engine.yaml.nodes import Mapping, Node, Sequence, find, text_at
@@ -18,29 +19,46 @@ _HASHED = {"ConfigMap": (("data",), "binaryData"), "Secret": (("data", "type"), 
 
 
 def add_hashes(run: Run, step: Instruction) -> None:
+    # Any `buildMetadata` puts annotations on each object while kustomize builds.
+    is_annotated = bool(scalars_at(run.kustomization.spec, "buildMetadata"))
+
     def rename(resource: Resource) -> Resource:
         old = find(resource.node, "metadata", "name") or resource.node
-        name = overwrite(
-            old, f"{resource.id.name}-{content_hash(resource)}", UNTYPED, old.span, step
-        )
+        suffix = content_hash(resource, is_annotated=is_annotated)
+        name = overwrite(old, f"{resource.id.name}-{suffix}", UNTYPED, old.span, step)
         node = set_metadata(resource.node, "name", name)
         return resource.changed(step, node, resource.marks_with_present_id())
 
-    run.apply(step, [resource for resource in run.objects if resource.marks.needs_hash], rename)
+    selected = [resource for resource in run.objects if resource.marks.needs_hash]
+    run.apply(step, selected, rename, is_annotated)
 
 
-def content_hash(resource: Resource) -> str:
+def content_hash(resource: Resource, *, is_annotated: bool = False) -> str:
+    is_data = resource.id.kind in _HASHED
+    text = _data_as_json(resource) if is_data else _whole_as_json(resource, is_annotated)
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:10].translate(_NO_WORDS)
+
+
+def _whole_as_json(resource: Resource, is_annotated: bool) -> str:
+    from kustomize_engine.build.transformers.parse_tree import UnknownTracesError, tree_as_json
+
+    try:
+        if is_annotated:
+            raise UnknownTracesError("'buildMetadata'")
+        return tree_as_json(resource)
+    except UnknownTracesError as error:
+        message = f"kustomize's hash of a {resource.id.kind} cannot be reproduced after {error}"
+        raise BuildError(Unknown("not-evaluated", message, resource.span)) from None
+
+
+def _data_as_json(resource: Resource) -> str:
     """The name is no part of it."""
-    if resource.id.kind not in _HASHED:
-        message = f"kustomize's hash of a {resource.id.kind} cannot be reproduced"
-        raise BuildError(Unknown("not-evaluated", message, resource.span))
     always, if_present = _HASHED[resource.id.kind]
     fields = resource.node.fields
     content = {key: _content(fields.get(key)) for key in always}
     if isinstance(fields.get(if_present), Mapping):
         content[if_present] = _content(fields[if_present])
-    encoded = go_json({"kind": resource.id.kind, "name": "", **content}).encode(errors="replace")
-    return hashlib.sha256(encoded).hexdigest()[:10].translate(_NO_WORDS)
+    return go_json({"kind": resource.id.kind, "name": "", **content})
 
 
 def _content(node: Node | None) -> object:
