@@ -9,6 +9,9 @@ import { type Browser, chromium, type Locator, type Page } from "playwright-core
 import which from "which";
 
 const CODE_SERVER = path.resolve(process.env.CODE_SERVER_PREFIX ?? "../.tools/code-server", "bin");
+const CHOICE = ".quick-input-list .monaco-list-row";
+const PATIENCE_MS = 90_000;
+const MOST_ASKS = 9;
 const SETTINGS = {
   "workbench.startupEditor": "none",
   "workbench.colorTheme": "Default Dark Modern",
@@ -64,7 +67,7 @@ export class Editor {
       args: ["--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
     });
     this.page = await this.browser.newPage({ viewport: { width: 1280, height: 760 } });
-    this.page.setDefaultTimeout(60_000);
+    this.page.setDefaultTimeout(PATIENCE_MS);
   }
 
   async stop(): Promise<void> {
@@ -90,10 +93,23 @@ export class Editor {
   }
 
   /** Waits until an element with the text is on the screen. */
-  async see(selector: string, hasText?: string | RegExp): Promise<Locator> {
+  async see(selector: string, hasText?: string | RegExp, timeout?: number): Promise<Locator> {
     const element = this.page.locator(selector, { hasText }).filter({ visible: true }).first();
-    await element.waitFor();
+    await element.waitFor({ timeout });
     return element;
+  }
+
+  /** VS Code drops some requests while it is busy, such as for a hover. A user would ask again. */
+  async askFor(ask: () => Promise<void>, selector: string, hasText?: string | RegExp) {
+    for (let left = MOST_ASKS; ; left--) {
+      await ask();
+      try {
+        return await this.see(selector, hasText, PATIENCE_MS / MOST_ASKS);
+      } catch (error) {
+        if (left === 1) throw error;
+        await this.press("Escape");
+      }
+    }
   }
 
   count(selector: string, hasText?: string | RegExp): Promise<number> {
@@ -105,17 +121,15 @@ export class Editor {
   }
 
   choose(item: string): Promise<void> {
-    return this.click(".quick-input-list .monaco-list-row", item);
+    return this.click(CHOICE, item);
   }
 
   async command(title: string): Promise<void> {
-    await this.quickOpen(`>${title}`);
-    await this.choose(title);
+    await this.quickOpen(`>${title}`, title);
   }
 
   async openFile(file: string): Promise<void> {
-    await this.quickOpen(file);
-    await this.choose(path.basename(file) + path.dirname(file).replace(/^\.$/, ""));
+    await this.quickOpen(file, path.basename(file) + path.dirname(file).replace(/^\.$/, ""));
     await this.see(".editor-group-container.active .tab.active", path.basename(file));
     await this.see(".editor-group-container.active .monaco-editor.focused");
   }
@@ -140,8 +154,11 @@ export class Editor {
     for (const key of keys) await this.page.keyboard.press(key);
   }
 
-  private async quickOpen(text: string): Promise<void> {
-    await this.press("F1");
-    await (await this.see(".quick-input-box input")).fill(text);
+  private async quickOpen(text: string, item: string): Promise<void> {
+    const ask = async () => {
+      await this.press("F1");
+      await (await this.see(".quick-input-box input")).fill(text);
+    };
+    await (await this.askFor(ask, CHOICE, item)).click();
   }
 }

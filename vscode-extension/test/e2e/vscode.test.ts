@@ -13,6 +13,7 @@ const TREE_ROW = '.monaco-list[aria-label*="Kustomize"] .monaco-list-row';
 const serverPath = process.env.KUSTOMIZE_LS;
 const editor = new Editor();
 const folder = `${editor.home}/my shöp #1`;
+const hover = () => editor.press("Control+k", "Control+i");
 let failed = false;
 
 /** Saves a screenshot of each step in dist/screenshots. After a failure, the rest is skipped. */
@@ -37,7 +38,7 @@ before(async () => {
   const server = serverPath ?? `${editor.home}/user/User/globalStorage/*/*/bin/kustomize-ls`;
   writeFiles(editor.home, { "old-python": "#!/bin/sh\necho Python 3.9.6\n" });
   writeFiles(folder, {
-    "compose.yaml": "services: {}\n",
+    "tasks.yaml": "jobs: {}\n",
     ".vscode/settings.json": '{"kustomize-ls.serverPath": "./own-server"}',
     "own-server": `#!/bin/sh\ntouch "$0.ran"\nexec ${server} "$@"\n`,
   });
@@ -46,9 +47,9 @@ before(async () => {
 after(() => editor.stop());
 
 step("stays quiet where kustomize is not used", async () => {
-  await editor.openFile("compose.yaml");
-  await editor.command("Kustomize: Show Output");
-  await editor.see(".output-view .view-line", /No\skustomization\swas\sfound/);
+  await editor.openFile("tasks.yaml");
+  const showOutput = () => editor.command("Kustomize: Show Output");
+  await editor.askFor(showOutput, ".output-view .view-line", /No\skustomization\swas\sfound/);
   assert.equal(
     await editor.count(".notification-toast, .pane-header, .statusbar-item", /Kustomize/),
     0,
@@ -104,8 +105,9 @@ step("runs no program that an untrusted workspace names", async () => {
 
 step("shows a highlighted hover", async () => {
   await editor.select("pricing");
-  await editor.press("ArrowLeft", "Control+k", "Control+i");
-  await editor.see(
+  await editor.press("ArrowLeft");
+  await editor.askFor(
+    hover,
     ".monaco-hover .monaco-tokenized-source [class^=mtk]",
     "prod-pricing-7482kmctck",
   );
@@ -115,8 +117,8 @@ step("follows a link in a hover", async () => {
   await editor.press("Escape");
   await editor.openFile("base/web.yaml");
   await editor.select("replicas");
-  await editor.press("ArrowRight", "End", "ArrowLeft", "Control+k", "Control+i");
-  await editor.click(".monaco-hover a", "web-capacity.yaml");
+  await editor.press("ArrowRight", "End", "ArrowLeft");
+  await (await editor.askFor(hover, ".monaco-hover a", "web-capacity.yaml")).click();
   await editor.see(".tab.active", "web-capacity.yaml");
   await editor.see(".statusbar-item", "Ln 7,");
 });
@@ -125,8 +127,8 @@ step("applies a quick fix", async () => {
   await editor.openFile("overlays/dev/kustomization.yaml");
   await editor.see(".squiggly-error");
   await editor.select("[cost");
-  await editor.press("ArrowLeft", "Control+.");
-  await editor.see(".action-widget .monaco-list-row.action");
+  await editor.press("ArrowLeft");
+  await editor.askFor(() => editor.press("Control+."), ".action-widget .monaco-list-row.action");
   await editor.press("Enter");
   await editor.see(".view-line", "labels.[cost-centre.example.com/team]");
 });
