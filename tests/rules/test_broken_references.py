@@ -197,3 +197,54 @@ def test_a_group_that_follows_a_service_account(sample):
           - {kind: Group, name: admins}
         #                       ^^^^^^ reference-of-wrong-kind
     """).check()
+
+
+def target(kind, more=""):
+    return f"=== service.yaml\napiVersion: v1\nkind: {kind}\nmetadata: {{name: api}}\n{more}"
+
+
+@pytest.mark.parametrize(
+    ("kustomization", "kind", "body"),
+    [
+        ("namePrefix: qa-", "Deployment", "scaleTargetRef: {name: api}"),
+        ("namePrefix: qa-", "SealedSecret", "secretRef: {name: api}"),
+        ("namePrefix: qa-", "ExternalSecret", "existingSecret: api"),
+        ("namePrefix: qa-", "Service", "args: [--service=$(POD_NAMESPACE)/api]"),
+        ("namePrefix: qa-", "ServiceAccount", "principals: [cluster.local/ns/dev/sa/api]"),
+        ("namePrefix: qa-", "ServiceAccount", "user: {name: 'system:serviceaccount:dev:api'}"),
+        ("namespace: prod", "Service", "serviceRef: {name: api, namespace: default}"),
+        ("namespace: prod", "Service", "serviceRef: {name: api, namespace: system}"),
+        ("namespace: prod", "Namespace", "matchLabels: {kubernetes.io/metadata.name: api}"),
+    ],
+)
+def test_names_that_controllers_read(sample, kustomization, kind, body):
+    assert codes(sample(holder(kustomization, body, target(kind)))) == ["stale-reference"]
+
+
+def test_an_external_secret_with_a_target_keeps_its_secrets_name(sample):
+    secret = target("ExternalSecret", "spec: {target: {name: api}}")
+    assert codes(sample(holder("namePrefix: qa-", "secretName: api", secret))) == []
+
+
+@pytest.mark.parametrize(
+    ("body", "found"),
+    [("authRef: {name: login}", 1), ("credentials: login", 1), ("appName: login", 0)],
+)
+def test_an_unhashed_name_under_a_key_that_says_what_it_holds(sample, body, found):
+    assert len(codes(sample(holder("secretGenerator: [{name: login}]", body)))) == found
+
+
+@pytest.mark.parametrize(("own", "found"), [("", 1), ("{kind: ServiceAccount, name: api}, ", 0)])
+def test_a_subject_in_a_namespace_that_its_account_never_had(sample, own, found):
+    made = sample(f"""
+=== kustomization.yaml
+namespace: prod
+resources: [service.yaml, binding.yaml]
+{target("ServiceAccount")}
+=== binding.yaml
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata: {{name: api}}
+subjects: [{own}{{kind: ServiceAccount, name: api, namespace: dev}}]
+""")
+    assert len(codes(made)) == found

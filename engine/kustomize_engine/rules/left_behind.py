@@ -9,6 +9,7 @@ from kustomize_engine.build.finish import Build
 from kustomize_engine.build.resource import CLUSTER, Resource
 from kustomize_engine.rules.mentions import Mention, mentions_in
 from kustomize_engine.workspace.problems import Related
+from kustomize_engine.yaml.nodes import text_at
 from kustomize_engine.yaml.scalar_text import span_within
 from kustomize_engine.yaml.spans import Span
 
@@ -64,6 +65,8 @@ def _past(resource: Resource) -> _Past:
     identities = {version.id for version in resource.versions()}
     names = {identity.name for identity in identities}
     namespaces = {identity.namespace for identity in identities}
+    if "" in namespaces and resource.id.namespace:
+        namespaces.add("default")
     is_moved = bool(namespaces - {"", resource.id.namespace})
     return _Past(
         frozenset(names if is_moved else names - {resource.id.name}), frozenset(namespaces)
@@ -81,6 +84,8 @@ def _search(resources: list[Resource]) -> Iterator[LeftBehind]:
     present: dict[str, list[Resource]] = {}
     former: dict[str, list[Resource]] = {}
     for resource in resources:
+        if made := resource.derived(_secret_made, _secret_made):
+            present.setdefault(made, []).append(resource)
         present.setdefault(resource.id.name, []).append(resource)
         for name in resource.derived(_past, _past).names:
             former.setdefault(name, []).append(resource)
@@ -99,17 +104,52 @@ def _is_named(other: Resource, mention: Mention, holder: Resource) -> bool:
     """An object without a namespace gets the one that it is applied to, which may be any."""
     wanted = mention.namespace or holder.id.namespace
     is_anywhere = not wanted or not other.id.namespace or other.scope == CLUSTER
-    return (is_anywhere or wanted == other.id.namespace) and mention.fits(other.id.kind)
+    return (is_anywhere or wanted == other.id.namespace) and _is_of_kind(other, mention)
+
+
+def _is_of_kind(other: Resource, mention: Mention) -> bool:
+    kind = other.id.kind
+    if mention.fits(kind) or (other.marks.needs_hash and mention.suits(kind)):
+        return True
+    return bool(other.derived(_secret_made, _secret_made)) and mention.fits("Secret")
+
+
+def _secret_made(resource: Resource) -> str:
+    """The name of the Secret that a controller makes of this object."""
+    if resource.id.kind == "ExternalSecret":
+        return text_at(resource.node, "spec", "target", "name") or resource.id.name
+    return resource.id.name if resource.id.kind == "SealedSecret" else ""
 
 
 def _was_named(other: Resource, mention: Mention, holder: Resource) -> bool:
-    if not mention.fits(other.id.kind) or (other is holder and not mention.is_exact):
+    if not _is_of_kind(other, mention) or (other is holder and not mention.is_exact):
+        return False
+    made = other.derived(_secret_made, _secret_made)
+    if made not in ("", other.id.name) and not mention.fits(other.id.kind):
         return False
     namespaces = other.derived(_past, _past).namespaces
     if mention.namespace:
-        is_unplaced = not other.id.namespace and mention.is_exact and not mention.is_host
-        return mention.namespace in namespaces or is_unplaced
+        if other is holder and mention.path[-1] == "externalName":
+            return False
+        if mention.namespace in namespaces:
+            return True
+        if mention.is_host or "" not in namespaces or not mention.hint:
+            return False
+        return not other.id.namespace or _is_meant(other, mention, holder)
     if mention.name == other.id.name:
         shared = namespaces & holder.derived(_past, _past).namespaces
-        return bool(shared - {""}) and holder.scope != CLUSTER
+        return bool(shared - {"", "default"}) and holder.scope != CLUSTER
     return _is_named(other, mention, holder)
+
+
+def _is_meant(other: Resource, mention: Mention, holder: Resource) -> bool:
+    """Whether a namespace was written down for an object that got its own only in the build."""
+    if mention.namespace == "system":  # What kubebuilder's scaffold writes.
+        return True
+    if mention.path[0] != "subjects" or mention.name == "default":
+        return False
+    # A binding that has the build's own account too means another one here.
+    return not any(
+        each.path[0] == "subjects" and each.namespace in ("", other.id.namespace)
+        for each in holder.derived(_by_name, _by_name).get(other.id.name, ())
+    )

@@ -9,7 +9,16 @@ from typing import NamedTuple
 
 from kustomize_engine.build.resource import Resource
 from kustomize_engine.build.secrets import SECRET_FIELDS
-from kustomize_engine.yaml.nodes import Mapping, Node, Path, Scalar, Sequence, items_at, text_at
+from kustomize_engine.yaml.nodes import (
+    Mapping,
+    Node,
+    Path,
+    Scalar,
+    Sequence,
+    find,
+    items_at,
+    text_at,
+)
 
 _NAME = r"[a-z0-9][a-z0-9-]{0,62}+"
 _IS_NAME = re.compile(r"[a-z0-9][a-z0-9.:-]{0,252}").fullmatch
@@ -18,7 +27,10 @@ _IS_BARE_HOST = re.compile(rf"({_NAME})(?:\.({_NAME}))?(:\d{{2,5}})?").fullmatch
 _IS_FLAG = re.compile(r"--?([\w.-]+)=(\S+)").fullmatch
 _URL_HOST = re.compile(rf"://(?:[^/@\s]*+@)?({_NAME})(?:\.({_NAME}))?(?![\w.$({{-])")
 _CLUSTER_HOST = re.compile(rf"(?<![\w)}}-])({_NAME})\.({_NAME})\.svc(?![\w-])")
+_ACCOUNT = re.compile(rf"(?:system:serviceaccount:|/ns/)({_NAME})(?::|/sa/)({_NAME})$")
+_OWN_NAMESPACE = re.compile(r"\$\(\w*NAMESPACE\)/").match
 _HOST_WORDS = ("host", "hostname", "addr", "address", "endpoint", "server", "upstream", "url")
+_NAMESPACE_LABEL = "kubernetes.io/metadata.name"
 _LONGEST_SEARCHED = 200_000
 
 # What a key names, where its own words do not say. Others are read from the key: `tlsSecretRef`.
@@ -32,7 +44,13 @@ _KINDS_BY_KEY = {
     "certmanagerioinjectcafrom": "certificate",
     "secretreloaderstakatercomreload": "secret",
     "configmapreloaderstakatercomreload": "configmap",
+    "scaletargetref": "deployment",
     "volume": "",
+}
+# Words that say what an object holds, in place of its kind: `tlsCredentials`, `APP_CONFIG_NAME`.
+_CONTENTS = {
+    "configmap": re.compile(r"config$|^cm$").search,
+    "secret": re.compile(r"(config|credential|cred|auth|tls|cert)$").search,
 }
 _OPAQUE_KEYS = frozenset(
     ("labels", "matchLabels", "selector", "openAPIV3Schema", "status", "description", "image")
@@ -57,6 +75,11 @@ class Mention(NamedTuple):
     def fits(self, kind: str) -> bool:
         kind = kind.lower()
         return self.hint == kind if self.is_exact else not self.hint or self.hint.endswith(kind)
+
+    def suits(self, kind: str) -> bool:
+        """Weaker than `fits`: the words are such as people use for a ConfigMap or a Secret."""
+        search = _CONTENTS.get(kind.lower())
+        return bool(search and not self.is_exact and search(self.hint))
 
 
 def mentions_in(resource: Resource) -> tuple[Mention, ...]:
@@ -98,8 +121,12 @@ def _in_map(node: Mapping, path: Path, label: str) -> Iterator[Mention]:
         if key == "name" and isinstance(value, Scalar):
             kind = text_at(node, "kind")
             hint = kind.lower() or _kind_words(label)
-            if hint and _IS_NAME(value.text):
+            if hint and _IS_NAME(value.text) and "serviceaccount:" not in value.text:
                 yield Mention((*path, key), value, value.text, namespace, hint, bool(kind))
+            elif value.text.startswith("system:serviceaccount:"):
+                yield from _in_text(value, (*path, key), "")
+        elif key == "matchLabels" and (name := find(value, _NAMESPACE_LABEL)):
+            yield from _within(name, (*path, key, _NAMESPACE_LABEL), "namespace")
         elif key == "resourceNames":
             yield from _in_rule(node, (*path, key))
         elif key not in _OPAQUE_KEYS:
@@ -133,7 +160,12 @@ def _in_text(node: Scalar, path: Path, label: str) -> Iterator[Mention]:
     if flag := _IS_FLAG(text):
         label, text, start = flag[1], flag[2], flag.start(2)
     hint = _kind_words(label)
-    if hint and _IS_NAME(text):
+    if own := text.startswith("$") and _OWN_NAMESPACE(text):
+        text, start = text[own.end() :], start + own.end()
+    if account := ("/sa/" in text or "serviceaccount:" in text) and _ACCOUNT.search(text):
+        at = start + account.start(2)
+        yield Mention(path, node, account[2], account[1], "serviceaccount", True, at)
+    elif hint and _IS_NAME(text):
         yield Mention(path, node, text, "", hint, start=start)
     elif (pair := _IS_QUALIFIED(text)) and (hint or "annotations" in path):
         is_any = "annotations" in path and not hint.endswith(("secret", "certificate"))

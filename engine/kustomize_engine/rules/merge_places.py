@@ -57,9 +57,23 @@ def _places(layer: Layer) -> list[Place]:
             if after is None or (after is before and layer.problems):
                 continue
             schema = layer.context.openapi.schema_for(before.id.api_version, before.id.kind)
+            if schema is None and lacks_schema(layer):
+                continue
             span, nodes = applied.step.span, (before.node, applied.patch, after.node)
             found += _within(Place(applied, before, (), span, schema, *nodes))
     return found
+
+
+def lacks_schema(layer: Layer) -> bool:
+    """Whether an `openapi` file was not read, so that nobody knows which lists merge."""
+
+    def compute(_: Layer) -> bool:
+        path = find(layer.kustomization.spec, "openapi", "path")
+        if path and any(problem.span == path.span for problem in layer.problems):
+            return True
+        return any(lacks_schema(each.layer) for each in layer.inclusions if each.layer)
+
+    return not layer.is_complete and layer.derived(lacks_schema, compute)
 
 
 def _within(place: Place) -> Iterator[Place]:

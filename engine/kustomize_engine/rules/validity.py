@@ -78,6 +78,8 @@ def on_violations(
 
 
 def _with_crd(finding: Finding, invalid: Invalid) -> Finding:
+    if invalid.may_be_config:
+        finding = replace(finding, severity=Severity.INFO)
     if invalid.crd is None:
         return finding
     related = (*finding.related, Related(invalid.crd.span, "The CRD that has the schema"))

@@ -11,10 +11,12 @@ _TEMPLATE = re.compile(
     r"|@[A-Z_]{2,}@|^ENC\[|^(ref\+\w+://|vault:|op://)"
 )
 _STAND_IN = re.compile(
-    r"(?i:placeholder|(change|replace|patch|fill|set)[-_ ]?(me|this|it)\b|^(todo|tbd|x{3,})$"
+    r"(?i:placeholder|(change|replace|patch|fill|set)[-_ ]?(me|this|it)(?![a-z])"
+    r"|^(todo|tbd|x{3,}|_+[a-z]+_+)$"
     r"|(to[-_ ]?be|will[-_ ]?be)[-_ ]|(replaced|patched|overridden|set)[-_ ](by|in|via)[-_ ])"
     r"|(?<![A-Za-z0-9])(REPLACE|[A-Z]{2,}(_[A-Z0-9]+)+)"
 )
+_ONE_WORD = re.compile(r"[\w-]+|\$\{[^{}]+\}|\{\{[^{}]+\}\}|<[^<>]+>").fullmatch
 
 
 def is_template(text: str) -> bool:
@@ -25,6 +27,11 @@ def is_template(text: str) -> bool:
 def is_placeholder(text: str) -> bool:
     """A template, or words that stand in for a value, such as `REPLACE_ME`."""
     return is_template(text) or _STAND_IN.search(text) is not None
+
+
+def is_stand_in(text: str) -> bool:
+    """Nothing but a placeholder, where `is_placeholder` also takes text with one in it."""
+    return bool(_ONE_WORD(text)) and is_placeholder(text)
 
 
 def holds_placeholder(node: Node) -> bool:

@@ -27,6 +27,7 @@ class Invalid:
     """An object and how it breaks `schema`, which comes from `crd` for a custom resource.
 
     `is_certain` is false where the build does not deploy that CRD: the cluster's may differ.
+    `may_be_config` marks what looks like a tool's settings, which no API server will see.
     """
 
     resource: Resource
@@ -34,6 +35,7 @@ class Invalid:
     violations: list[Violation]
     crd: Node | None = None
     is_certain: bool = True
+    may_be_config: bool = False
     _derived: dict[Hashable, Any] = field(default_factory=dict)
 
     def derived(self, compute: Callable[[Invalid], T]) -> T:
@@ -107,9 +109,9 @@ def _validate_others(
         if (kind := resource.id[:3]) not in by_type:
             by_type[kind] = schemas_of(resource)
         schemas = by_type[kind]
-        is_certain = (kind[0], kind[2]) in survey.crds or schemas[0][1] is None
-        key = (resource, schemas, is_certain)
-        now[key] = before[key] if key in before else _validate(resource, [*schemas], is_certain)
+        is_deployed = (kind[0], kind[2]) in survey.crds
+        key = (resource, schemas, is_deployed)
+        now[key] = before[key] if key in before else _validate(resource, [*schemas], is_deployed)
         yield now[key]
 
 
@@ -125,7 +127,7 @@ def _custom_schema(
 
 
 def _validate(
-    resource: Resource, schemas: list[tuple[Schema, Node | None]], is_certain: bool = True
+    resource: Resource, schemas: list[tuple[Schema, Node | None]], is_deployed: bool = True
 ) -> Invalid | None:
     """Where a project has several CRDs for a kind, only what breaks them all counts."""
     schema, crd = schemas[0]
@@ -133,4 +135,9 @@ def _validate(
     for other, _ in schemas[1:] if found else ():
         confirmed = {violation[:2] for violation in violations(resource.node, other)}
         found = [violation for violation in found if violation[:2] in confirmed]
-    return Invalid(resource, schema, found, crd, is_certain) if found else None
+    if not found:
+        return None
+    is_certain = is_deployed or crd is None
+    is_foreign = not is_deployed and "." in resource.id.group
+    may_be_config = is_foreign and "spec" not in resource.node.fields
+    return Invalid(resource, schema, found, crd, is_certain, may_be_config)

@@ -13,6 +13,7 @@ from kustomize_engine.rules.edits import replace, replace_scalar
 from kustomize_engine.rules.example_files import POD
 from kustomize_engine.rules.rule import Finding, Fix, Rule, Severity, Verdicts
 from kustomize_engine.rules.step_effects import applied_in, history_of, plain, writes_of
+from kustomize_engine.validation.placeholders import is_stand_in
 from kustomize_engine.workspace.decode import scalar_at
 from kustomize_engine.workspace.problems import Related
 from kustomize_engine.yaml.nodes import Mapping, Node, Scalar, Sequence, find, items_at, text_at
@@ -61,6 +62,8 @@ def _judge(operation: Node, old: Node, new: Node, label: str) -> Verdicts:
     if path is None or text_at(operation, "op") != "add" or not lost or lost != before:
         return
     is_list = isinstance(old, Sequence)
+    if is_list and all(is_stand_in(text_at(item)) for item in items_at(old)):
+        return
     count = f"{len(lost)} {'item' if is_list else 'key'}{'s' * (len(lost) > 1)}"
     advice = "End the path with '/-' to append" if is_list else "End the path with the new key"
     message = f"'add' replaces what is here in {label}, which loses {count}. {advice}"

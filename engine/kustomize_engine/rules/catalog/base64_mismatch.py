@@ -16,6 +16,7 @@ from kustomize_engine.build.resource import Resource
 from kustomize_engine.rules.example_files import POD
 from kustomize_engine.rules.rule import Finding, Rule, Severity, Verdicts
 from kustomize_engine.rules.step_effects import applied_in, writes_of
+from kustomize_engine.validation.placeholders import is_stand_in
 from kustomize_engine.workspace.problems import Related
 from kustomize_engine.yaml.nodes import Path, find, text_at
 
@@ -83,7 +84,8 @@ def _judge_copy(copied: Copied) -> Verdicts:
         elif not is_encoded and _is_encoded(target, path) and not copied.inner:
             text = text_at(find(target.node, *path))
             is_named_so = source is not None and _suits_base64(source.resource, source.path)
-            if "${" not in text and not is_named_so and not _encodes_text(text):
+            is_pending = "${" in text or is_stand_in(text)
+            if not is_pending and not is_named_so and not _encodes_text(text):
                 message = (
                     f"This field of {target.label} must be base64, and kustomize copies the plain"
                     " text as it is. Write to 'stringData' instead"

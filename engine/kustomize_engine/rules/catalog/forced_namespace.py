@@ -74,7 +74,7 @@ def _home(resource: Resource) -> str:
 def _strays(
     layer: Layer, applied: Applied, moves: list[tuple[Resource, Resource]], homes: Counter[str]
 ) -> Iterator[Finding]:
-    """Objects that state another namespace than most of the rest do."""
+    """Objects that state another namespace than most of the rest do, and that no step puts back."""
     usual = _usual_home(layer, applied, homes)
     strays = [
         before
@@ -82,11 +82,18 @@ def _strays(
         if _has_home(before) and _home(before) not in ("", usual, _home(after))
         if not _is_set_in(layer, before)
     ]
-    if strays:
-        names = listed(f"{resource.label} out of '{_home(resource)}'" for resource in strays)
+    homes_at_last = {(r.first, _home(r)) for r in layer.resources} if strays else set()
+    if strays := [r for r in strays if (r.first, _home(r)) not in homes_at_last]:
+        names = listed(map(_move, strays))
         related = tuple(Related(resource.span, resource.label) for resource in strays[:3])
         severity = Severity.WARNING if any(map(_needs_its_home, strays)) else None
-        yield Finding(applied.step.span, f"This moves {names}. {_ADVICE}", related, None, severity)
+        yield Finding(applied.step.span, f"This {names}. {_ADVICE}", related, None, severity)
+
+
+def _move(resource: Resource) -> str:
+    if resource.id.kind == "Namespace":
+        return f"renames {resource.label}"
+    return f"moves {resource.label} out of '{_home(resource)}'"
 
 
 def _usual_home(layer: Layer, applied: Applied, homes: Counter[str]) -> str:

@@ -16,6 +16,7 @@ from kustomize_engine.build.target_path import spelled
 from kustomize_engine.rules.edits import replace_scalar
 from kustomize_engine.rules.example_files import POD
 from kustomize_engine.rules.rule import Finding, Fix, Rule, Severity, Verdicts
+from kustomize_engine.rules.step_effects import counterpart, writer_of
 from kustomize_engine.rules.suggest import listed
 from kustomize_engine.workspace.decode import flag_at
 from kustomize_engine.workspace.problems import Related
@@ -45,10 +46,10 @@ def check(layer: Layer) -> Verdicts:
         if isinstance(path, Scalar) and "=" in path.text and not copied.inner:
             for depth, segment in enumerate(split_path(path.text)):
                 if is_item_selector(segment):
-                    yield from _judge(copied, path, depth, segment)
+                    yield from _judge(layer, copied, path, depth, segment)
 
 
-def _judge(copied: Copied, path: Scalar, depth: int, segment: str) -> Verdicts:
+def _judge(layer: Layer, copied: Copied, path: Scalar, depth: int, segment: str) -> Verdicts:
     key, _, wanted = segment[1:-1].partition("=")
     places = {found[: depth + 1] for found in copied.paths}
     nodes = (find(copied.before.node, *place, *filter(None, [key])) for place in sorted(places))
@@ -59,6 +60,8 @@ def _judge(copied: Copied, path: Scalar, depth: int, segment: str) -> Verdicts:
     # Part of a text is a fair way to pick one item, as in `[=--port]`.
     if not others or not _IS_A_NAME(wanted) or (len(matched) == 1 and not (creates and key)):
         return
+    if exact and not _reaches_output(layer, copied, depth, key, wanted):
+        return
     names = listed(f"'{text_at(node)}'" if key else "another item" for node in others)
     message = (
         f"{segment} is a regular expression, so this also overwrites {names} in"
@@ -67,6 +70,22 @@ def _judge(copied: Copied, path: Scalar, depth: int, segment: str) -> Verdicts:
     related = tuple(Related(node.span, "Also matched") for node in others[:3])
     fix = None if creates else _anchored(path, segment, exact)
     yield Finding(path.span, message, related, fix, None if exact or creates else Severity.INFO)
+
+
+def _reaches_output(layer: Layer, copied: Copied, depth: int, key: str, wanted: str) -> bool:
+    """A later replacement often gives the other items their own values."""
+    node = copied.after.node
+    strays = [
+        path
+        for path in copied.paths
+        if text_at(copied.before.node, *path[: depth + 1], *filter(None, [key])) != wanted
+    ]
+    return any(
+        writer_of(counterpart(node, path, last.node)) is copied.step.whole
+        for last in layer.resources
+        if last.first is copied.after.first
+        for path in strays
+    )
 
 
 def _anchored(path: Scalar, segment: str, exact: list[Node]) -> Fix | None:

@@ -15,6 +15,7 @@ from kustomize_engine.build.facts import Instruction, Read
 from kustomize_engine.build.layer import Layer
 from kustomize_engine.build.transformers.images import split_image
 from kustomize_engine.rules.example_files import POD
+from kustomize_engine.rules.merge_places import lacks_schema
 from kustomize_engine.rules.rule import Finding, Rule, Severity, Verdicts
 from kustomize_engine.rules.step_effects import (
     Effect,
@@ -27,7 +28,7 @@ from kustomize_engine.rules.step_effects import (
     writes_of,
 )
 from kustomize_engine.workspace.problems import Related
-from kustomize_engine.yaml.nodes import Node, Scalar, find, text_at
+from kustomize_engine.yaml.nodes import Node, Scalar, Sequence, find, text_at
 from kustomize_engine.yaml.spans import Span
 
 _PROJECT = """
@@ -71,6 +72,8 @@ def check(layer: Layer) -> Verdicts:
             is_own = step.kustomization is layer.kustomization
             lasting[new.span] += is_own and step.kind not in _BROAD
             old = _before(new)
+            if isinstance(old, Sequence) and lacks_schema(layer):
+                continue
             if before and old and lasting[old.span] and _is_lost(old, new, step):
                 lasting[old.span] -= 1
                 message = (

@@ -10,13 +10,22 @@ import os
 import re
 from collections.abc import Iterator
 
+from kustomize_engine.build.entry_points import build_of
 from kustomize_engine.build.project import Project
-from kustomize_engine.rules.edits import spell_string
+from kustomize_engine.build.resource import id_of
+from kustomize_engine.rules.edits import Edit, spell_string
 from kustomize_engine.rules.entries import add_to_list
 from kustomize_engine.rules.example_files import POD, SERVICE
 from kustomize_engine.rules.rule import Finding, Fix, Rule, Severity, Verdicts
 from kustomize_engine.workspace.decode import records_at, scalars_at
-from kustomize_engine.workspace.files import BYTE_ORDER_MARK, Workspace, content, join, plain_source
+from kustomize_engine.workspace.files import (
+    BYTE_ORDER_MARK,
+    Workspace,
+    content,
+    documents,
+    join,
+    plain_source,
+)
 from kustomize_engine.workspace.graph import named_files
 from kustomize_engine.workspace.kustomization import Kustomization, kustomization_in
 from kustomize_engine.workspace.memo import memoised
@@ -64,7 +73,7 @@ def check(kustomization: Kustomization, workspace: Workspace, project: Project) 
         unlisted = [path for path in unlisted if path not in _named_from_afar(workspace, project)]
         if len(unlisted) <= max(_FEW, len(files) // 2):
             for path in unlisted:
-                yield from _judge(workspace, kustomization, path)
+                yield from _judge(workspace, project, kustomization, path)
 
 
 @memoised
@@ -119,17 +128,33 @@ def _texts_of(workspace: Workspace, directory: str) -> list[str]:
     return [text for text in texts if isinstance(text, str)]
 
 
-def _judge(workspace: Workspace, kustomization: Kustomization, path: str) -> Iterator[Finding]:
+def _judge(
+    workspace: Workspace, project: Project, kustomization: Kustomization, path: str
+) -> Iterator[Finding]:
     span = _opening_of(workspace, path)
     if span is None:
         return
     name, spec, fix = os.path.relpath(path, kustomization.directory), kustomization.spec, None
     is_plugin = "apiVersion: builtin" in span.source.text
     if span.text == "kind" and "patch" not in name and not is_plugin:
-        title = f"Add {name} to 'resources'"
-        fix = Fix(title, lambda: [add_to_list(spec, "resources", [spell_string(name)])])
+        fix = Fix(f"List {name}", lambda: [_listing(workspace, project, kustomization, path)])
     related = (Related(spec.key_span("resources"), "The kustomization"),)
     yield Finding(span, "No kustomization lists this file, so no build uses it", related, fix)
+
+
+def _listing(
+    workspace: Workspace, project: Project, kustomization: Kustomization, path: str
+) -> Edit:
+    """A file that names an object which the build has already is a patch of it."""
+    build = build_of(workspace, project.entry_point(kustomization.directory))
+    known = {
+        (v.id.kind, v.id.name) for resource in build.top.resources for v in resource.versions()
+    }
+    found = (id_of(document.root) for document in documents(workspace, path) if document.root)
+    name = spell_string(os.path.relpath(path, kustomization.directory))
+    if any((each.kind, each.name) in known for each in found):
+        return add_to_list(kustomization.spec, "patches", [f"path: {name}"])
+    return add_to_list(kustomization.spec, "resources", [name])
 
 
 @memoised
