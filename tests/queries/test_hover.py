@@ -347,3 +347,9 @@ def test_line_ends_and_a_byte_order_mark_make_no_difference(sample):
     saved = {name: "\ufeff" + text.replace("\n", "\r\n") for name, text in files.items()}
     for name, text in (("base/settings.env", "EUR"), ("base/web.yaml", "shop/web")):
         assert hover(sample(saved), name, text) == hover(sample(files), name, text) is not None
+
+
+def test_overlays_share_the_steps_of_a_value_that_they_copy_alike(sample):
+    text = hover(sample(shop.SHOP), "base/web.yaml", "$(MODE)")
+    assert text.startswith("`--mode=live` in `dev` and `prod`\n\n1. ")
+    assert text.count("from `data.MODE` of `ConfigMap/settings`") == 1

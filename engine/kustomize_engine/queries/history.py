@@ -96,9 +96,13 @@ class Event(NamedTuple):
 
 
 class History(NamedTuple):
-    """`path` leads to the field in `root`, the last version that has it, masked."""
+    """`path` leads to the field in `root`, the last version that has it, masked.
+
+    `label` is the object's in that version, and `first_label` the one that it was written with.
+    """
 
     label: str
+    first_label: str
     root: Node
     path: Path
     events: tuple[Event, ...]
@@ -157,8 +161,8 @@ def history_of(build: Build, fate: Fate, version: Resource, path: Path, depth: i
     if step := fate.dropped_by:
         span = fate.last.span if step.kind == "cleanup" else step.span
         events.append(Event(_kind(step), span, None))
-    visible = shown(build, holder)
-    history = History(visible.label, visible.node, last_path, tuple(events))
+    visible, first = shown(build, holder), shown(build, holder.first)
+    history = History(visible.label, first.label, visible.node, last_path, tuple(events))
     return _hidden(history) if is_hidden else history
 
 

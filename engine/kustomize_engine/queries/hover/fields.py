@@ -99,7 +99,8 @@ def _step(event: Event, links: Links) -> str:
     if event.fields:
         text += f": {listed(map(code, event.fields), 2)}"
     elif (source := event.source) and event.kind != "name-reference":
-        text += f", from {code(field_path(source.root, source.path))} of {code(source.label)}"
+        # By its written name, so that overlays with other prefixes and hashes share these steps.
+        text += f", from {code(field_path(source.root, source.path))} of {code(source.first_label)}"
     return text
 
 
