@@ -105,3 +105,23 @@ async def test_lenses_name_the_users_and_their_commands_work(editor):
         "kustomization.yaml-in-prod.rendered.yaml",
     ]
     assert editor.client.shown_documents[3].selection.start == types.Position(2, 12)
+
+
+async def test_hints_and_lenses_stay_beside_a_half_typed_line(editor):
+    editor, name = await editor(SHOP), "prod/kustomization.yaml"
+    editor.open(name)
+    whole = list(await lenses(editor, name))
+    editor.type(name, "comp\n", (1, 0))
+    params = types.CodeLensParams(text_document=editor.document(name))
+    found = await editor.client.text_document_code_lens_async(params)
+    assert [lens.command.title for lens in found] == whole
+    assert [lens.range.start.line for lens in found] == [0, 0, 7]
+    editor.close(name)
+
+    name = "prod/scale.yaml"
+    editor.open(name, editor.project.read(name) + "  paus")
+    [(line, column, label)] = await hints(editor, name)
+    editor.type(name, editor.project.read(name))
+    assert await hints(editor, name) == [(line, column, label)]
+    editor.type(name, "sta\n", (1, 0))
+    assert await hints(editor, name) == [(line + 1, column, label)]

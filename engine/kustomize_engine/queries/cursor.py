@@ -97,12 +97,17 @@ def cursor_at(workspace: Workspace, project: Project, path: str, position: Posit
     return cursor_in(document_at(found, position), position, use)
 
 
+def is_half_typed(workspace: Workspace, project: Project, path: str) -> bool:
+    is_yaml = quick_use_of(workspace, project, path) not in NOT_OURS
+    return is_yaml and any(document.error for document in documents(workspace, path))
+
+
 def despite_errors(
     workspace: Workspace, project: Project, path: str
 ) -> AbstractContextManager[None]:
     """A half-typed line would otherwise take its whole document out of the builds."""
-    is_yaml = quick_use_of(workspace, project, path) not in NOT_OURS
-    return trial(workspace, mended_file(workspace, path) if is_yaml else {})
+    is_broken = is_half_typed(workspace, project, path)
+    return trial(workspace, mended_file(workspace, path) if is_broken else {})
 
 
 def holds(place: Location, path: str, position: Position) -> bool:

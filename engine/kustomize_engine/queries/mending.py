@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from kustomize_engine.workspace.files import Workspace, documents
@@ -21,6 +21,17 @@ _TOKEN = re.compile(
 
 def lines_of(text: str) -> list[str]:
     return _LINES.split(text)
+
+
+def unchanged_lines(old: str, new: str) -> Callable[[int], int | None]:
+    """Where a line of `old` is in `new`, if it lies before or after all that differs."""
+    before, after = lines_of(old), lines_of(new)
+    shorter = min(len(before), len(after))
+    head = next((at for at in range(shorter) if before[at] != after[at]), shorter)
+    rest = range(shorter - head)
+    tail = next((at for at in rest if before[~at] != after[~at]), len(rest))
+    shift = len(after) - len(before)
+    return lambda at: at if at < head else at + shift if at >= len(before) - tail else None
 
 
 def closers(text: str) -> str:

@@ -3,31 +3,39 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from copy import copy
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 
 from kustomize_engine.build.entry_points import EntryPoint, build_of
 from kustomize_engine.build.project import Project, entry_points_near
+from kustomize_engine.queries.cursor import despite_errors, is_half_typed
 from kustomize_engine.queries.hints import hints_in
 from kustomize_engine.queries.lenses import change_lenses, users_lens
+from kustomize_engine.queries.mending import unchanged_lines
 from kustomize_engine.queries.usage import User, usage_of
 from kustomize_engine.queries.wording import file_label
-from kustomize_engine.workspace.files import Kind, Workspace, resolve
+from kustomize_engine.workspace.files import Kind, Workspace, plain_source, resolve
 from kustomize_engine.yaml.spans import Location, Position
 from kustomize_ls.lsp.dialogs import choose, show
 from kustomize_ls.lsp.server import Query, Server
 from kustomize_ls.lsp.session import Session
 
+T = TypeVar("T")
+NewLine = Callable[[int], int | None]
+
 _TOP = types.Range(start=types.Position(0, 0), end=types.Position(0, 0))
 
 
 def register(server: Server) -> None:
-    lenses = _Refreshed(server, _lenses, "code_lens", server.workspace_code_lens_refresh)
-    hints = _Refreshed(server, _hints, "inlay_hint", server.workspace_inlay_hint_refresh)
+    steady_lenses = _steady(server, _lenses, _moved_lens)
+    steady_hints = _steady(server, _hints, _moved_hint)
+    lenses = _Refreshed(server, steady_lenses, "code_lens", server.workspace_code_lens_refresh)
+    hints = _Refreshed(server, steady_hints, "inlay_hint", server.workspace_inlay_hint_refresh)
 
     @server.feature(types.TEXT_DOCUMENT_CODE_LENS, types.CodeLensOptions())
     async def code_lenses(params: types.CodeLensParams) -> Any:
@@ -38,6 +46,55 @@ def register(server: Server) -> None:
 
     server.query(types.TEXT_DOCUMENT_INLAY_HINT, hints.answer, types.InlayHintOptions())
     server.on_command("showLocations", lambda argument: _show_locations(server, argument))
+
+
+def _steady(server: Server, query: Query, move: Callable[[T, NewLine], T | None]) -> Query:
+    """While a file does not parse, its last answer follows the lines, so that nothing jumps.
+
+    Building a mended text at each keystroke would keep completion waiting.
+    """
+    kept: dict[str, tuple[str, list[T]]] = {}
+
+    def forget(path: str) -> None:
+        kept.pop(path, None)
+
+    def answer(session: Session, params: Any) -> list[T]:
+        file, workspace = session.file(params.text_document.uri), session.workspace
+        if file is None:
+            return []
+        path, text = file[1], plain_source(workspace, file[1]).text
+        is_broken = is_half_typed(workspace, *file)
+        if is_broken and path in kept:
+            earlier, items = kept[path]
+            new_line = unchanged_lines(earlier, text)
+            return list(filter(None, (move(item, new_line) for item in items)))
+        with despite_errors(workspace, *file):
+            items = query(session, params)
+        if not is_broken and path in session.versions:
+            kept[path] = text, items
+        return items
+
+    server.on_close.append(forget)
+    return answer
+
+
+def _moved_hint(hint: types.InlayHint, new_line: NewLine) -> types.InlayHint | None:
+    line = new_line(hint.position.line)
+    if line is None:
+        return None
+    moved = copy(hint)
+    moved.position = types.Position(line, hint.position.character)
+    return moved
+
+
+def _moved_lens(lens: types.CodeLens, new_line: NewLine) -> types.CodeLens | None:
+    if lens.range == _TOP:
+        return lens
+    line = new_line(lens.range.start.line)
+    if line is None:
+        return None
+    start = types.Position(line, lens.range.start.character)
+    return types.CodeLens(range=types.Range(start=start, end=start), command=lens.command)
 
 
 class _Refreshed:
