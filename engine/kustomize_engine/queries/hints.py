@@ -123,5 +123,6 @@ def _hint(
 
 def _endings(as_written: str, values: list[str]) -> list[str]:
     """Editors cut a long hint, and images and addresses differ at their ends."""
-    shared = _LONG_START.match(os.path.commonprefix([as_written, *values]))
+    common = os.path.commonprefix([as_written, *values])  # noqa: RUF071 - They are not paths.
+    shared = _LONG_START.match(common)
     return [f"…{value[shared.end() :]}" for value in values] if shared else values

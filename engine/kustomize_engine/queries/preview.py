@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Container, Hashable, Iterable, Iterator
 from collections.abc import Sequence as Items
 from typing import Any, NamedTuple, TypeVar
 
@@ -11,7 +11,7 @@ from kustomize_engine.build.resource import Resource
 from kustomize_engine.queries.masking import Shown, shown
 from kustomize_engine.queries.wording import file_label, one_line
 from kustomize_engine.workspace.files import first_document
-from kustomize_engine.workspace.problems import Unknown
+from kustomize_engine.workspace.problems import Problem, Unknown
 from kustomize_engine.yaml.emit import render
 from kustomize_engine.yaml.json_text import json_fields
 from kustomize_engine.yaml.key_order import sorted_keys
@@ -104,6 +104,18 @@ def failure_notes(builds: Items[Build], root: str) -> Iterator[Part]:
         return
     opening = "This build fails" if any(map(fails, builds)) else "Not all of this can be evaluated"
     yield comment(f"{opening}. What follows is the part that could be rendered.")
+    yield from _reasons(problems, root)
+
+
+def typing_notes(builds: Items[Build], root: str, open_files: Container[str]) -> list[Part]:
+    """To stand above an earlier text, if a build fails on the syntax of a file being edited."""
+    problems = dict.fromkeys(problem for build in builds for problem in build.problems)
+    errors = [p for p in problems if p.code == "yaml-syntax" and p.span.path in open_files]
+    opening = comment("This build fails. What follows is from before this syntax error.")
+    return [opening, *_reasons(errors, root)] if errors else []
+
+
+def _reasons(problems: Items[Problem], root: str) -> Iterator[Part]:
     for problem in problems[:_MOST_PROBLEMS]:
         path, start, _ = problem.span.locate()
         place = f"{file_label(path, root)}:{start.line + 1}:{start.column + 1}"

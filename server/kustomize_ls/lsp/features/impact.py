@@ -48,7 +48,11 @@ def register(server: Server) -> None:
     server.on_command("showLocations", lambda argument: _show_locations(server, argument))
 
 
-def _steady(server: Server, query: Query, move: Callable[[T, NewLine], T | None]) -> Query:
+def _steady(
+    server: Server,
+    query: Callable[[Session, Any], list[T]],
+    move: Callable[[T, NewLine], T | None],
+) -> Query:
     """While a file does not parse, its last answer follows the lines, so that nothing jumps.
 
     Building a mended text at each keystroke would keep completion waiting.

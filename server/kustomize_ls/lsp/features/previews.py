@@ -11,7 +11,7 @@ from pygls.exceptions import JsonRpcInvalidParams
 
 from kustomize_engine.external.program import ExternalError
 from kustomize_engine.queries.comparison import Side
-from kustomize_engine.queries.preview import source_of_line
+from kustomize_engine.queries.preview import Part, source_of_line, typing_notes
 from kustomize_engine.queries.wording import one_line
 from kustomize_ls.lsp.dialogs import choose, known_root, optional, required, show
 from kustomize_ls.lsp.features.navigation import Definitions, definition_in_source
@@ -46,6 +46,7 @@ class _Previews:
         self.folder = PreviewFolder(server.session)
         self._heads = Heads(server.session, self.folder)
         self._views: dict[Request, View] = {}
+        self._parsed: dict[PreviewFile, list[Part]] = {}  # Each live file, before a syntax error.
 
     async def preview(self, argument: Json) -> Json | None:
         is_shown, is_narrow = (
@@ -132,8 +133,17 @@ class _Previews:
             return [self.folder.new_file(*name) for name in names]
 
     def _update(self, view: View, sides: list[Side]) -> None:
+        builds = [build for side in sides for build in side.builds]
+        notes = typing_notes(builds, sides[-1].root, self._session.versions)
+        live = [file for file in view.files if file.is_live]
         with self.folder.lock:
-            replaced = view.update(sides)
+            if notes and all(file in self._parsed for file in live):
+                # The first letter of a new key would empty the preview, and lose the user's place.
+                view.rest()
+                replaced = [file for file in live if file.write([*notes, *self._parsed[file]])]
+            else:
+                replaced = view.update(sides)
+                self._parsed |= {file: file.parts or [] for file in live if not notes}
         for file in replaced:
             uri = self._session.uris.uri_of(file.path)
             self._server.notify_own_client("previewChanged", {"uri": uri})
@@ -141,6 +151,8 @@ class _Previews:
     def set_live(self, is_live: bool, path: str) -> None:
         if file := self.folder.files.get(path):
             file.is_live = is_live
+            if not is_live:
+                self._parsed.pop(file, None)
 
     def definition(self, session: Session, params: types.DefinitionParams) -> Definitions:
         """In a preview file, a line's definition is its source."""
