@@ -166,3 +166,27 @@ async def test_refuses_what_cannot_be_done(editor):
         ("pin", {"entryPoint": "nowhere"}, -32803),
     ]:
         assert (await refusal(editor, name, **argument))[0] == code, (name, argument)
+
+
+async def test_a_preview_keeps_its_text_while_a_line_is_half_typed(editor):
+    editor, name = await editor(SHOP), "prod/kustomization.yaml"
+    editor.open(name)
+    preview = await editor.command("preview", uri=editor.uri(name), show=False)
+    file = path_of(preview)
+    whole = file.read_text()
+    editor.type(name, "c\n", (1, 0))
+    await editor.until(lambda: file.read_text() != whole)
+    opening, reason, rest = file.read_text().split("\n", 2)
+    assert "from before this syntax error" in opening and reason.startswith(f"# {name}:")
+    assert rest == whole
+    assert (await source_of(editor, preview, "replicas"))[1] == 5
+    editor.type(name, editor.project.read(name))
+    await editor.until(lambda: file.read_text() == whole)
+
+
+async def test_a_refusal_is_not_logged_as_a_fault(editor, capfd):
+    editor = await editor(SHOP)
+    await refusal(editor, "preview")
+    await refusal(editor, "preview", entryPoint="nowhere")
+    await editor.command("entryPoints")
+    assert "Traceback" not in "".join(capfd.readouterr())

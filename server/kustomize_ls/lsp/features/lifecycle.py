@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import logging
 import os
 import sys
 from collections.abc import Iterable
@@ -20,9 +21,11 @@ if TYPE_CHECKING:
     from kustomize_ls.lsp.server import Server
 
 _CLIENT_CHECK_SECONDS = 3
+_REFUSALS = (types.LSPErrorCodes.RequestFailed, types.ErrorCodes.InvalidParams)
 
 
 def register(server: Server) -> None:
+    logging.getLogger("pygls.protocol.json_rpc").addFilter(_is_fault)
     lifecycle = _Lifecycle(server)
     server.feature(types.INITIALIZE)(lambda params: lifecycle.initialize(params))
     server.feature(types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS)(lambda _: lifecycle.read_folders())
@@ -38,6 +41,12 @@ def register(server: Server) -> None:
             lifecycle.apply_settings(params.settings[SECTION])
         else:
             await lifecycle.ask_for_settings()
+
+
+def _is_fault(record: logging.LogRecord) -> bool:
+    """pygls logs a traceback also for an answer such as "this cannot be renamed"."""
+    error = record.exc_info and record.exc_info[1]
+    return not (isinstance(error, JsonRpcException) and error.code in _REFUSALS)
 
 
 class _Lifecycle:
