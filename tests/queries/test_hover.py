@@ -324,7 +324,7 @@ def test_the_repositorys_text_stays_text(sample):
             "apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\n"
             "metadata: {name: ws.a.io}\nspec: {group: a.io, names: {kind: W}, versions: [{name: v1,"
             " schema: {openAPIV3Schema: {properties: {spec: {description:"
-            " '![i](https://example.com/i) <img>'}}}}}]}\n"
+            " '![i](https://example.com/i) <img> !https://k8s.io/i'}}}}}]}\n"
         ),
     }
     project, name = sample(files), "a](x)/w.yaml"
@@ -333,7 +333,7 @@ def test_the_repositorys_text_stays_text(sample):
     text = markdown(project, name, "name: ‸w")
     assert "[a\\](x)/w.yaml:3](file:" in text and "a%5D%28x%29/w.yaml#L3)" in text
     assert "\n````yaml\n|\n  a\n  ```\n  <b>\n````" in markdown(project, name, "<b>")
-    assert r"!\[i\](https\://example.com/i) \<img\>" in markdown(project, name, "spec")
+    assert r"!\[i\](https\://example.com/i) \<img\> \![k8s.io/i]" in markdown(project, name, "spec")
 
 
 def test_says_nothing_between_values_or_in_other_yaml(sample):

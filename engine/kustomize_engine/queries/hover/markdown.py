@@ -16,9 +16,11 @@ T = TypeVar("T")
 _WIDEST_CODE = 200
 _MOST_BULLETS = 10
 _TICKS = re.compile("`+")
-# Within a word, an underscore is no emphasis. Bare addresses would be made into links.
+# Within a word, an underscore is no emphasis. Bare addresses would be made into links,
+# and a last `!` would make an image of a link that follows.
 _MARKUP = re.compile(
     r"[\\`*\[\]<>&~|$@]|(?<![^\W_])_|_(?![^\W_])|^[-+#=]|(?<=\d)[.)](?= )|:(?=//)|(?<=www)\."
+    r"|!$"
 )
 
 
