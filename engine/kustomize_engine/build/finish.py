@@ -25,8 +25,17 @@ from kustomize_engine.build.variables import resolve_variables
 from kustomize_engine.build.writes import as_strings, odd_keys, set_metadata
 from kustomize_engine.workspace.decode import mapping_at, scalars_at
 from kustomize_engine.workspace.files import Workspace, start_of
-from kustomize_engine.workspace.problems import BuildError, Problem
-from kustomize_engine.yaml.nodes import Node, Scalar, Step, fields_at, mapping, string, text_at
+from kustomize_engine.workspace.problems import BuildError, Problem, failure
+from kustomize_engine.yaml.nodes import (
+    Node,
+    Scalar,
+    Step,
+    fields_at,
+    find,
+    mapping,
+    string,
+    text_at,
+)
 
 LOCAL_CONFIG = "config.kubernetes.io/local-config"
 MANAGED_BY = ("app.kubernetes.io/managed-by", "kustomize-v5.8.1")
@@ -147,10 +156,21 @@ def is_local_config(node: Node | None) -> bool:
     return LOCAL_CONFIG in annotations and text_at(annotations[LOCAL_CONFIG]) != "false"
 
 
+def _refuse_commas(resource: Resource) -> None:
+    """kustomize keeps an object's earlier names in lists that commas separate."""
+    for was in resource.marks.former:
+        if "," in was.name or "," in was.scope:
+            key = "name" if "," in was.name else "namespace"
+            span = (find(resource.node, "metadata", key) or resource.node).span
+            message = f"kustomize cannot rename or move an object whose {key} has a comma"
+            raise failure("invalid-resource", message, span)
+
+
 def _cleaned(resource: Resource, dropped: tuple[str, ...], step: Step) -> Resource | None:
     node = resource.node
     if resource.previous and (problem := identity_problem(node)):
         raise BuildError(problem)
+    _refuse_commas(resource)
     node = as_strings(node, "annotations")
     if is_local_config(node):
         return None
