@@ -82,12 +82,12 @@ def test_other_uses_of_the_same_word_are_not(sample, body):
     assert codes(sample(holder("namePrefix: qa-", body))) == []
 
 
-def test_a_former_namespace_is_marked_on_the_name(sample):
+def test_a_former_namespace_is_marked(sample):
     body = """url: http://api.dev.svc:80
 #             ^^^ stale-service-host deployed as 'api.prod'
   local: http://api:80
   service: {name: api, namespace: dev}
-#                 ^^^ stale-reference deployed in 'prod', and this looks in 'dev'"""
+#                                 ^^^ stale-reference deployed in 'prod', and this looks in 'dev'"""
     sample(holder("namespace: prod", body)).check()
 
 
@@ -248,3 +248,44 @@ metadata: {{name: api}}
 subjects: [{own}{{kind: ServiceAccount, name: api, namespace: dev}}]
 """)
     assert len(codes(made)) == found
+
+
+@pytest.mark.parametrize(
+    ("kind", "body", "code"),
+    [
+        ("PersistentVolumeClaim", "sourcePVC: api", "stale-reference"),
+        ("AppProject", "project: api", "stale-reference"),
+        ("Widget", "dependsOn: [{name: api}]", "stale-reference"),
+        ("Secret", "secrets: other,api", "stale-reference"),
+        ("Service", "rule: {resources: [pods, services], resourceNames: [api]}", "stale-reference"),
+        ("Service", "brokers: other:9092,api:9092", "stale-service-host"),
+        ("Service", "command: [sh, -c, 'nc -z api:5432; run']", "stale-service-host"),
+        ("Service", "command: [sh, -c, 'pull api:16']", None),
+    ],
+)
+def test_short_words_and_lists(sample, kind, body, code):
+    assert codes(sample(holder("namePrefix: qa-", body, target(kind)))) == [code] * bool(code)
+
+
+def test_a_generated_object_in_a_namespace_where_nothing_uses_it(sample):
+    generator = "secretGenerator: [{name: login, namespace: other}]"
+    assert codes(sample(holder(generator, "secretName: login"))) == ["stale-reference"]
+
+
+def test_a_webhook_spells_out_another_namespace_than_its_service_gets(sample):
+    sample(f"""
+=== kustomization.yaml
+namespace: prod
+resources: [service.yaml, hook.yaml]
+{target("Service")}
+=== hook.yaml
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingWebhookConfiguration
+metadata: {{name: hook}}
+webhooks:
+  - clientConfig:
+      service:
+        name: api
+        namespace: operators
+#                  ^^^^^^^^^ stale-reference deployed in 'prod'
+""").check()

@@ -115,3 +115,63 @@ def test_a_tools_settings_need_not_suit_the_api_server(sample, field, level):
                 openAPIV3Schema: {{type: object, x-kubernetes-preserve-unknown-fields: true}}
     """)
     assert [(d.code, d.severity) for d in made.diagnostics()] == [("invalid-name", level)]
+
+
+def patched(spec, written="{values: {tolerations: [{key: a}, {key: b}]}}"):
+    return f"""
+=== kustomization.yaml
+resources: [release.yaml]
+patches:
+  - target: {{kind: Release}}
+    patch: "{{kind: Release, metadata: {{name: any}}, spec: {spec}}}"
+=== release.yaml
+apiVersion: example.com/v1
+kind: Release
+metadata: {{name: db}}
+spec: {written}
+"""
+
+
+@pytest.mark.parametrize("spec", ["{}", "{values: {tolerations: [{key: c}]}}"])
+def test_a_stub_of_a_patch_and_a_list_of_helm_values(sample, spec):
+    sample(patched(spec)).check()
+
+
+def test_a_patch_names_an_image_and_leaves_its_tag_to_images(sample):
+    project = patched(
+        "{containers: [{name: c, image: 'b:1'}]}", "{containers: [{name: c, image: 'a:1'}]}"
+    )
+    sample(project.replace("patches:", "images: [{name: b, newTag: v2}]\npatches:")).check()
+
+
+def test_a_target_for_whatever_is_left_over(sample):
+    sample(
+        patched("{a: b}").replace("kind: Release}", "labelSelector: tier!=a, kind: Job}")
+    ).check()
+
+
+@pytest.mark.parametrize(
+    ("namespace", "hosts"),
+    [("prod", "api.default.svc api.prod.svc"), ("'${NAMESPACE:-default}'", "api.default.svc")],
+)
+def test_a_host_whose_namespace_may_be_right(sample, namespace, hosts):
+    sample(f"""
+        === kustomization.yaml
+        namespace: {namespace}
+        resources: [service.yaml]
+        configMapGenerator: [{{name: peers, literals: [hosts={hosts}]}}]
+        === service.yaml
+        apiVersion: v1
+        kind: Service
+        metadata: {{name: api}}
+    """).check()
+
+
+@pytest.mark.parametrize(
+    ("folder", "value"), [("base", "$(BUCKET)"), ("app", '{"a": "$(HOST_IP)"}')]
+)
+def test_a_variable_that_something_else_fills_in(sample, folder, value):
+    sample(f"""
+        === {folder}/kustomization.yaml
+        configMapGenerator: [{{name: settings, literals: ['value={value}']}}]
+    """).check()

@@ -1,4 +1,4 @@
-"""What a pod needs from its ConfigMaps, Secrets and own variables."""
+"""What a pod needs from its ConfigMaps, Secrets, Services and own variables."""
 
 import pytest
 
@@ -71,3 +71,28 @@ def test_a_patch_puts_its_variable_before_the_one_that_it_uses(sample):
 def test_other_dollars_in_a_variable_pass(sample, value):
     made = sample(pod("", f"{{name: A, value: '{value}'}}\n        - {{name: B, value: b}}"))
     assert "variable-used-too-early" not in [found.code for found in made.diagnostics()]
+
+
+@pytest.mark.parametrize(
+    ("selector", "is_marked"),
+    [("{name: web}", True), ("{app: green}", False), ("{app: web}", False)],
+)
+def test_a_service_keeps_selecting_its_pods(sample, selector, is_marked):
+    made = sample(f"""
+        === kustomization.yaml
+        resources: [web.yaml]
+        patches:
+          - patch: "{{apiVersion: v1, kind: Service, metadata: {{name: web}},
+              spec: {{selector: {selector}}}}}"
+        === web.yaml
+        apiVersion: v1
+        kind: Service
+        metadata: {{name: web}}
+        spec: {{selector: {{app: web}}}}
+        ---
+        apiVersion: apps/v1
+        kind: Deployment
+        metadata: {{name: web}}
+        spec: {{template: {{metadata: {{labels: {{app: web}}}}}}}}
+    """)
+    assert ("service-loses-pods" in [found.code for found in made.diagnostics()]) == is_marked

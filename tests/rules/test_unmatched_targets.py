@@ -111,8 +111,8 @@ def test_targets_that_match_or_may_match_are_left_alone(sample, files):
     assert marks(sample(files), PATCH) == []
 
 
-def test_a_target_for_any_object_of_a_kind_is_an_info(sample):
-    assert marks(sample(project(aimed("kind: CronJob"))), PATCH) == ["info: target"]
+def test_a_target_for_any_object_of_a_kind_is_a_warning(sample):
+    assert marks(sample(project(aimed("kind: CronJob"))), PATCH) == ["warning: target"]
 
 
 def test_a_failed_build_may_lack_the_object(sample):

@@ -13,6 +13,9 @@ from kustomize_engine.yaml.nodes import text_at
 from kustomize_engine.yaml.scalar_text import span_within
 from kustomize_engine.yaml.spans import Span
 
+# Cluster-scoped kinds, which must spell out the namespace of their Service and its certificate.
+_CALLERS = ("WebhookConfiguration", "APIService", "CustomResourceDefinition")
+
 
 class _Past(NamedTuple):
     """All that an object has been. `names` holds the present one only if it was moved."""
@@ -33,6 +36,8 @@ class LeftBehind(NamedTuple):
     @property
     def span(self) -> Span:
         node, start = self.mention.node, self.mention.start
+        if self.mention.namespace_node and not self.is_renamed:
+            return self.mention.namespace_node.span
         if self.mention.name == node.text:
             return node.span
         return span_within(node, start, start + len(self.mention.name))
@@ -58,7 +63,7 @@ def left_behind(build: Build) -> list[LeftBehind]:
     """Nothing where a build fails or has unknowns, as the named object may be what is missing."""
     if build.problems:
         return []
-    return build.final.derived(left_behind, lambda _: list(_search(build.resources)))
+    return build.final.derived(left_behind, lambda _: list(_search(build)))
 
 
 def _past(resource: Resource) -> _Past:
@@ -80,7 +85,8 @@ def _by_name(resource: Resource) -> dict[str, list[Mention]]:
     return found
 
 
-def _search(resources: list[Resource]) -> Iterator[LeftBehind]:
+def _search(build: Build) -> Iterator[LeftBehind]:
+    resources = build.resources
     present: dict[str, list[Resource]] = {}
     former: dict[str, list[Resource]] = {}
     for resource in resources:
@@ -94,10 +100,33 @@ def _search(resources: list[Resource]) -> Iterator[LeftBehind]:
             for mention in mentions if name in former else ():
                 if any(_is_named(other, mention, holder) for other in present.get(name, ())):
                     continue
-                if target := next(
-                    (r for r in former[name] if _was_named(r, mention, holder)), None
-                ):
-                    yield LeftBehind(holder, mention, target)
+                target = next((r for r in former[name] if _was_named(r, mention, holder)), None)
+                if target := target or _misplaced(build, former[name], mention):
+                    found = LeftBehind(holder, mention, target)
+                    if found.is_renamed or not _may_be_right(found):
+                        yield found
+
+
+def _may_be_right(found: LeftBehind) -> bool:
+    """A namespace may be filled in later, and a list of hosts may try several."""
+    holder, mention, target = found
+    if "${" in target.id.namespace:
+        return True
+    others = holder.derived(_by_name, _by_name)[mention.name] if mention.is_host else ()
+    return any(o.node is mention.node and o.namespace == target.id.namespace for o in others)
+
+
+def _misplaced(build: Build, candidates: list[Resource], mention: Mention) -> Resource | None:
+    """An object with a hash that no reference follows is of no use where it is."""
+    only = candidates[0]
+    if candidates[1:] or mention.namespace or not only.marks.needs_hash:
+        return None
+    if not mention.hint or not mention.fits(only.id.kind):
+        return None
+    followed = build.final.derived(
+        _misplaced, lambda _: {site.chosen.first for site in build.references if site.chosen}
+    )
+    return None if only.first in followed else only
 
 
 def _is_named(other: Resource, mention: Mention, holder: Resource) -> bool:
@@ -145,6 +174,8 @@ def _was_named(other: Resource, mention: Mention, holder: Resource) -> bool:
 def _is_meant(other: Resource, mention: Mention, holder: Resource) -> bool:
     """Whether a namespace was written down for an object that got its own only in the build."""
     if mention.namespace == "system":  # What kubebuilder's scaffold writes.
+        return True
+    if holder.id.kind.endswith(_CALLERS):
         return True
     if mention.path[0] != "subjects" or mention.name == "default":
         return False

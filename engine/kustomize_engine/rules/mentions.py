@@ -27,10 +27,15 @@ _IS_BARE_HOST = re.compile(rf"({_NAME})(?:\.({_NAME}))?(:\d{{2,5}})?").fullmatch
 _IS_FLAG = re.compile(r"--?([\w.-]+)=(\S+)").fullmatch
 _URL_HOST = re.compile(rf"://(?:[^/@\s]*+@)?({_NAME})(?:\.({_NAME}))?(?![\w.$({{-])")
 _CLUSTER_HOST = re.compile(rf"(?<![\w)}}-])({_NAME})\.({_NAME})\.svc(?![\w-])")
+# Two digits after a colon are more often an image's tag than a port.
+_HOST_AND_PORT = re.compile(rf"(?<![^ ,=])({_NAME})(?:\.({_NAME}))?:(?:80|\d{{3,5}})(?![^ ,;/])")
+_IS_LIST = re.compile(rf"{_NAME}(?:, ?{_NAME})+").fullmatch
 _ACCOUNT = re.compile(rf"(?:system:serviceaccount:|/ns/)({_NAME})(?::|/sa/)({_NAME})$")
 _OWN_NAMESPACE = re.compile(r"\$\(\w*NAMESPACE\)/").match
 _HOST_WORDS = ("host", "hostname", "addr", "address", "endpoint", "server", "upstream", "url")
 _NAMESPACE_LABEL = "kubernetes.io/metadata.name"
+_SERVICE_LABEL = "kubernetes.io/service-name"
+_LONGEST_LIST = 2000
 _LONGEST_SEARCHED = 200_000
 
 # What a key names, where its own words do not say. Others are read from the key: `tlsSecretRef`.
@@ -45,6 +50,8 @@ _KINDS_BY_KEY = {
     "secretreloaderstakatercomreload": "secret",
     "configmapreloaderstakatercomreload": "configmap",
     "scaletargetref": "deployment",
+    "template": "analysistemplate",
+    "project": "appproject",
     "volume": "",
 }
 # Words that say what an object holds, in place of its kind: `tlsCredentials`, `APP_CONFIG_NAME`.
@@ -58,9 +65,10 @@ _OPAQUE_KEYS = frozenset(
 
 
 class Mention(NamedTuple):
-    """`name` stands at `start` of `node`. `namespace` is empty where none is written.
+    """`name` stands at `start` of `node`. `namespace` is empty where none is written, and
+    `namespace_node` is set where it is a field of its own.
 
-    `hint` is a lower-case kind if `is_exact`, else words that end in one, or empty for any kind.
+    `hint` lists lower-case kinds if `is_exact`, else is words that end in one, or empty for any.
     """
 
     path: Path
@@ -71,10 +79,13 @@ class Mention(NamedTuple):
     is_exact: bool = False
     start: int = 0
     is_host: bool = False
+    namespace_node: Node | None = None
 
     def fits(self, kind: str) -> bool:
         kind = kind.lower()
-        return self.hint == kind if self.is_exact else not self.hint or self.hint.endswith(kind)
+        if self.is_exact:
+            return kind in self.hint.split()
+        return not self.hint or self.hint.endswith(kind)
 
     def suits(self, kind: str) -> bool:
         """Weaker than `fits`: the words are such as people use for a ConfigMap or a Secret."""
@@ -98,6 +109,11 @@ def _in_object(resource: Resource) -> Iterator[Mention]:
         if key == "metadata":
             annotations = value.fields.get("annotations") if isinstance(value, Mapping) else None
             yield from _within(annotations, (key, "annotations"), "") if annotations else ()
+            if service := find(value, "labels", _SERVICE_LABEL):
+                yield from _within(service, (key, "labels", _SERVICE_LABEL), "service")
+        elif key == "spec" and (needed := find(value, "dependsOn")):
+            yield from _within(needed, (key, "dependsOn"), resource.id.kind)
+            yield from _within(value, (key,), key)
         elif key != "kind" and not (resource.id.kind == "Secret" and key in SECRET_FIELDS):
             yield from _within(value, (key,), key)
 
@@ -116,13 +132,15 @@ def _within(node: Node, path: Path, label: str) -> Iterator[Mention]:
 
 
 def _in_map(node: Mapping, path: Path, label: str) -> Iterator[Mention]:
-    namespace = text_at(node, "namespace")
+    beside = node.fields.get("namespace")
+    namespace = text_at(beside)
     for key, value in node.fields.items():
         if key == "name" and isinstance(value, Scalar):
             kind = text_at(node, "kind")
             hint = kind.lower() or _kind_words(label)
             if hint and _IS_NAME(value.text) and "serviceaccount:" not in value.text:
-                yield Mention((*path, key), value, value.text, namespace, hint, bool(kind))
+                at = (*path, key)
+                yield Mention(at, value, value.text, namespace, hint, bool(kind), 0, False, beside)
             elif value.text.startswith("system:serviceaccount:"):
                 yield from _in_text(value, (*path, key), "")
         elif key == "matchLabels" and (name := find(value, _NAMESPACE_LABEL)):
@@ -132,19 +150,23 @@ def _in_map(node: Mapping, path: Path, label: str) -> Iterator[Mention]:
         elif key not in _OPAQUE_KEYS:
             inner = text_at(node, "name") if key == "value" and label == "env" else key
             for found in _within(value, (*path, key), inner):
-                is_beside = namespace and found.node is value and not found.is_host
-                yield found._replace(namespace=found.namespace or namespace) if is_beside else found
+                if namespace and found.node is value and not (found.is_host or found.namespace):
+                    yield found._replace(namespace=namespace, namespace_node=beside)
+                else:
+                    yield found
 
 
 def _in_rule(rule: Mapping, path: Path) -> Iterator[Mention]:
-    resources = [text_at(item).partition("/")[0] for item in items_at(rule, "resources")]
-    if len(set(resources)) != 1:
-        return
-    spellings = (resources[0][:-1], resources[0][:-2], f"{resources[0][:-3]}y", resources[0])
+    resources = {text_at(item).partition("/")[0] for item in items_at(rule, "resources")}
+    kinds = {
+        kind
+        for each in resources
+        for kind in (each[:-1], each[:-2], f"{each[:-3]}y", each)
+        if plural(kind) == each
+    }
     for index, name in enumerate(items_at(rule, "resourceNames")):
-        for kind in dict.fromkeys(spellings):
-            if isinstance(name, Scalar) and plural(kind) == resources[0]:
-                yield Mention((*path, index), name, name.text, "", kind, is_exact=True)
+        if isinstance(name, Scalar):
+            yield Mention((*path, index), name, name.text, "", " ".join(kinds), is_exact=True)
 
 
 @lru_cache(maxsize=8192)
@@ -152,6 +174,7 @@ def _kind_words(label: str) -> str:
     words = re.sub(r"[^a-z]", "", label.lower())
     singular = words if words.endswith(("ss", "from")) else words.removesuffix("s")
     stem = re.sub(r"(key)?ref$|name$|selector$", "", singular)
+    stem = re.sub(r"pvc$|volumeclaim$", "persistentvolumeclaim", re.sub("svc$", "service", stem))
     return _KINDS_BY_KEY.get(singular, _KINDS_BY_KEY.get(stem, stem))
 
 
@@ -167,6 +190,9 @@ def _in_text(node: Scalar, path: Path, label: str) -> Iterator[Mention]:
         yield Mention(path, node, account[2], account[1], "serviceaccount", True, at)
     elif hint and _IS_NAME(text):
         yield Mention(path, node, text, "", hint, start=start)
+    elif hint and "," in text and len(text) < _LONGEST_LIST and _IS_LIST(text):
+        for name in re.finditer(r"[^, ]+", text):
+            yield Mention(path, node, name[0], "", hint, start=start + name.start())
     elif (pair := _IS_QUALIFIED(text)) and (hint or "annotations" in path):
         is_any = "annotations" in path and not hint.endswith(("secret", "certificate"))
         yield Mention(
@@ -177,6 +203,9 @@ def _in_text(node: Scalar, path: Path, label: str) -> Iterator[Mention]:
         hosts.append(bare)
     elif len(text) < _LONGEST_SEARCHED:
         hosts += _URL_HOST.finditer(text) if "://" in text else ()
+        is_command = path[-2:-1] in (("command",), ("args",)) or "," in text
+        if is_command and len(text) < _LONGEST_LIST and ":" in text:
+            hosts += _HOST_AND_PORT.finditer(text)
         hosts += _CLUSTER_HOST.finditer(text) if ".svc" in text else ()
     for host in hosts:
         yield Mention(

@@ -198,6 +198,9 @@ def _differs(choice: Choice, key: str, near: list[Resource]) -> Finding:
     if key in LABEL_KEYS:
         why = f"This {key} does not fit the metadata of {listed(r.label for r in near)}"
         severity = None if "name" in choice.parts() else _unexplained(choice).severity
+    elif node.text in values:
+        why = "This is a regular expression, so its signs need a backslash"
+        fix = _use(node, re.sub(r"[$(){}\[\]+*?^|\\]", r"\\\g<0>", node.text))
     elif _is_glob(node.text):
         why = "This is a regular expression, so write '.*' for any text"
         fix = _use(node, node.text.replace("*", ".*"))
@@ -213,10 +216,11 @@ def _differs(choice: Choice, key: str, near: list[Resource]) -> Finding:
 def _unexplained(choice: Choice) -> Finding:
     """Some targets aim at whatever such objects there may be."""
     parts = choice.parts()
-    is_general = "name" not in parts and (
-        is_shared(choice.span, choice.layer) or parts.keys().isdisjoint(LABEL_KEYS)
-    )
-    is_sweep = choice.deletes and "name" in parts and ".*" in parts["name"].text
+    selectors = [parts[key].text for key in LABEL_KEYS if key in parts]
+    # Scaffolds list replacement targets of every kind, and `!=` asks for whatever is left over.
+    is_catch_all = all("!" in text for text in selectors) and bool(selectors or not choice.is_patch)
+    is_general = "name" not in parts and (is_shared(choice.span, choice.layer) or is_catch_all)
+    is_sweep = choice.deletes and ("name" not in parts or ".*" in parts["name"].text)
     severity = Severity.INFO if is_general or is_sweep else None
     place = parts.get("name") or choice
     return Finding(place.span, f"{choice.opening}. Correct it or remove it", severity=severity)

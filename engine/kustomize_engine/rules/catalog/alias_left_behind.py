@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from kustomize_engine.build.field_path import spell
 from kustomize_engine.build.resource import Resource
 from kustomize_engine.build.writes import differences
+from kustomize_engine.rules.causes import replacement_of
 from kustomize_engine.rules.rule import Finding, Rule, Severity, Verdicts
 from kustomize_engine.rules.step_effects import PATCH_KINDS, counterpart, plain, writer_of
 from kustomize_engine.workspace.problems import Related
@@ -58,7 +59,8 @@ def check(resource: Resource, _: Settings) -> Verdicts:
                     f"This changes a value with an anchor, but its alias at '{spell(alias_path)}'"
                     f" of {resource.label} keeps the old value"
                 )
-                yield Finding(cause.span, message, (Related(alias.span, "The alias"),))
+                place = replacement_of(cause) or cause.span
+                yield Finding(place, message, (Related(alias.span, "The alias"),))
 
 
 def _twins(alias: Alias, paths: dict[Node, list[Path]]) -> Iterator[tuple[Path, Path]]:

@@ -7,6 +7,7 @@ or add the `-` or `---` that was meant to start something new.
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Iterator
 
@@ -16,7 +17,7 @@ from kustomize_engine.rules.edits import replace
 from kustomize_engine.rules.failure_examples import varied, with_pod
 from kustomize_engine.rules.rule import Finding, Fix, Rule, Scene, Severity
 from kustomize_engine.workspace.files import Workspace
-from kustomize_engine.workspace.kustomization import Kustomization
+from kustomize_engine.workspace.kustomization import FILE_NAMES, Kustomization
 from kustomize_engine.workspace.problems import Problem, Related
 from kustomize_engine.yaml.nodes import Mapping, Scalar
 from kustomize_engine.yaml.parse import Document, EmbeddedSource
@@ -107,7 +108,9 @@ def _repeated(first: Span, second: Span) -> Fix | None:
 
 
 def _is_header(key: Span) -> bool:
-    return key.text == "apiVersion" and not _lead(key)
+    """Of a further object. A kustomization can be only one."""
+    is_kustomization = os.path.basename(key.source.path) in FILE_NAMES
+    return key.text == "apiVersion" and not _lead(key) and not is_kustomization
 
 
 def _separator(first: Span, second: Span) -> Fix | None:

@@ -15,6 +15,7 @@ from kustomize_engine.rules.edits import remove_item
 from kustomize_engine.rules.entries import listing_key, move_entry
 from kustomize_engine.rules.failure_examples import POD, varied
 from kustomize_engine.rules.include_chains import (
+    Chain,
     both_chains,
     chain_links,
     ends_at_object,
@@ -68,7 +69,16 @@ def _finding(span: Span, clashes: list[Clash], layer: Layer, scene: Scene) -> Fi
     ways = f": from {spell_chain(chains[0])}, and from {spell_chain(chains[1])}"
     message = f"The build has {names} twice{ways if chains[0] != chains[1] else ''}. {advice}"
     objects = (Related(first.span, "The first"), Related(second.span, "The second"))
+    if layer.kustomization.is_component and first.first is second.first:
+        span = _second_inclusion(span, *chains)
     return Finding(span, message, (*objects, *chain_links(*chains)), fix)
+
+
+def _second_inclusion(span: Span, first: Chain, second: Chain) -> Span:
+    """Where both ways end in one entry of a component, what lists it again is to blame."""
+    shared = {entry.span for entry in first}
+    own = [entry.span for entry in second if entry.span not in shared]
+    return own[-1] if own and span in shared else span
 
 
 def _advice(span: Span, clashes: list[Clash], layer: Layer) -> tuple[str, Fix | None]:

@@ -47,11 +47,19 @@ _WRAPPED_AT = 78
 _LINE = re.compile(r"(?<=\n)( *)([^\r\n]*)")
 _IS_SHELL = re.compile(r"(.*/)?(ba|a|da|z|k)?sh").fullmatch
 _IS_COMMAND_FLAG = re.compile(r"-[a-z]*c[a-z]*").fullmatch
-_GOES_ON = re.compile(r"([;&|{(]|\b(then|do|else|in)|^(exec|sudo|time|xargs))$").search
+_GOES_ON = re.compile(
+    r"([;&|{(]| --|\b(then|do|else|in)|^(exec|sudo|time|xargs|timeout \S+))$"
+    r"|^(env )?\w+=\S*$"
+).search
 _STARTS_COMMAND = re.compile(
     r"(echo|printf|cd|export|exec|set|source|cp|mv|rm|ln|mkdir|chmod|chown|touch|cat|sed|curl|wget"
+    r"|python3?|pip3?|node|npm|yarn|java|php|bundle|gunicorn|uvicorn|nginx|envsubst|openssl|git"
+    r"|helm|psql|pg_dump|mysql|apk|apt-get|trap|eval|unset|wait"
     r"|tar|sleep|kubectl|exit|if|for|while|until|then|do|else|fi|done|esac)( |$)|[./]+\w+\.sh\b"
 ).match
+_IS_PACKAGE = re.compile(
+    r"(git|curl|wget|tar|openssl|nginx|npm|yarn|php|python3?)( ?[;&].*)?"
+).fullmatch
 _STARTS_SETTING = re.compile(r"[\w.-]+( ?=|:( |$))|\[[\w. -]+\]$").match
 _LINE_BASED_FILES = (".properties", ".ini", ".env", ".toml", ".cfg", ".yaml", ".yml")
 
@@ -111,7 +119,8 @@ def _harm(fold: _Fold, is_script: bool, is_file: bool) -> str | None:
     if (is_script or is_file) and upper.startswith("#") and not lower.startswith("#"):
         return "a comment swallows the line below it"
     is_quoted = upper.count('"') % 2 or upper.count("'") % 2
-    if is_script and _STARTS_COMMAND(lower) and not _GOES_ON(upper) and not is_quoted:
+    is_open = _GOES_ON(upper) or is_quoted or _IS_PACKAGE(lower)
+    if is_script and _STARTS_COMMAND(lower) and not is_open:
         return "a command becomes arguments of the one above it"
     if is_file and _STARTS_SETTING(upper) and _STARTS_SETTING(lower):
         return "two settings end up on one line"

@@ -1,4 +1,4 @@
-"""An `images` entry gives an image two tags, or its suffix twice.
+"""An `images` entry gives an image two tags, its suffix twice, or a digest without its `sha256:`.
 
 `newName` replaces only the name, so a tag in it is followed by the old tag or by `newTag`.
 kustomize 5.8.1 visits a container's image twice, so it adds a `tagSuffix` twice.
@@ -6,8 +6,11 @@ kustomize 5.8.1 visits a container's image twice, so it adds a `tagSuffix` twice
 
 from __future__ import annotations
 
+import re
+
 from kustomize_engine.build.layer import Layer
 from kustomize_engine.build.transformers.images import split_image
+from kustomize_engine.rules.causes import respelling
 from kustomize_engine.rules.edits import add_key, replace_scalar, spell_string
 from kustomize_engine.rules.example_files import POD
 from kustomize_engine.rules.rule import Finding, Fix, Rule, Severity, Verdicts
@@ -30,12 +33,19 @@ RULE = Rule(
     _PROJECT % "example.org/web\n    newTag: v2" + POD,
 )
 
+_IS_BARE_SHA256 = re.compile(r"[0-9a-f]{64}").fullmatch
+
 
 @RULE.on_layer
 def check(layer: Layer) -> Verdicts:
     for applied in applied_in(layer, "image"):
         entry = applied.step.entry
         suffix, name = scalar_at(entry, "tagSuffix"), scalar_at(entry, "newName")
+        digest = scalar_at(entry, "digest")
+        if digest and _IS_BARE_SHA256(digest.text):
+            whole = f"sha256:{digest.text}"
+            fix = respelling(digest, whole)
+            yield Finding(digest.span, "A digest must start with 'sha256:'", fix=fix)
         images = (node for _, after in applied.changes if after for _, node in writes_of(after))
         for image in images if suffix or (name and split_image(name.text).tag) else ():
             text, is_second = text_at(image), image.write and writer_of(image.write.replaced)

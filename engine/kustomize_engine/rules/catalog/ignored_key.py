@@ -1,4 +1,4 @@
-"""kustomize silently ignores a key in a plugin's config or in a file of replacements.
+"""kustomize silently ignores a key in a plugin's config, a file of replacements or a JSON patch.
 
 In a kustomization, the same key would fail the build. Here the default applies instead: a target
 with `fieldPath` for `fieldPaths` overwrites `metadata.name`.
@@ -11,11 +11,15 @@ from collections.abc import Iterator
 
 from kustomize_engine.build.facts import Configured
 from kustomize_engine.build.layer import Layer
+from kustomize_engine.rules.causes import respelling
 from kustomize_engine.rules.config_keys import explain_key
 from kustomize_engine.rules.failure_examples import varied, with_pod
 from kustomize_engine.rules.rule import Finding, Rule, Severity
+from kustomize_engine.rules.step_effects import applied_in
+from kustomize_engine.rules.suggest import slip_of
+from kustomize_engine.validation.pods import is_set
 from kustomize_engine.workspace.decode import UnknownKey
-from kustomize_engine.yaml.nodes import find
+from kustomize_engine.yaml.nodes import Mapping, find, items_at, text_at
 
 _PROJECT = with_pod(
     "replacements: [{path: image.yaml}]",
@@ -37,6 +41,23 @@ def check(layer: Layer) -> Iterator[Finding]:
         for unknown in config.ignored:
             if not _is_deliberate(unknown, config):
                 yield explain_key(unknown, f"kustomize ignores the key '{unknown.key.text}' here")
+
+
+@RULE.on_layer
+def check_operations(layer: Layer) -> Iterator[Finding]:
+    for applied in applied_in(layer, "json-patch"):
+        for operation in items_at(applied.patch):
+            if isinstance(operation, Mapping) and text_at(operation, "op") in ("add", "replace"):
+                yield from _in_place_of_value(operation)
+
+
+def _in_place_of_value(operation: Mapping) -> Iterator[Finding]:
+    others = [key for name, key in operation.keys.items() if name not in ("op", "path", "value")]
+    if others and not is_set(operation, "value"):
+        key = others[0]
+        message = f"kustomize ignores the key '{key.text}' here, and writes null without a 'value'"
+        is_slip = "value" not in operation.fields and slip_of(key.text, ["value"])
+        yield Finding(key.span, message, fix=respelling(key, "value") if is_slip else None)
 
 
 def _is_deliberate(unknown: UnknownKey, config: Configured) -> bool:

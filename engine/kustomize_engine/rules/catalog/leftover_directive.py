@@ -49,7 +49,7 @@ def check(resource: Resource, _: Settings) -> Verdicts:
         elif step.kind != "patch":
             why = "it works only in a strategic-merge patch"
         else:
-            why = "kustomize has no merge key here, so it takes the patch's list as it is"
+            why = "kustomize has no merge key here, or no list to merge with"
         message = f"'{key}' is printed as part of {resource.label}: {why}"
         yield Finding(found.node.span, message, fix=_without_item(resource, found))
 
@@ -61,4 +61,4 @@ def _without_item(resource: Resource, found: DollarText) -> Fix | None:
         return None
     if not isinstance(items, Sequence) or any(i.source is not item.source for i in items.items):
         return None
-    return Fix("Remove this item", lambda: [remove_item(items, item)])
+    return Fix("Remove this item", lambda: [remove_item(items, item)]) if items.items[1:] else None

@@ -137,6 +137,8 @@ def _doubt(place: Place, old: Items[Node], new: Items[Node]) -> Severity | None:
         return None  # Overlays restate the rules of an Ingress to change its hosts.
     are_flags = all(text_at(item).startswith("-") for item in (*old, *new))
     is_shorter = len(new) < len(old)
+    if "values" in place.path:
+        return Severity.INFO  # Helm replaces lists too, so its users expect that.
     is_additive = are_flags or place.field in _USUALLY_EXTENDED
     if place.field in _USUALLY_MERGED or (is_shorter and (is_additive or before & after)):
         return Severity.WARNING

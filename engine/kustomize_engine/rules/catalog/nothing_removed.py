@@ -88,9 +88,9 @@ def _misspelt(node: Scalar, message: str, close: str | None) -> Finding:
 
 
 def _emptied(place: Place) -> Iterator[Finding]:
-    """Tools write `resources: {}` into the patches that they generate, and mean nothing by it."""
+    """Tools write `resources: {}` into the patches that they generate, and people a bare `spec`."""
     patch = place.patch
-    if patch and not is_empty(place.new):
+    if patch and place.path != ("spec",) and not is_empty(place.new):
         message = f"An empty value is merged, so '{place.field}' stays as it is. Null removes it"
         fix = Fix("Write null", lambda: [replace(patch.span, "null")])
         is_aside = isinstance(patch, Mapping) and _changes_something(place.applied)

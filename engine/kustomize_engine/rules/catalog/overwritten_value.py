@@ -29,6 +29,7 @@ from kustomize_engine.rules.step_effects import (
 )
 from kustomize_engine.workspace.problems import Related
 from kustomize_engine.yaml.nodes import Node, Scalar, Sequence, find, text_at
+from kustomize_engine.yaml.scalars import is_null
 from kustomize_engine.yaml.spans import Span
 
 _PROJECT = """
@@ -103,10 +104,14 @@ def _before(node: Node) -> Node | None:
 def _is_lost(old: Node, new: Node, step: Instruction) -> bool:
     if plain(old) == plain(new) or (isinstance(old, Scalar) and _IS_PLACEHOLDER(old.text)):
         return False
+    if is_null(old):
+        return False
     earlier = _before(old)
     is_change = earlier is not None and plain(earlier) != plain(old)
     if step.kind == "image":
         was, wanted, now = (split_image(text_at(node)) for node in (earlier, old, new))
+        # A patch that gives another image means that, and may leave the tag to `images`.
+        is_change = is_change and (was.name == wanted.name or wanted.name != now.name)
         return is_change and wanted[1:] not in (("", ""), ("latest", ""), was[1:], now[1:])
     if step.parent:
         # A replacement needs a field to write to, so a new field is there to be overwritten.

@@ -51,7 +51,8 @@ RULE = Rule(
 
 @RULE.on_build
 def check(scene: Scene) -> Iterator[Finding]:
-    for found in left_behind(scene.build):
+    # A place is marked once, and the object that moved says more than the Namespace does.
+    for found in sorted(left_behind(scene.build), key=lambda f: f.target.id.kind == "Namespace"):
         if found.mention.is_host or _is_copy_of_generated_name(found):
             continue
         if not scene.build.secrets.reveals(found.mention.node):

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 from kustomize_engine.build.facts import Substituted
 from kustomize_engine.build.layer import Layer
+from kustomize_engine.build.resource import Resource
 from kustomize_engine.rules.edits import replace
 from kustomize_engine.rules.flux_example import flux_example
 from kustomize_engine.rules.rule import Finding, Fix, Rule, Severity
@@ -37,12 +38,17 @@ def undefined(layer: Layer) -> Iterator[Finding]:
     for fact in layer.facts_of(Substituted):
         from kustomize_engine.build.gitops.substitution import uses_in
 
-        if fact.outside:
+        if fact.outside or any(map(_is_template, layer.borrowed)):
             continue
         subjects = (subject for subject in fact.subjects if subject.id.name != _OWN_DEFINITION)
         for use in (use for subject in subjects for use in uses_in(subject)):
             if use.reference.name not in fact.variables and not use.reference.has_default:
                 yield _finding(use, nearest(use.reference.name, fact.variables))
+
+
+def _is_template(resource: Resource) -> bool:
+    """What fills in a Flux Kustomization's own name may fill in its objects too."""
+    return resource.id.kind == "Kustomization" and "${" in resource.id.name + resource.id.namespace
 
 
 def _finding(use: Use, meant: str | None) -> Finding:

@@ -108,7 +108,7 @@ def _is_in_env(resource: Resource, path: Path, name: str) -> bool:
 def _is_suspect(resource: Resource, text: DollarText, name: str) -> bool:
     if not _LOOKS_LIKE_A_VAR(name) or _SET_BY_KUBERNETES(name) or "\n" in text.node.text.strip():
         return False
-    if is_secret_field(resource, text.path):
+    if is_secret_field(resource, text.path) or text.node.text.lstrip().startswith(("{", "[")):
         return False
     containers = (text.path[:at] for at, key in enumerate(text.path) if key in _CONTAINER_TEXT)
     if any(find(resource.node, *container, "envFrom") for container in containers):
@@ -133,11 +133,10 @@ def _undeclared(use: _Use, top: Layer) -> Iterator[Finding]:
 
 
 def _awaits_vars(top: Layer) -> bool:
-    """A base that nothing includes at present, and that leaves its vars to an overlay."""
+    """A base that nothing includes at present, and that leaves its variables to an overlay."""
     is_leaf = not top.variables and not any(inclusion.layer for inclusion in top.inclusions)
-    return (
-        is_leaf and top.config.sections["varReference"] != default_config().sections["varReference"]
-    )
+    has_specs = top.config.sections["varReference"] != default_config().sections["varReference"]
+    return is_leaf and (has_specs or os.path.basename(top.directory) == "base")
 
 
 def _out_of_reach(scene: Scene, resource: Resource, use: _Use, var: Instruction) -> Finding:

@@ -123,7 +123,9 @@ class _Search:
         names = {split_image(image.text).name: image for _, image in self.images}
         if image := names.get(wanted):
             why = "Leave the tag out of 'name'"
-            if wanted == self.name.text:
+            if wanted == self.name.text and "$" in wanted:
+                why = "'name' is a regular expression, in which '$' is the end of the text"
+            elif wanted == self.name.text:
                 why = "kustomize matches only tags of letters, digits and the signs _.-{}"
             return self._meant(image, f"The image is '{image.text}'. {why}")
         free = {name: image for name, image in names.items() if name not in self.claimed}

@@ -46,7 +46,7 @@ def unmet(scene: Scene) -> Iterator[Finding]:
     assert isinstance(flux, FluxKustomization)
     for entry in records_at(flux.spec(workspace), "dependsOn"):
         name, near = scalar_at(entry, "name"), neighbours(workspace, flux)
-        if name is None or "${" in name.text + text_at(entry, "namespace"):
+        if name is None or "${" in name.text + text_at(entry, "namespace") + flux.name.namespace:
             continue
         if target := next(named_by(entry, flux.name.namespace, near), None):
             if cycle := cycle_from(target, flux, near):
