@@ -154,3 +154,38 @@ async def test_moving_a_directory(editor):
         "dev/kustomization.yaml": ["../apps/shop"],
         PROD: ["../apps/shop"],
     }
+
+
+async def test_definition_of_each_kind_of_mention(editor):
+    user = await editor(SHOP)
+    for name, text, expected in [
+        (PROD, "size.yaml", [("prod/size.yaml", 0)]),
+        (PROD, "app=web", [(WEB, 3)]),
+        (PROD, "data.COLOUR", [(PROD, 8), ("base/settings.env", 1)]),
+        (PROD, "metadata.labels", [(WEB, 4)]),
+        (WEB, "MODE)", [(BASE, 12)]),
+        (WEB, "PASSWORD}", [(BASE, 10)]),
+        ("prod/route.yaml", "shop-web", [(WEB, 36)]),
+    ]:
+        params = types.DefinitionParams(**user.at(name, text))
+        links = await user.client.text_document_definition_async(params)
+        targets = [types.Location(uri=link.target_uri, range=link.target_range) for link in links]
+        assert lines(user, targets) == expected, text
+
+
+async def test_completion_of_each_kind_of_value(editor):
+    user = await editor(SHOP)
+    for name, old, new, expected in [
+        (PROD, "behavior: merge", "behavior: ‸", "replace"),
+        (PROD, "route.yaml", "‸", "route.yaml"),
+        (PROD, "kind: Deployment", "kind: ‸", "Service"),
+        (PROD, "app=web", "‸", "example.com/tier=front"),
+        (PROD, "[example.com/tier]", "‸", "[example.com/tier]"),
+        (PROD, "name: envoy", "name: ‸", "registry.example.com/web"),
+        (PROD, '  labels: {checked: "yes"}', "imm‸", "immutable"),
+        ("prod/ops.yaml", "/spec/replicas", "/metadata/labels/‸", "example.com~1tier"),
+        ("prod/size.yaml", "image: envoy:2.1", "imagePullPolicy: ‸", "Always"),
+        (WEB, "key: COLOUR", "key: ‸", "MODE"),
+    ]:
+        assert expected in await complete(user, name, user.project.read(name).replace(old, new, 1))
+        user.close(name)

@@ -353,3 +353,19 @@ def test_overlays_share_the_steps_of_a_value_that_they_copy_alike(sample):
     text = hover(sample(shop.SHOP), "base/web.yaml", "$(MODE)")
     assert text.startswith("`--mode=live` in `dev` and `prod`\n\n1. ")
     assert text.count("from `data.MODE` of `ConfigMap/settings`") == 1
+
+
+def test_an_empty_suffix_is_no_step(sample):
+    project = sample(
+        POD
+        + """\
+    transformers: [t.yaml]
+    === t.yaml
+    apiVersion: builtin
+    kind: PrefixSuffixTransformer
+    metadata: {name: t}
+    prefix: z-
+    fieldSpecs: [{path: metadata/name}]
+    """
+    )
+    assert "2. `z-batch` prefixed at t.yaml:4\n\n" in hover(project, "pod.yaml", "batch")

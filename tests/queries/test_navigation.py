@@ -181,3 +181,9 @@ def test_workspace_symbols_by_source_and_rendered_name(sample):
     assert search("service/shop-web-l") == [("Service/shop-web-live", "rendered in prod", SERVICE)]
     hashed = next(r for r in project.build("dev").resources if r.id.kind == "ConfigMap")
     assert search(hashed.id.name) == [(hashed.label, "rendered in dev", SETTINGS)]
+
+
+def test_an_alias_leads_to_its_anchor(sample):
+    project = sample(SHOP)
+    where = typed(project, PROD, "namePrefix: &affix a\nnameSuffix: *af‸fix\n")
+    assert targets(project, where) == [f"{PROD}:1 a"]

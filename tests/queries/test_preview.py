@@ -152,3 +152,18 @@ def test_flux_is_compared_with_its_path(sample):
     arguments = project.workspace, project.project, entry_point
     text = text_of(compare(base_side(*arguments), present_side(*arguments), Printer()).unified())
     assert text.endswith("   name: a\n+  namespace: live\n") and text.startswith("--- plain\n")
+
+
+def test_a_name_leads_to_its_prefix_and_not_to_an_empty_suffix(sample):
+    project = sample("""
+    === kustomization.yaml
+    configMapGenerator: [{name: a, options: {disableNameSuffixHash: true}}]
+    transformers: [t.yaml]
+    === t.yaml
+    apiVersion: builtin
+    kind: PrefixSuffixTransformer
+    metadata: {name: t}
+    prefix: z-
+    fieldSpecs: [{path: metadata/name}]
+    """)
+    assert source(project, rendered(project, "."), "z-a") == "t.yaml:4"

@@ -13,7 +13,14 @@ from kustomize_engine.build.resource import Resource
 from kustomize_engine.build.secrets import MASK
 from kustomize_engine.build.variables import VARIABLE, var_name
 from kustomize_engine.queries.masking import shown
-from kustomize_engine.queries.pairing import Difference, changes, counterpart, is_same, reach
+from kustomize_engine.queries.pairing import (
+    Difference,
+    before_empty_affix,
+    changes,
+    counterpart,
+    is_same,
+    reach,
+)
 from kustomize_engine.queries.wording import field_path
 from kustomize_engine.queries.written import pointed_at
 from kustomize_engine.yaml.nodes import (
@@ -184,8 +191,9 @@ def _trail(last: Resource, anchor: Resource, path: Path) -> list[tuple[Resource,
 
 def _is_news(old: Node | None, new: Node | None) -> bool:
     """A step that writes the same value counts: from then on, it is the one to edit."""
-    if isinstance(old, Scalar) and isinstance(new, Scalar) and old.write is not new.write:
-        return True
+    if isinstance(old, Scalar) and isinstance(new, Scalar):
+        is_rewritten = before_empty_affix(old).write is not before_empty_affix(new).write
+        return is_rewritten or not is_same(old, new)
     return not is_same(old, new)
 
 

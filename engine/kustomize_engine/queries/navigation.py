@@ -60,6 +60,9 @@ def definition(
         return Definition(pointers[0].origin.span.locate(), targets)
     with despite_errors(workspace, project, path):
         cursor = cursor_at(workspace, project, path, position)
+        for alias in cursor.document.aliases if cursor.document else ():
+            if holds(alias.span.locate(), path, position):
+                return Definition(alias.span.locate(), [alias.anchored.span.locate()])
         for source in (builds_using, bases_using):
             builds = [build for _, build in source(workspace, project, path)]
             links = _links_at(builds, cursor) or list(_implied(builds, cursor))

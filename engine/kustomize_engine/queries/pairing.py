@@ -139,6 +139,16 @@ def aligned_items(old: Sequence, new: Sequence) -> Iterator[tuple[int, Node | No
     yield from ((at, earlier.get(at), item) for at, item in enumerate(new.items))
 
 
+def before_empty_affix(node: Node) -> Node:
+    """A PrefixSuffixTransformer runs both of its steps, even where only one is given."""
+    while isinstance(node, Scalar) and node.write and node.write.step.kind in ("prefix", "suffix"):
+        earlier = node.write.replaced
+        if not isinstance(earlier, Scalar) or earlier.text != node.text:
+            break
+        node = earlier
+    return node
+
+
 def is_same(old: Node | None, new: Node | None) -> bool:
     return next(changes(old, new), None) is None
 

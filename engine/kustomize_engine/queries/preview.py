@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 from kustomize_engine.build.finish import Build
 from kustomize_engine.build.resource import Resource
 from kustomize_engine.queries.masking import Shown, shown
+from kustomize_engine.queries.pairing import before_empty_affix
 from kustomize_engine.queries.wording import file_label, one_line
 from kustomize_engine.workspace.files import first_document
 from kustomize_engine.workspace.problems import Problem, Unknown
@@ -145,7 +146,7 @@ def source_of_line(parts: Iterable[Part], line: int) -> Location | None:
 def _source_within(printed: Node, node: Node, line: int) -> Span:
     """Descends the printed text and the object together, to the last thing that starts by then."""
     if isinstance(printed, Scalar):
-        return _source_of_text(printed, node, line)
+        return _source_of_text(printed, before_empty_affix(node), line)
     node = merged(node) if isinstance(node, Mapping) else node
     starts: Iterable[tuple[str | int, Node]] = (
         enumerate(printed.items) if isinstance(printed, Sequence) else printed.keys.items()
