@@ -47,11 +47,16 @@ def in_order(resources: Iterable[Resource], options: Mapping | None) -> list[Res
         if lists:
             first, last = (scalars_at(lists, key) for key in ("orderFirst", "orderLast"))
             ranks = _ranks([kind.text for kind in first], [kind.text for kind in last])
-    return sorted(resources, key=lambda r: (ranks.get(r.id.kind, 0), r.derived(_spelled, _spelled)))
+
+    def place(resource: Resource) -> tuple[int, bool, tuple[str, str]]:
+        kind = resource.id.kind
+        # The core Namespace leads the kinds of that name, where they have a rank of their own.
+        leads = kind == "Namespace" and kind in ranks and not resource.id.group
+        return ranks.get(kind, 0), not leads, resource.derived(_spelled, _spelled)
+
+    return sorted(resources, key=place)
 
 
 def _spelled(resource: Resource) -> tuple[str, str]:
     group, version, kind, name, namespace = resource.id
-    is_core_namespace = kind == "Namespace" and not group
-    type_name = "" if is_core_namespace else type_order(group, version, kind)[1]
-    return type_name, f"{namespace or '~X'}|{name or '~N'}"
+    return type_order(group, version, kind)[1], f"{namespace or '~X'}|{name or '~N'}"

@@ -11,6 +11,9 @@ from kustomize_engine.yaml.nodes import Mapping, Node, Scalar, Write, mapping, t
 def service_account(run: Run, config: Mapping) -> Resource:
     if text_at(config, "cloud") != "gke":
         raise failure("invalid-plugin", "'cloud' must be gke", config.key_span("cloud"))
+    for key in ("kubernetesService", "serviceAccount"):
+        if not text_at(config, key, "name"):
+            raise failure("invalid-plugin", f"This needs '{key}.name'", config.key_span(key))
     step = run.step("generator", config, config.key_span("kubernetesService"))
     write = Write(step, None)
 
