@@ -369,3 +369,14 @@ def test_an_empty_suffix_is_no_step(sample):
     """
     )
     assert "2. `z-batch` prefixed at t.yaml:4\n\n" in hover(project, "pod.yaml", "batch")
+
+
+def test_deep_entry_points_go_by_as_much_of_their_path_as_tells_them_apart(sample):
+    overlay = "=== apps/shop/{}/kustomization.yaml\n    resources: [../../../../../base]\n    "
+    names = ("eu/env/live", "us/env/live", "us/env/test")
+    project = sample(
+        POD.replace("=== ", "=== base/") + "    " + "".join(map(overlay.format, names))
+    )
+    assert hover(project, "base/pod.yaml", "serve") == (
+        "`serve` in `…/eu/env/live`, `…/us/env/live` and `…/env/test`"
+    )

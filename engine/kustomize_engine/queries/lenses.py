@@ -10,7 +10,7 @@ from kustomize_engine.build.layer import Layer
 from kustomize_engine.build.project import Project
 from kustomize_engine.queries.contents import loads_of
 from kustomize_engine.queries.usage import Effect, User, effects_in, net_changes
-from kustomize_engine.queries.wording import counted, file_label, one_line
+from kustomize_engine.queries.wording import counted, file_label, one_line, short_labels
 from kustomize_engine.rules.suggest import listed
 from kustomize_engine.yaml.spans import Location, Position, Span
 
@@ -35,16 +35,8 @@ def users_lens(project: Project, path: str, users: list[User]) -> Lens | None:
             )
     if not places:
         return None
-    tails = [_tail(label) for label in places]
-    names = tails if len(set(tails)) == len(places) else places
-    title = one_line(f"Used by {listed(names, _MOST_NAMES)}")
+    title = one_line(f"Used by {listed(short_labels(places).values(), _MOST_NAMES)}")
     return Lens(Position(0, 0), title, [span.locate() for span in places.values()])
-
-
-def _tail(label: str) -> str:
-    """A lens has one line."""
-    parts = label.split("/")
-    return label if len(parts) <= 3 else "/".join(["…", *parts[-2:]])
 
 
 def _includers(user: User, path: str) -> Iterator[tuple[Layer, Span]]:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import json
 import os
+from collections import Counter
+from collections.abc import Collection
 
 from kustomize_engine.build.field_path import spell
 from kustomize_engine.queries.pairing import item_key
@@ -61,6 +63,18 @@ def file_label(path: str, root: str) -> str:
         return os.path.relpath(path, root).replace(os.sep, "/")
     except ValueError:  # On another drive, or without a path.
         return path
+
+
+def short_labels(labels: Collection[str]) -> dict[str, str]:
+    """Each deep path as its last two parts, or as many more as tell it from the others."""
+    parts = {label: label.split("/") for label in labels}
+    short = {label: label for label in labels}
+    for count in range(max(map(len, parts.values()), default=0) - 2, 1, -1):
+        tails = Counter(tuple(own[-count:]) for own in parts.values())
+        for label, own in parts.items():
+            if len(own) > count + 1 and tails[tuple(own[-count:])] == 1:
+                short[label] = "/".join(["…", *own[-count:]])
+    return short
 
 
 def one_line(text: str) -> str:

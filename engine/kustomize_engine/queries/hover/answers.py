@@ -9,7 +9,7 @@ from typing import NamedTuple
 from kustomize_engine.build.finish import Build
 from kustomize_engine.queries.hover.markdown import bullets, code, paragraphs
 from kustomize_engine.queries.usage import Usage
-from kustomize_engine.queries.wording import counted
+from kustomize_engine.queries.wording import counted, short_labels
 from kustomize_engine.rules.suggest import listed
 
 _MOST_DETAILS = 3
@@ -34,7 +34,8 @@ class Answer(NamedTuple):
 def combined(usage: Usage, ask: Callable[[Build], Iterable[Answer]]) -> str:
     headlines: dict[str, Places] = {}
     details: dict[str, Places] = {}
-    answers = [(user.label, answer) for user in usage.users for answer in ask(user.build)]
+    short = short_labels([user.label for user in usage.users])
+    answers = [(short[user.label], answer) for user in usage.users for answer in ask(user.build)]
     variety = Counter(label for label, _ in {(label, a.headline) for label, a in answers})
     for label, answer in sorted(answers, key=lambda pair: pair[1].is_dull):
         subjects = answer.subjects if variety[label] > 1 else ()
@@ -50,7 +51,7 @@ def combined(usage: Usage, ask: Callable[[Build], Iterable[Answer]]) -> str:
         text if is_common else paragraphs(f"In {_places(places)}:", text)
         for text, places in list(details.items())[:_MOST_DETAILS]
     ]
-    return paragraphs(summary, *sections, _footnote(usage, len(details) > _MOST_DETAILS))
+    return paragraphs(summary, *sections, _footnote(usage, short, len(details) > _MOST_DETAILS))
 
 
 def _places(places: Places) -> str:
@@ -64,9 +65,9 @@ def _labels(labels: Iterable[str]) -> str:
     return listed([code(label) for label in labels])
 
 
-def _footnote(usage: Usage, is_cut: bool) -> str:
+def _footnote(usage: Usage, short: dict[str, str], is_cut: bool) -> str:
     notes = []
-    if failing := [user.label for user in usage.users if user.build.problems]:
+    if failing := [short[user.label] for user in usage.users if user.build.problems]:
         notes.append(f"Only a part of {_labels(failing)} could be built.")
     if usage.unseen:
         notes.append(f"Up to {counted(usage.unseen, 'more entry point')} may use this file.")
