@@ -68,6 +68,7 @@ def test_a_former_host_is_marked(sample, body):
         "serviceName: qa-api",
         "serviceName: never-defined",
         "secretName: api",
+        "env: [{name: OTEL_SERVICE_NAME, value: api}, {name: DD_SERVICE, value: api}]",
         "containers: [{name: api, image: 'api:8080'}]",
         "selector: {service: api}",
         "to: {kind: Deployment, name: api}",

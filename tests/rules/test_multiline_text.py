@@ -59,6 +59,9 @@ def test_a_folded_script_keeps_its_lines(mend, lines):
     assert "\n      ".join(lines) in mend(script(*lines), "folded-script", as_intended=False)
 
 
-@pytest.mark.parametrize("lines", [("cp a \\", "  b"), ("cd /a &&", "echo b"), ("serve", "--all")])
+@pytest.mark.parametrize(
+    "lines",
+    [("cp a \\", "  b"), ("cd /a &&", "echo b"), ("serve", "--all"), ("exec env A=b", "python a")],
+)
 def test_folding_that_does_no_harm(sample, lines):
     assert "folded-script" not in {found.code for found in sample(script(*lines)).diagnostics()}

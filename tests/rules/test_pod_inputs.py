@@ -96,3 +96,17 @@ def test_a_service_keeps_selecting_its_pods(sample, selector, is_marked):
         spec: {{template: {{metadata: {{labels: {{app: web}}}}}}}}
     """)
     assert ("service-loses-pods" in [found.code for found in made.diagnostics()]) == is_marked
+
+
+def test_a_removal_is_blamed_in_the_patch_that_makes_it(sample):
+    patch = """patches: [{path: patch.yaml}]
+=== patch.yaml
+apiVersion: v1
+kind: Pod
+metadata: {name: web}
+spec:
+  volumes:
+    - {name: cache, $patch: delete}
+#                   ^^^^^^ undefined-volume"""
+    mounted = "      volumeMounts: [{name: cache, mountPath: /c}]\n  volumes: [{name: cache}]"
+    sample(pod(patch, "name: A", mounted)).check()

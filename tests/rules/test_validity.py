@@ -68,9 +68,9 @@ def test_a_removed_field_is_marked_on_the_patch(checked):
         patches:
           - target: {kind: StorageClass}
             path: drop.yaml
-        #         ^^^^^^^^^ missing-field StorageClass needs 'provisioner'
         === drop.yaml
         - {op: remove, path: /provisioner}
+        #                    ^^^^^^^^^^^^ missing-field StorageClass needs 'provisioner'
         """,
     )
 

@@ -29,6 +29,10 @@ _URL_HOST = re.compile(rf"://(?:[^/@\s]*+@)?({_NAME})(?:\.({_NAME}))?(?![\w.$({{
 _CLUSTER_HOST = re.compile(rf"(?<![\w)}}-])({_NAME})\.({_NAME})\.svc(?![\w-])")
 # Two digits after a colon are more often an image's tag than a port.
 _HOST_AND_PORT = re.compile(rf"(?<![^ ,=])({_NAME})(?:\.({_NAME}))?:(?:80|\d{{3,5}})(?![^ ,;/])")
+# These name a service in traces and logs, not in the cluster.
+_IS_TELEMETRY = re.compile(
+    r"(?i)(\b|_)(otel|dd|apm|jaeger|zipkin|trace|tracing|telemetry|log)[_.-].*service"
+).search
 _IS_LIST = re.compile(rf"{_NAME}(?:, ?{_NAME})+").fullmatch
 _ACCOUNT = re.compile(rf"(?:system:serviceaccount:|/ns/)({_NAME})(?::|/sa/)({_NAME})$")
 _OWN_NAMESPACE = re.compile(r"\$\(\w*NAMESPACE\)/").match
@@ -172,6 +176,8 @@ def _in_rule(rule: Mapping, path: Path) -> Iterator[Mention]:
 @lru_cache(maxsize=8192)
 def _kind_words(label: str) -> str:
     words = re.sub(r"[^a-z]", "", label.lower())
+    if _IS_TELEMETRY(label):
+        return ""
     singular = words if words.endswith(("ss", "from")) else words.removesuffix("s")
     stem = re.sub(r"(key)?ref$|name$|selector$", "", singular)
     stem = re.sub(r"pvc$|volumeclaim$", "persistentvolumeclaim", re.sub("svc$", "service", stem))

@@ -34,6 +34,7 @@ class Choice(NamedTuple):
     moment: int
     is_patch: bool
     deletes: bool = False
+    is_borrowed: bool = False  # The patch is a file that other directories may use too.
 
     @property
     def opening(self) -> str:
@@ -219,7 +220,8 @@ def _unexplained(choice: Choice) -> Finding:
     selectors = [parts[key].text for key in LABEL_KEYS if key in parts]
     # Scaffolds list replacement targets of every kind, and `!=` asks for whatever is left over.
     is_catch_all = all("!" in text for text in selectors) and bool(selectors or not choice.is_patch)
-    is_general = "name" not in parts and (is_shared(choice.span, choice.layer) or is_catch_all)
+    is_reused = choice.is_borrowed or is_shared(choice.span, choice.layer)
+    is_general = "name" not in parts and (is_reused or is_catch_all)
     is_sweep = choice.deletes and ("name" not in parts or ".*" in parts["name"].text)
     severity = Severity.INFO if is_general or is_sweep else None
     place = parts.get("name") or choice

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from kustomize_engine.build.resource import Resource
 from kustomize_engine.rules.causes import FlawCheck, is_as_written, traced
+from kustomize_engine.rules.removals import on_removal
 from kustomize_engine.rules.rule import Finding, Rule, Scene, Severity
 from kustomize_engine.rules.suggest import nearest
 from kustomize_engine.validation.survey import Invalid, Survey, survey_of
@@ -70,7 +71,7 @@ def on_violations(
             for invalid in survey(scene).invalid:
                 found = invalid.derived(findings)
                 if found and (when is None or when(invalid.resource, scene)):
-                    yield from found
+                    yield from (on_removal(finding, scene.build) for finding in found)
 
         return explain
 
@@ -104,7 +105,7 @@ def on_kinds(
                 for resource in by_kind.get(kind, ()):
                     found = resource.derived(flaws_in, findings)
                     if found and (when is None or when(resource, scene)):
-                        yield from found
+                        yield from (on_removal(finding, scene.build) for finding in found)
 
         return flaws_in
 

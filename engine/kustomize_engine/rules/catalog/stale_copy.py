@@ -96,7 +96,8 @@ def _stale(build: Build, read: Read, now: Node, copies: list[Copied]) -> Iterato
         for target in build.finals_of(copied.after):
             for path in copied.paths:
                 copy = counterpart(copied.after.node, path, target.node)
-                if copy and plain(copy) != plain(now) and _still_holds(copy, copied, read):
+                is_edited = not isinstance(copy, Scalar) and plain(copy) != plain(read.value)
+                if copy and not is_edited and _still_holds(copy, copied, read):
                     message = (
                         f"{target.label} keeps the earlier value: a replacement copied it from"
                         f" {read.resource.label} before this change. Run the replacement after it"

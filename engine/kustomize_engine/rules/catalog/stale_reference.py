@@ -57,7 +57,10 @@ def check(scene: Scene) -> Iterator[Finding]:
             continue
         if not scene.build.secrets.reveals(found.mention.node):
             why, fix = _cause(found, scene)
-            yield Finding(found.span, f"{_what(found)}: {why}", found.related, fix)
+            # A program's SERVICE_NAME is as often just what it calls itself.
+            is_mild = found.mention.hint == "service" and "env" in found.mention.path
+            severity = Severity.INFO if is_mild else None
+            yield Finding(found.span, f"{_what(found)}: {why}", found.related, fix, severity)
 
 
 def _is_copy_of_generated_name(found: LeftBehind) -> bool:

@@ -43,5 +43,6 @@ def _targets(layer: Layer) -> Iterator[Works | Miss]:
         target = mapping_at(entry, "target")
         if target and isinstance(entry, Mapping):
             span, deletes = entry.key_span("target"), text_at(applied.patch, DIRECTIVE) == "delete"
-            choice = Choice(layer, target, span, applied.moment, is_patch=True, deletes=deletes)
+            is_borrowed = text_at(entry, "path").startswith("../")
+            choice = Choice(layer, target, span, applied.moment, True, deletes, is_borrowed)
             yield from judge(choice, bool(applied.selected) or not applied.is_certain)
