@@ -111,7 +111,7 @@ def finish(workspace: Workspace, top: Layer, then: Callable[[Run], None] | None 
     run.layer.is_complete = top.is_complete
     place = next(iter(spec.keys.values()), Scalar("", "", "", *spec.span))
     run.layer.inclusions.append(Inclusion(place, "resource", top, top.resources))
-    run.add(top.resources, place.span)
+    run.add(top.resources, place.span, before_hashes=True)
     # These steps outlive edits to the kustomization, so that their results do too.
     steps = run.reuse((finish, top.kustomization.path), lambda: _final_steps(run))
     add_hashes(run, steps["hash"])
@@ -156,13 +156,15 @@ def is_local_config(node: Node | None) -> bool:
     return LOCAL_CONFIG in annotations and text_at(annotations[LOCAL_CONFIG]) != "false"
 
 
-def _refuse_commas(resource: Resource) -> None:
+def _check_earlier_names(resource: Resource) -> None:
     """kustomize keeps an object's earlier names in lists that commas separate."""
     for was in resource.marks.former:
-        if "," in was.name or "," in was.scope:
-            key = "name" if "," in was.name else "namespace"
+        if not was.name or "," in was.name or "," in was.scope:
+            key = "namespace" if "," in was.scope else "name"
             span = (find(resource.node, "metadata", key) or resource.node).span
-            message = f"kustomize cannot rename or move an object whose {key} has a comma"
+            message = (
+                f"kustomize cannot rename or move an object whose {key} is empty or has a comma"
+            )
             raise failure("invalid-resource", message, span)
 
 
@@ -170,7 +172,7 @@ def _cleaned(resource: Resource, dropped: tuple[str, ...], step: Step) -> Resour
     node = resource.node
     if resource.previous and (problem := identity_problem(node)):
         raise BuildError(problem)
-    _refuse_commas(resource)
+    _check_earlier_names(resource)
     node = as_strings(node, "annotations")
     if is_local_config(node):
         return None

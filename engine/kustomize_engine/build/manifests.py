@@ -106,6 +106,9 @@ class _Reader:
             if self._document.may_not_render:
                 to_json(node)
             for item in items.items:
-                self._read_document(through_json(item, all_quoted=True), depth + 1, is_alone=True)
+                item = through_json(item, all_quoted=True)
+                if isinstance(item, Mapping):  # It is read from JSON, so all of it is in brackets.
+                    item = Mapping(item.fields, item.keys, True, *item.span)
+                self._read_document(item, depth + 1, is_alone=True)
         elif not is_null(items):
             self.problems.append(Problem("invalid-resource", "'items' must be a list", items.span))

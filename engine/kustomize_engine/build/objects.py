@@ -34,15 +34,22 @@ class Objects:
             return next((resource for resource in self if resource.key == key), None)
         return self.slots[self._by_key[key]] if key in self._by_key else None
 
-    def extend(self, resources: Iterable[Resource]) -> list[tuple[Resource, Resource]]:
-        """Add objects. Returns those refused, each after the one that has its identity."""
+    def extend(
+        self, resources: Iterable[Resource], *, before_hashes: bool = False
+    ) -> list[tuple[Resource, Resource]]:
+        """Add objects. Returns those refused, each after the one that has its identity.
+
+        With `before_hashes`, twins get in if a hash is about to tell them apart.
+        """
         start = len(self.slots)
         refused = []
         for resource in resources:
             taken = resource.key in self._by_key or self._may_clash
             if taken and (holder := self.holder_of(resource.key)):
-                refused.append((holder, resource))
-                continue
+                if not (before_hashes and (holder.marks.needs_hash or resource.marks.needs_hash)):
+                    refused.append((holder, resource))
+                    continue
+                self._may_clash = True
             self._by_key[resource.key] = self._slot_of[resource] = len(self.slots)
             self.slots.append(resource)
         self.journal.append((start, self.slots[start:]))

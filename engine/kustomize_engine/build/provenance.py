@@ -69,7 +69,9 @@ def with_origin(run: Run, resource: Resource, origin: str, *, force: bool = Fals
     if not origin or (not force and text_at(resource.node, "metadata", "annotations", ORIGIN)):
         return resource
     step = run.step("provenance", run.kustomization.spec, resource.span)
-    return run.reuse((resource, origin), lambda: _annotated(resource, ORIGIN, origin, step))
+    return run.reuse(
+        (resource, origin), lambda: _annotated(resource, ORIGIN, origin, step, rewrites=not force)
+    )
 
 
 def note_transformer(run: Run, origin: str) -> None:
@@ -79,17 +81,22 @@ def note_transformer(run: Run, origin: str) -> None:
         return
     for resource in list(run.objects):
         noted = with_origin(run, resource, origin)
+        step = run.step("provenance", run.kustomization.spec, resource.span)
         if noted is resource and provenance.lists_transformers:
             listed = text_at(resource.node, "metadata", "annotations", TRANSFORMATIONS)
             item = "- " + textwrap.indent(origin, "  ")[2:]
-            step = run.step("provenance", run.kustomization.spec, resource.span)
             noted = _annotated(resource, TRANSFORMATIONS, listed + item, step)
+        elif noted is resource:
+            noted = resource.changed(step, as_strings(resource.node, "annotations"))
         if noted is not resource:
             run.objects.replace(resource, noted)
 
 
-def _annotated(resource: Resource, key: str, text: str, step: Step) -> Resource:
+def _annotated(
+    resource: Resource, key: str, text: str, step: Step, *, rewrites: bool = True
+) -> Resource:
+    """With `rewrites`, the other annotations become strings."""
     annotations = mapping_at(resource.node, "metadata", "annotations") or mapping({}, step.span)
     value = Scalar(text, "|", STRING, *resource.span, Write(step, None))
     node = set_metadata(resource.node, "annotations", annotations.set(key, value))
-    return resource.changed(step, as_strings(node, "annotations"))
+    return resource.changed(step, as_strings(node, "annotations") if rewrites else node)

@@ -128,11 +128,13 @@ class Run:
             self.lose(problem)
         return fact.decoded
 
-    def add(self, resources: Iterable[Resource], span: Span) -> None:
+    def add(
+        self, resources: Iterable[Resource], span: Span, *, before_hashes: bool = False
+    ) -> None:
         """Gather objects that the text at `span` brings in."""
         if self.layer.context.openapi_is_chosen:
             resources = map(self._rescoped, resources)
-        self._report_clashes(self.objects.extend(resources), span)
+        self._report_clashes(self.objects.extend(resources, before_hashes=before_hashes), span)
         if len(self.objects.slots) > MAX_OBJECTS:
             self.give_up()
             raise failure("limit-exceeded", f"A build may have {MAX_OBJECTS:,} objects", span)

@@ -137,7 +137,7 @@ class Merger:
             merged: Node | None = value
             if change or not isinstance(value, Scalar) or not value.text:
                 merged = self.merge(value, change, self._field_schema(schema, key, old, patch))
-            if change and merged and patch is not old and not is_blank(value):
+            if change and merged and patch is not old:
                 fields[key] = _in_style_of(value, change, merged)
             elif merged:
                 fields[key] = requoted(merged) if isinstance(merged, Scalar) else merged
@@ -188,9 +188,12 @@ class Merger:
 
 def _in_style_of(old: Node, patch: Node, merged: Node) -> Node:
     """A field keeps its quotes or brackets, but an empty map or list takes those of the patch."""
-    if isinstance(old, Scalar) or isinstance(patch, Scalar) or isinstance(merged, Scalar):
+    if isinstance(merged, Scalar):
+        if is_blank(old) and merged.style:
+            return Scalar(merged.text, PLAIN, merged.tag, *merged.span, merged.write)
         return merged
-    flow = patch.flow if is_empty(old) else old.flow
+    styled = patch if is_empty(old) and not isinstance(old, Scalar) else old
+    flow = not isinstance(styled, Scalar) and styled.flow
     if merged.flow == flow or is_empty(merged):
         return merged
     if isinstance(merged, Mapping):

@@ -181,7 +181,7 @@ def _filled(node: Scalar, values: dict[str, Value], step: Step) -> Scalar:
     if used and VARIABLE.fullmatch(node.text):
         text, tag = used[0].alone, used[0].tag
     if text == node.text and type_of(node) == tag:
-        return node
+        return Scalar(text, "|", tag, *node.span, node.write) if _changes_in_print(node) else node
     old: Node = node
     for value in used[1:]:  # Each leaves a trace, so that a Secret among them stays hidden.
         old = written(old, Write(step, old, value.node))
@@ -189,9 +189,14 @@ def _filled(node: Scalar, values: dict[str, Value], step: Step) -> Scalar:
     return in_place_of(node, Scalar(text, PLAIN, tag, *node.span, write))
 
 
+def _changes_in_print(node: Scalar) -> bool:
+    """A folded block can gain blank lines, but vars take the style from each string they visit."""
+    return node.style == ">" and ("\n " in node.text or "\n\t" in node.text or node.text[:1] < "!")
+
+
 def _is_affected(resource: Resource, specs: Specs, step: Step) -> bool:
     def touch(node: Scalar) -> Scalar:
-        is_inert = "$" not in node.text and type_of(node) == STRING
+        is_inert = "$" not in node.text and type_of(node) == STRING and not _changes_in_print(node)
         return node if is_inert else Scalar(node.text, node.style, node.tag, *node.span)
 
     try:

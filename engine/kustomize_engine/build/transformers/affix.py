@@ -6,10 +6,10 @@ from kustomize_engine.build.facts import Instruction
 from kustomize_engine.build.field_config import Specs
 from kustomize_engine.build.field_specs import specs_for, visit, wrong_shape
 from kustomize_engine.build.marks import Former
-from kustomize_engine.build.resource import Resource
+from kustomize_engine.build.resource import Resource, id_of
 from kustomize_engine.build.run import Run
 from kustomize_engine.build.writes import UNTYPED, overwrite, retied
-from kustomize_engine.yaml.nodes import Node, Path, Scalar, text_at
+from kustomize_engine.yaml.nodes import Node, Path, Scalar
 
 _NEVER_RENAMED = (
     ("", "", "CustomResourceDefinition"),
@@ -31,7 +31,7 @@ def add_affix(run: Run, step: Instruction, affix: str, specs: Specs) -> None:
         node, marks = resource.node, resource.marks
         for spec in specs_for(resource.original_key, specs):
             if spec.path == "metadata/name" and affix:
-                former = Former(text_at(node, "metadata", "name"), resource.scope, resource.id.kind)
+                former = Former(id_of(node).name, resource.scope, resource.id.kind)
                 marks = marks._replace(former=(*marks.former, former))
                 if step.kind == "prefix":
                     marks = marks._replace(prefixes=(*marks.prefixes, affix))
