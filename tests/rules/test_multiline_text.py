@@ -61,7 +61,13 @@ def test_a_folded_script_keeps_its_lines(mend, lines):
 
 @pytest.mark.parametrize(
     "lines",
-    [("cp a \\", "  b"), ("cd /a &&", "echo b"), ("serve", "--all"), ("exec env A=b", "python a")],
+    [
+        ("cp a \\", "  b"),
+        ("cd /a &&", "echo b"),
+        ("serve", "--all"),
+        ("apk add -q", "git curl"),
+        ("exec env A=b", "python a"),
+    ],
 )
 def test_folding_that_does_no_harm(sample, lines):
     assert "folded-script" not in {found.code for found in sample(script(*lines)).diagnostics()}

@@ -49,7 +49,7 @@ _IS_SHELL = re.compile(r"(.*/)?(ba|a|da|z|k)?sh").fullmatch
 _IS_COMMAND_FLAG = re.compile(r"-[a-z]*c[a-z]*").fullmatch
 _GOES_ON = re.compile(
     r"([;&|{(]| --|\b(then|do|else|in)|^(exec|sudo|time|xargs|timeout \S+))$"
-    r"|(^|\benv )(\w+=\S* )*\w+=\S*$"
+    r"|(^|\benv )(\w+=\S* )*\w+=\S*$|\b(apk add|install)( -\S+)*$"
 ).search
 _STARTS_COMMAND = re.compile(
     r"(echo|printf|cd|export|exec|set|source|cp|mv|rm|ln|mkdir|chmod|chown|touch|cat|sed|curl|wget"
