@@ -158,8 +158,10 @@ def is_local_config(node: Node | None) -> bool:
 
 def _check_earlier_names(resource: Resource) -> None:
     """kustomize keeps an object's earlier names in lists that commas separate."""
-    for was in resource.marks.former:
-        if not was.name or "," in was.name or "," in was.scope:
+    former = resource.marks.former
+    for was in former:
+        is_gap = not was.name and any(other.name for other in former)
+        if is_gap or "," in was.name or "," in was.scope:
             key = "namespace" if "," in was.scope else "name"
             span = (find(resource.node, "metadata", key) or resource.node).span
             message = (
