@@ -127,6 +127,10 @@ def test_users_text_cannot_steer_the_terminal(check):
             "kustomization.yaml": "resources: [a.yaml]\n",
             "a.yaml": 'kind: Secret\nmetadata: {name: a}\nstringData: {a: "hunter2\n',
         },
+        {
+            "kustomization.yaml": "resources: [a.yaml]\n",
+            "a.yaml": "kind: Secret\nmetadata: {name: a}\nstringData: {a: *hunter2 }\n",
+        },
     ],
 )
 def test_excerpts_leave_out_secret_values(check, files):

@@ -37,7 +37,9 @@ class Anchors:
 
     def expand(self, name: str, span: Span, depth: int, *, merging: bool) -> Node:
         if name not in self._nodes:
-            raise LocatedError(f"no anchor &{name} comes before this alias in its document", span)
+            # The name is left out, as it may be a password that starts with a star.
+            message = "no anchor of this name comes earlier in the document: quote it if it is text"
+            raise LocatedError(message, span)
         anchored = self._nodes[name]
         if anchored is None:
             raise LocatedError("this alias lies inside the value that it names", span)
