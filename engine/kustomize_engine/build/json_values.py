@@ -7,7 +7,7 @@ from collections.abc import Callable
 from decimal import Decimal
 
 from kustomize_engine.workspace.decode import with_yaml11_keys
-from kustomize_engine.yaml.nodes import PLAIN, Mapping, Node, Scalar
+from kustomize_engine.yaml.nodes import PLAIN, Mapping, Node, Scalar, Sequence
 from kustomize_engine.yaml.resolve import resolve
 from kustomize_engine.yaml.scalars import is_yaml11_non_string, value_of
 
@@ -25,7 +25,7 @@ def through_json(
     read: Callable[[Scalar], object] = value_of,
     flow: bool = False,
 ) -> Node:
-    """Numbers and dates get one spelling, and quotes are chosen anew. Both show in later steps.
+    """Numbers and dates get one spelling, quotes are chosen anew, and brackets go.
 
     `all_quoted` is for the items of a list kind, which are read without being printed first.
     `flow` says that the node lies within `[]` or `{}`.
@@ -48,9 +48,11 @@ def through_json(
             key: through_json(value, all_quoted=all_quoted, read=read, flow=flow)
             for key, value in node.fields.items()
         }
-        return node if fields == node.fields else node.with_fields(fields)
+        is_same = fields == node.fields and not (node.flow and fields)
+        return node if is_same else Mapping(fields, node.keys, False, *node.span, node.write)
     items = [through_json(i, all_quoted=all_quoted, read=read, flow=flow) for i in node.items]
-    return node if items == list(node.items) else node.with_items(items)
+    is_same = items == list(node.items) and not (node.flow and items)
+    return node if is_same else Sequence(items, False, *node.span, node.write)
 
 
 def _respelled(node: Scalar, value: object, all_quoted: bool) -> Scalar:

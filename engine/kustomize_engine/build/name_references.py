@@ -27,7 +27,7 @@ from kustomize_engine.yaml.nodes import (
     put,
     text_at,
 )
-from kustomize_engine.yaml.scalars import is_null, tag_of
+from kustomize_engine.yaml.scalars import is_null, is_yaml11_non_string, tag_of
 from kustomize_schemas.field_specs import FieldSpec
 
 Edits = dict[Path, tuple[str, Resource]]
@@ -184,7 +184,9 @@ class _Follower:
             return site
         if chosen.id.name != name:
             edits[site.path] = chosen.id.name, chosen
-        if site.has_namespace and chosen.id.namespace not in ("", namespace):
+        # Writing the same namespace again makes a number of one that spells it.
+        is_stale = chosen.id.namespace != namespace or is_yaml11_non_string(chosen.id.namespace)
+        if site.has_namespace and chosen.id.namespace and is_stale:
             edits[beside] = chosen.id.namespace, chosen
         return site._replace(chosen=chosen, own=own)
 

@@ -72,7 +72,11 @@ def _updated(old: Resource, new: Resource, step: Instruction) -> Resource:
                 node = node.without(key)
     needs_hash = old.marks.needs_hash and new.marks.needs_hash
     updated = old.changed(step, node, old.marks._replace(needs_hash=needs_hash))
-    names = (*fields_at(node, "data"), *updated.metadata_texts("labels"))
+    names = (
+        *fields_at(node, "data"),
+        *updated.metadata_texts("labels"),
+        *updated.metadata_texts("annotations"),
+    )
     return updated.doubted() if new.doubts or odd_keys(names) else updated
 
 

@@ -80,7 +80,11 @@ class _Maker:
             behavior=behavior if behavior in BEHAVIORS else "unspecified",
         )
         made = Resource(node, marks, step=self._step)
-        names = (*(pair.key.text for pair in pairs), *made.metadata_texts("labels"))
+        names = (
+            *(pair.key.text for pair in pairs),
+            *made.metadata_texts("labels"),
+            *made.metadata_texts("annotations"),
+        )
         return made.doubted() if odd_keys(names) else made
 
     def _text(self, text: str, span: Span) -> Scalar:
