@@ -269,3 +269,13 @@ def test_a_document_that_kustomize_skips_is_marked(sample, kustomize, project):
         "ignored-document"
     ]
     assert "shop" not in subprocess.check_output([kustomize, "build", made.root], text=True)
+
+
+@pytest.mark.parametrize("key", ["resources", "components"])
+@pytest.mark.parametrize("entry", ["", "''"])
+def test_an_empty_entry_is_called_empty(sample, key, entry):
+    (found,) = sample(f"=== kustomization.yaml\n{key}:\n  - {entry}\n").diagnostics()
+    assert (found.location.start.line, found.message) == (
+        1,
+        "This entry is empty. Write a path, or remove it",
+    )

@@ -71,3 +71,14 @@ def test_a_folded_script_keeps_its_lines(mend, lines):
 )
 def test_folding_that_does_no_harm(sample, lines):
     assert "folded-script" not in {found.code for found in sample(script(*lines)).diagnostics()}
+
+
+@pytest.mark.parametrize("quote", ["", '"'])
+def test_a_space_in_a_block_of_literals_is_removed(sample, mend, quote):
+    text = (
+        "=== kustomization.yaml\nconfigMapGenerator:\n  - name: a\n    literals:\n"
+        f"      - |-\n        note={quote}one\n        two \n        three{quote}\n"
+    )
+    assert only(sample(text), "escaped-multiline").location.start == (5, 11)
+    printed = mend(text, "escaped-multiline", as_intended=False)
+    assert "note: |-\n    one\n    two\n    three\n" in printed

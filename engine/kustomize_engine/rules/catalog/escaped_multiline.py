@@ -9,9 +9,10 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 
-from kustomize_engine.build.facts import Generated
+from kustomize_engine.build.facts import Generated, Pair
 from kustomize_engine.build.finish import is_local_config
 from kustomize_engine.build.layer import Layer
 from kustomize_engine.build.project import Project
@@ -27,6 +28,7 @@ from kustomize_engine.yaml.nodes import Scalar, fields_at
 from kustomize_engine.yaml.parse import Document
 from kustomize_engine.yaml.quoting import allows_block
 from kustomize_engine.yaml.scalar_text import span_within
+from kustomize_engine.yaml.spans import Span
 
 _PROJECT = """
 === kustomization.yaml
@@ -52,19 +54,21 @@ _HARMLESS = r"(?<![ \t\\])[ \t]++(?=\r?\n|\Z)|\r\n"
 _HARMLESS_IN_JSON = rf"{_HARMLESS}|\t"
 _INSTEAD = {"\r\n": "\n", "\t": "  "}
 
+_Locate = Callable[[int, int], Span]
+
 
 @RULE.on_document
 def check_document(document: Document, role: str) -> Iterator[Finding]:
     for node in printed_multiline(document, role):
         if node.style != '"':
-            yield from _findings(node, "this value")
+            yield from _findings(node, partial(span_within, node), "this value")
 
 
 @RULE.on_kustomization
 def check_annotations(kustomization: Kustomization, _: Workspace, __: Project) -> Iterator[Finding]:
     for key, node in strings_at(kustomization.spec, "commonAnnotations").items():
         if node.style != '"':
-            yield from _findings(node, f"'{key}'")
+            yield from _findings(node, partial(span_within, node), f"'{key}'")
 
 
 @RULE.on_layer
@@ -78,15 +82,28 @@ def _in_generated(made: Generated) -> list[Finding]:
     as_text = fields_at(made.resource.node, "data")
     return [
         finding
-        for key, value, field, entry in made.pairs
-        if key.text in as_text and (field == "files" or entry.style != '"')
+        for pair in made.pairs
+        if pair.key.text in as_text and (pair.field == "files" or pair.entry.style != '"')
         for finding in _findings(
-            value, f"'{key.text}' of {made.resource.label}", Related(entry.span, "Read here")
+            pair.value,
+            partial(_span_in_value, pair),
+            f"'{pair.key.text}' of {made.resource.label}",
+            Related(pair.entry.span, "Read here"),
         )
     ]
 
 
-def _findings(node: Scalar, subject: str, *related: Related) -> Iterator[Finding]:
+def _span_in_value(pair: Pair, start: int, end: int) -> Span:
+    """A literal's value is cut from its entry, and only that knows the block's indentation."""
+    if pair.field != "literals":
+        return span_within(pair.value, start, end)
+    after_key = len(pair.key.text) + 1
+    is_quoted = after_key + len(pair.value.text) < len(pair.entry.text)
+    offset = after_key + is_quoted
+    return span_within(pair.entry, offset + start, offset + end)
+
+
+def _findings(node: Scalar, locate: _Locate, subject: str, *related: Related) -> Iterator[Finding]:
     """One for each kind of character, at its first place."""
     text = node.text
     if "\n" not in text or allows_block(text):
@@ -95,15 +112,15 @@ def _findings(node: Scalar, subject: str, *related: Related) -> Iterator[Finding
     for at in block_obstacles(text):
         if text[at] != " " or text[at - 1 : at] != " ":
             places.setdefault(text[at] if text[at] in _NAMES else "", []).append(at)
-    fix = _fix(node)
+    fix = _fix(node, locate)
     for first, *others in places.values():
         more = f" There {'are' if others[1:] else 'is'} {len(others)} more like it."
         message = (
             f"This {_name(text[first])} makes kustomize print {subject} as one escaped string"
             f" instead of a block.{more * bool(others)}"
         )
-        also = (Related(span_within(node, at, at + 1), "And this") for at in others[:_MOST_RELATED])
-        place = span_within(node, first, first + 1)
+        also = (Related(locate(at, at + 1), "And this") for at in others[:_MOST_RELATED])
+        place = locate(first, first + 1)
         yield Finding(place, message.removesuffix("."), (*related, *also), fix)
 
 
@@ -114,7 +131,7 @@ def _name(character: str) -> str:
     return f"character (U+{ord(character):04X}, {name})"
 
 
-def _fix(node: Scalar) -> Fix | None:
+def _fix(node: Scalar, locate: _Locate) -> Fix | None:
     """Only where the text is then a block, and means the same to what reads it."""
     is_json = node.source.path.endswith(".json") and node.span.text == node.source.text
     if node.source.path.endswith((".md", ".tsv", ".patch", ".diff", ".bat", ".cmd")):
@@ -127,10 +144,10 @@ def _fix(node: Scalar) -> Fix | None:
 
     def edits() -> Iterator[Edit]:
         for match in harmless.finditer(node.text):
-            span = in_file(span_within(node, *match.span()))
+            span = in_file(locate(*match.span()))
             if span.text == match[0]:
                 yield Edit(span.locate(), instead(match))
 
-    if not allows_block(harmless.sub(instead, node.text)):
+    if not allows_block(harmless.sub(instead, node.text)) or not any(edits()):
         return None
     return Fix("Remove the white space that prevents a block", edits)

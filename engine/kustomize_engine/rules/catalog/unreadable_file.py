@@ -7,8 +7,12 @@ permission and one past the size limit are refused too.
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
+from kustomize_engine.build.layer import Layer
 from kustomize_engine.rules.failure_examples import varied
-from kustomize_engine.rules.rule import Rule, Severity
+from kustomize_engine.rules.rule import Finding, Rule, Scene, Severity
+from kustomize_engine.workspace.problems import Problem
 
 _PROJECT = """
 === kustomization.yaml
@@ -20,3 +24,10 @@ configMapGenerator:
 """
 
 RULE = Rule("unreadable-file", Severity.ERROR, *varied(_PROJECT, "pages", "pages/index.html"))
+
+
+@RULE.on_problem
+def explain(problem: Problem, layer: Layer, scene: Scene) -> Iterator[Finding]:
+    """An empty path leads to the kustomization's own directory, which nobody means."""
+    if problem.message.startswith("'' "):
+        yield Finding(problem.span, "This entry is empty. Write a path, or remove it")
