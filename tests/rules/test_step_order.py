@@ -179,3 +179,20 @@ def test_a_common_label_erases_the_difference_between_workloads(sample):
     files = beside("commonLabels: {app: shop}\n", "")
     files["other.yaml"] = files["web.yaml"].replace("web", "api")
     assert "each now selects the pods of both" in message(sample(files), "forced-selector")
+
+
+def test_a_listed_transformer_is_not_named_as_a_key(sample):
+    sample("""
+        === kustomization.yaml
+        configMapGenerator: [{name: settings}]
+        labels:
+          - pairs: {team: shop}
+        #                 ^^^^ overwritten-value a transformer of this kustomization
+        transformers: [labels.yaml]
+        === labels.yaml
+        apiVersion: builtin
+        kind: LabelTransformer
+        metadata: {name: labels}
+        labels: {team: web}
+        fieldSpecs: [{path: metadata/labels, create: true}]
+    """).check()

@@ -121,7 +121,8 @@ def _explained_problems(scene: Scene, *, excuse_components: bool) -> Iterator[Ve
             is_unknown = isinstance(problem, Unknown)
             severity = Severity.INFO if is_unknown else Severity.ERROR
             for finding in findings or [Finding(problem.span, problem.message, problem.related)]:
-                yield Verdict(problem.code, severity, finding, None if is_unknown else problem)
+                level = getattr(finding, "severity", None) or severity
+                yield Verdict(problem.code, level, finding, None if is_unknown else problem)
 
 
 @cache

@@ -99,7 +99,12 @@ def writer_of(node: Node | None) -> Instruction | None:
 
 
 def step_name(step: Step) -> str:
-    return _STEP_NAMES.get(step.whole.kind if isinstance(step, Instruction) else "", "a step")
+    if not isinstance(step, Instruction):
+        return "a step"
+    name = _STEP_NAMES.get(step.whole.kind, "a step")
+    is_listed = step.span.path != step.kustomization.spec.span.path
+    # A quoted name is a key of the kustomization, which a listed transformer does not use.
+    return "a transformer" if is_listed and name.startswith("'") else name
 
 
 def step_from(step: Instruction, layer: Layer) -> str:

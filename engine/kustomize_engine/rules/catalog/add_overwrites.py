@@ -62,7 +62,7 @@ def _judge(operation: Node, old: Node, new: Node, label: str) -> Verdicts:
     if path is None or text_at(operation, "op") != "add" or not lost or lost != before:
         return
     is_list = isinstance(old, Sequence)
-    if is_list and all(is_stand_in(text_at(item)) for item in items_at(old)):
+    if is_list and all(map(_is_stub, items_at(old))):
         return
     count = f"{len(lost)} {'item' if is_list else 'key'}{'s' * (len(lost) > 1)}"
     advice = "End the path with '/-' to append" if is_list else "End the path with the new key"
@@ -73,6 +73,13 @@ def _judge(operation: Node, old: Node, new: Node, label: str) -> Verdicts:
     else:
         # A map with one key is often a choice between alternatives, as a volume's source is.
         yield Finding(path.span, message, related, severity=Severity.INFO)
+
+
+def _is_stub(item: Node) -> bool:
+    """A placeholder, or a form with nothing filled in."""
+    if isinstance(item, Mapping):
+        return all(map(_is_stub, item.fields.values()))
+    return isinstance(item, Scalar) and (not item.text or is_stand_in(item.text))
 
 
 def _one_member(path: Scalar, value: Node | None, old: Node) -> Fix | None:

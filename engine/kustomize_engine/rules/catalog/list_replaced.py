@@ -7,16 +7,19 @@ Repeat all that should stay, use a JSON patch, or give the resource's schema und
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from collections.abc import Sequence as Items
 
 from kustomize_engine.build.field_path import spell
 from kustomize_engine.build.layer import Layer
 from kustomize_engine.build.strategic_merge import DIRECTIVE
+from kustomize_engine.build.transformers.images import split_image
 from kustomize_engine.rules.merge_places import Place, merge_places
 from kustomize_engine.rules.rule import Finding, Rule, Severity, Verdicts
 from kustomize_engine.rules.step_effects import plain
 from kustomize_engine.rules.suggest import listed
+from kustomize_engine.workspace.decode import records_at
 from kustomize_engine.workspace.problems import Related
 from kustomize_engine.yaml.nodes import Mapping, Node, Path, Scalar, find, items_at, text_at, walk
 
@@ -65,7 +68,7 @@ def check(layer: Layer) -> Verdicts:
             continue
         if lost := _lost_fields(old, new):
             yield _finding(place, f"an item loses {listed(lost)}", Severity.WARNING)
-        elif severity := _doubt(place, old, new):
+        elif (severity := _doubt(place, old, new)) and not _runs_another_program(place, layer):
             gone = [item for item in old if _identity(item) not in map(_identity, new)]
             names = [f"'{name}'" for name in map(_name, gone) if name]
             loss = listed(names) or f"{len(gone)} item{'s' * (len(gone) > 1)}"
@@ -146,6 +149,30 @@ def _doubt(place: Place, old: Items[Node], new: Items[Node]) -> Severity | None:
     return (
         Severity.INFO if is_additive or is_one_more or place.field in _SOMETIMES_EXTENDED else None
     )
+
+
+def _runs_another_program(place: Place, layer: Layer) -> bool:
+    """The old arguments are of no use to another command, or to an unrelated image."""
+    if place.path[-1] != "args":
+        return False
+    path = place.path[:-1]
+    patch = find(place.applied.patch, *path)
+    containers = items_at(place.resource.node, *path[:-1])
+    old = next((each for each in containers if find(each, "args") is place.old), None)
+    programs = {text_at(each, "command", 0).rpartition("/")[2] for each in (old, patch)}
+    if len(programs - {""}) == 2:
+        return True
+    was = split_image(text_at(old, "image")).name
+    now = split_image(text_at(patch, "image")).name or was
+    for entry in records_at(layer.kustomization.spec, "images"):
+        if text_at(entry, "name") == now:
+            now = text_at(entry, "newName") or now
+    # A name without a repository, such as `controller`, often just stands in for the real one.
+    return "/" in was and _words(was).isdisjoint(_words(now))
+
+
+def _words(image: str) -> set[str]:
+    return set(re.split(r"[-_.]", image.rpartition("/")[2]))
 
 
 def _identity(item: Node) -> object:

@@ -9,10 +9,12 @@ complete.
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator
+from dataclasses import replace
 
 from kustomize_engine.build.resource import Resource
 from kustomize_engine.rules.causes import Flaw, spell, traced
 from kustomize_engine.rules.rule import Finding, Rule, Scene, Severity
+from kustomize_engine.rules.scaffolds import is_unfilled
 from kustomize_engine.rules.validity import (
     is_whole,
     meant_field,
@@ -68,7 +70,10 @@ def required_by_schema(invalid: Invalid, found: list[Violation]) -> list[Finding
         # Scaffolding tools write samples like this, for the user to fill in.
         message = "An empty 'spec' counts as missing, and the CRD requires one"
         return [Finding(root.key_span("spec"), message, severity=Severity.INFO)]
-    return traced(invalid.resource, [_flaw(root, path) for path in paths], flaws_in)
+    findings = traced(invalid.resource, [_flaw(root, path) for path in paths], flaws_in)
+    if all(is_unfilled(invalid, path) for path in paths):
+        return [replace(finding, severity=Severity.INFO) for finding in findings]
+    return findings
 
 
 def _flaw(root: Mapping, path: Path) -> Flaw:

@@ -1,7 +1,8 @@
 """The `path` of a Flux Kustomization or an Argo CD Application does not exist.
 
 The path starts at the top of the repository. It is checked only where the source is this
-repository and follows its main branch.
+repository and follows its main branch. In documentation, a path of which no part exists is
+only an info, as it is likely one in the reader's repository.
 """
 
 from __future__ import annotations
@@ -19,6 +20,8 @@ from kustomize_engine.workspace.problems import Problem
 
 RULE = Rule("missing-source-path", Severity.ERROR, flux_example(path="./aps"), flux_example())
 
+_DOCUMENTATION = frozenset(("doc", "docs", "example", "examples", "sample", "samples"))
+
 
 @RULE.on_problem
 def with_suggestion(problem: Problem, layer: Layer, scene: Scene) -> Iterator[Finding]:
@@ -30,3 +33,9 @@ def with_suggestion(problem: Problem, layer: Layer, scene: Scene) -> Iterator[Fi
     if is_written and (meant := nearest(name, folders)):
         fix = Fix(f"Change to {meant}", lambda: [replace(problem.span, before + meant + after)])
         yield Finding(problem.span, f"{problem.message}. Did you mean '{meant}'?", fix=fix)
+    elif parent == scene.project.root and _is_documentation(problem.span.path, parent):
+        yield Finding(problem.span, problem.message, problem.related, severity=Severity.INFO)
+
+
+def _is_documentation(path: str, root: str) -> bool:
+    return not _DOCUMENTATION.isdisjoint(os.path.relpath(path, root).split(os.sep))

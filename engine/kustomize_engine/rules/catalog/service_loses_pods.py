@@ -46,6 +46,14 @@ RULE = Rule("service-loses-pods", Severity.WARNING, _PROJECT % "", _PROJECT % _F
 
 _SELECTOR = ("spec", "selector")
 _POD_LABELS = ("spec", "template", "metadata", "labels")
+# Controllers put these on pods, so no template has them.
+_SET_IN_CLUSTER = (
+    "statefulset.kubernetes.io/pod-name",
+    "apps.kubernetes.io/pod-index",
+    "controller-revision-hash",
+    "pod-template-hash",
+    "rollouts-pod-template-hash",
+)
 
 _Pairs = frozenset[tuple[str, str]]
 
@@ -95,7 +103,11 @@ def _pod_labels(workload: Resource) -> tuple[_Pairs, _Pairs]:
 
 
 def _selectors(service: Resource) -> tuple[_Pairs, _Pairs]:
-    return _pairs(service.first.node, _SELECTOR), _pairs(service.node, _SELECTOR)
+    first, last = (
+        frozenset(pair for pair in _pairs(node, _SELECTOR) if pair[0] not in _SET_IN_CLUSTER)
+        for node in (service.first.node, service.node)
+    )
+    return first, last
 
 
 def _judge(service: Resource, workload: Resource) -> Verdicts:

@@ -34,6 +34,8 @@ _COMMENT = re.compile(
 _REFERENCE = re.compile(r"(?<![$\\])\$(\{)?([A-Z_][A-Z0-9_]*)\b")
 _IS_SUBSTITUTION = re.compile(r"\$\([a-z][\w-]* [^)]*\)|`[a-z][^`]*`").fullmatch
 _HAS_BARE_VARIABLE = re.compile(r"(?:^|[/:@ ])\$[A-Z][A-Z_]+\b").search
+# Such a value is joined to other text, so one space at its end is part of it.
+_IS_JOINED = re.compile(r"(?i)(prefix|separator|delimiter|prompt)$").search
 _LONGEST_LINE = 2000
 
 
@@ -92,7 +94,7 @@ def _line(pair: Pair) -> Iterator[Finding]:
     if commented := "#" in value[1:] and not value.startswith("#") and _COMMENT(value):
         value, comment = commented.groups()
         faults.append("the comment becomes part of the value")
-    elif value != value.rstrip():
+    elif value != value.rstrip() and not _ends_in_joint(key, value):
         faults.append("the spaces at the end become part of the value")
     key, value = key.strip(), value.strip()
     if quoted := _QUOTED(value):
@@ -105,6 +107,11 @@ def _line(pair: Pair) -> Iterator[Finding]:
         needs_quotes = value != value.strip() or _COMMENT(value) or _QUOTED(value)
         fix = None if needs_quotes else Fix("Write it as KEY=value", lambda: [replace(span, line)])
         yield Finding(span, f"kustomize is no shell: {', and '.join(faults)}", fix=fix)
+
+
+def _ends_in_joint(key: str, value: str) -> bool:
+    """After a letter or a slash, as in a prefix of names or paths, the space is still a slip."""
+    return value.endswith((": ", ", ", "; ", "> ", "| ")) and bool(_IS_JOINED(key))
 
 
 def _literal(pair: Pair) -> Iterator[Finding]:

@@ -8,6 +8,7 @@ the object may well come from elsewhere.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from kustomize_engine.build.facts import Instruction
@@ -16,7 +17,7 @@ from kustomize_engine.rules.edits import add_key, spell_string
 from kustomize_engine.rules.left_behind import LeftBehind, left_behind
 from kustomize_engine.rules.name_reference_fix import name_reference_fix
 from kustomize_engine.rules.rule import Finding, Fix, Rule, Scene, Severity
-from kustomize_engine.yaml.nodes import Mapping
+from kustomize_engine.yaml.nodes import Mapping, find, items_at, text_at
 
 _PROJECT = """
 === kustomization.yaml
@@ -48,6 +49,9 @@ RULE = Rule(
     "stale-reference", Severity.WARNING, _PROJECT, _PROJECT.replace("=== objects", _CONFIGURED)
 )
 
+_IS_SERVICE_FLAG = re.compile(r"--?service([-_.]?name)?(=|$)", re.IGNORECASE).match
+_LOOKS_IN_CLUSTER = re.compile(r"-[\w.-]*(namespace|webhook|cert|kube)", re.IGNORECASE).match
+
 
 @RULE.on_build
 def check(scene: Scene) -> Iterator[Finding]:
@@ -57,10 +61,25 @@ def check(scene: Scene) -> Iterator[Finding]:
             continue
         if not scene.build.secrets.reveals(found.mention.node):
             why, fix = _cause(found, scene)
-            # A program's SERVICE_NAME is as often just what it calls itself.
-            is_mild = found.mention.hint == "service" and "env" in found.mention.path
-            severity = Severity.INFO if is_mild else None
+            severity = Severity.INFO if _may_be_a_label(found) else None
             yield Finding(found.span, f"{_what(found)}: {why}", found.related, fix, severity)
+
+
+def _may_be_a_label(found: LeftBehind) -> bool:
+    """A program's SERVICE_NAME or `--service-name` is as often just what it calls itself."""
+    holder, mention, _ = found
+    if mention.hint != "service":
+        return False
+    if "env" in mention.path:
+        return True
+    *path, at = mention.path
+    if not isinstance(at, int) or mention.namespace or "/" in mention.node.text:
+        return False
+    words = [text_at(word) for word in items_at(holder.node, *path)]
+    flag = words[at] if mention.start or not at else words[at - 1]
+    own_names = (holder.first.id.name, text_at(find(holder.node, *path[:-1]), "name"))
+    is_own = bool(_IS_SERVICE_FLAG(flag)) and mention.name in own_names
+    return is_own and not any(map(_LOOKS_IN_CLUSTER, words))
 
 
 def _is_copy_of_generated_name(found: LeftBehind) -> bool:

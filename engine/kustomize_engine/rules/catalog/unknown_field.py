@@ -11,6 +11,7 @@ from collections.abc import Iterator
 
 from kustomize_engine.rules.causes import did_you_mean, place_of_key, respelling, spell
 from kustomize_engine.rules.rule import Finding, Rule, Severity
+from kustomize_engine.rules.scaffolds import is_unfilled
 from kustomize_engine.rules.validity import meant_field, on_violations, pod_example
 from kustomize_engine.validation.survey import Invalid
 from kustomize_engine.validation.violations import Fault, Violation
@@ -41,6 +42,7 @@ def unknown_fields(invalid: Invalid, found: list[Violation]) -> Iterator[Finding
             place_of_key(root, violation.path),
             f"{invalid.resource.id.kind} has no field '{name}'{where}{advice}",
             fix=None if is_misplaced else respelling(parent.keys.get(name), meant),
+            severity=Severity.INFO if is_unfilled(invalid, violation.path) else None,
         )
 
 
