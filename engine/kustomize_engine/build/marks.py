@@ -43,6 +43,13 @@ class Marks(NamedTuple):
 UNMARKED = Marks()
 
 
+def with_permissions(marks: Marks, may_rename: bool, may_retype: bool) -> Marks:
+    """A patch's options are marks on it, which it leaves on its targets."""
+    allowed = {"allowNameChange": may_rename, "allowKindChange": may_retype}
+    added = [(_DOMAIN + name, "enabled") for name, is_set in allowed.items() if is_set]
+    return marks._replace(others=(*marks.others, *added))
+
+
 def spelled_out(node: Mapping, marks: Marks) -> Mapping:
     """The object with its marks among its annotations."""
     metadata = node.fields.get("metadata")

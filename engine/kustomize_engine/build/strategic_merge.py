@@ -10,6 +10,7 @@ from kustomize_engine.build.comment_schemas import comment_schema
 from kustomize_engine.build.keyed_lists import merge_keyed
 from kustomize_engine.build.manifests import is_empty
 from kustomize_engine.build.repeated_keys import RepeatedKey, hidden_value
+from kustomize_engine.build.stranded_comments import stranded_comment
 from kustomize_engine.build.writes import (
     STRING,
     adopted,
@@ -72,6 +73,7 @@ class Merger:
     def __init__(self, step: Step, openapi: OpenApi, *, reads_comments: bool = False) -> None:
         self._reads_comments = reads_comments
         self._step = step
+        self.strands_comment = False
         self._openapi = openapi
 
     def merge(
@@ -144,6 +146,8 @@ class Merger:
             elif later := hidden_value(old, key):
                 fields[key] = later
                 keys = {name: node for name, node in keys.items() if name != key}
+            if merged and merged is not value and stranded_comment(old, key, fields[key]):
+                self.strands_comment = True
         for key, change in changes.items():
             if patch and key not in old.fields:
                 merged = self.merge(None, change, self._field_schema(schema, key, old, patch))
@@ -194,7 +198,7 @@ def _in_style_of(old: Node, patch: Node, merged: Node) -> Node:
         return merged
     styled = patch if is_empty(old) and not isinstance(old, Scalar) else old
     flow = not isinstance(styled, Scalar) and styled.flow
-    if merged.flow == flow or is_empty(merged):
+    if merged.flow == flow:
         return merged
     if isinstance(merged, Mapping):
         return Mapping(merged.fields, merged.keys, flow, *merged.span, merged.write)

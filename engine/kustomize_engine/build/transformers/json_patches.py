@@ -32,8 +32,8 @@ def apply_json_patch(
     ]
 
     def change(resource: Resource) -> Resource | None:
-        raise_if_unprintable(resource)
         marks = resource.marks if is_legacy else resource.marks_with_present_id()
+        raise_if_unprintable(resource, marks)
         plain = _as_mapping(through_json(resource.node))
         node = spelled_out(plain, marks)
         for operation, part in operations:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from kustomize_engine.build.comment_schemas import has_comment_schemas
 from kustomize_engine.build.facts import Instruction, NoMatch
-from kustomize_engine.build.marks import spelled_out, taken_out
+from kustomize_engine.build.marks import spelled_out, taken_out, with_permissions
 from kustomize_engine.build.resource import Resource
 from kustomize_engine.build.run import Run
 from kustomize_engine.build.strategic_merge import Merger, directive_of, requoted
@@ -52,7 +52,7 @@ def merge_into(
         changes = as_strings(patch.node, "labels") if as_text else patch.node
         if as_text or may_rename or may_retype:
             changes = as_strings(changes, "annotations")
-        changes = spelled_out(changes, patch.marks)
+        changes = spelled_out(changes, with_permissions(patch.marks, may_rename, may_retype))
         changes = _without_identity(changes, may_rename, may_retype)
         is_recorded = may_rename or may_retype
         marks = resource.marks_with_present_id() if is_recorded else resource.marks
@@ -75,8 +75,8 @@ def merge_into(
         if as_text and "apiVersion" not in node.fields:
             node = node.set("apiVersion", overwrite(None, "", UNTYPED, step.span, step))
         patched = resource.changed(step, retied(resource.node, node), marks, patch.document)
-        has_odd_labels = patched is not resource and odd_keys(patch.metadata_texts("labels"))
-        return patched.doubted() if has_odd_labels else patched
+        may_not_print = merger.strands_comment or odd_keys(patch.metadata_texts("labels"))
+        return patched.doubted() if may_not_print and patched is not resource else patched
 
     run.apply(step, targets, merge, patch, openapi).patch = patch.node
     if as_text:
