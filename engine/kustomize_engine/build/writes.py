@@ -117,6 +117,17 @@ def set_metadata(node: Mapping, key: str, value: Node | None) -> Mapping:
     return node.set("metadata", metadata.set(key, value) if value else metadata.without(key))
 
 
+class IntoNull(Write):
+    """Pairs were put into a null, which stays a null to whatever prints or merges the object."""
+
+
+def as_patches_see(node: Mapping) -> Mapping:
+    annotations = fields_at(node, "metadata").get("annotations")
+    if annotations is None or not isinstance(annotations.write, IntoNull):
+        return node
+    return set_metadata(node, "annotations", annotations.write.replaced)
+
+
 def odd_keys(names: Iterable[str]) -> list[str]:
     """Those that are strings only in quotes."""
     return [name for name in names if name and resolve(name)[0] != STRING]

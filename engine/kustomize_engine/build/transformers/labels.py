@@ -16,6 +16,7 @@ from kustomize_engine.build.resource import Resource
 from kustomize_engine.build.run import Run
 from kustomize_engine.build.writes import (
     STRING,
+    IntoNull,
     is_blank,
     odd_keys,
     overwrite,
@@ -25,7 +26,7 @@ from kustomize_engine.build.writes import (
 )
 from kustomize_engine.workspace.decode import flag_at
 from kustomize_engine.workspace.problems import failure
-from kustomize_engine.yaml.nodes import Mapping, Node, Path, Scalar, Write, mapping
+from kustomize_engine.yaml.nodes import Mapping, Node, Path, Scalar, mapping
 from kustomize_schemas.field_specs import FieldSpec
 
 OWN_LABELS = FieldSpec("", "", "", "metadata/labels", True)
@@ -64,7 +65,7 @@ def with_pairs(resource: Resource, step: Instruction, pairs: Mapping, specs: Spe
             # A null takes pairs unseen. They show only where kustomize writes the map anew.
             if path != ("metadata", "annotations"):
                 return holder
-            holder = mapping({}, holder.span, Write(step, holder))
+            holder = mapping({}, holder.span, IntoNull(step, holder))
         if not isinstance(holder, Mapping):
             raise wrong_shape(holder, path, "a map", step)
         fields, is_own = dict(holder.fields), path[:-1] == ("metadata",)
