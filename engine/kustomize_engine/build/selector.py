@@ -13,7 +13,7 @@ from kustomize_engine.build.patterns import is_literal, searcher
 from kustomize_engine.build.resource import ResId, Resource
 from kustomize_engine.workspace.decode import scalar_at
 from kustomize_engine.workspace.problems import BuildError, failure
-from kustomize_engine.yaml.nodes import Mapping, Node, fields_at, text_at
+from kustomize_engine.yaml.nodes import Mapping, Node, fields_at, items_at, text_at
 
 LABEL_KEYS = ("labelSelector", "annotationSelector")
 
@@ -48,14 +48,21 @@ class Selector:
         return objects
 
     def patch_targets(self, objects: Objects) -> list[Resource]:
+        refuse_listed_labels(self._by_patch_id(with_listed_labels(objects)))
+        return self.fitting_a_patch(objects)
+
+    def fitting_a_patch(self, objects: Objects) -> list[Resource]:
         """A patch goes by the present type, and by the first or the present name and namespace."""
-        found = list(self.candidates(objects))
+        found = self._by_patch_id(list(self.candidates(objects)))
+        return list(filter(self.fits_labels, found)) if self.has_labels else found
+
+    def _by_patch_id(self, found: list[Resource]) -> list[Resource]:
         for at, matches in self._parts.items():
             if ResId._fields[at] in ("name", "namespace"):
                 found = [r for r in found if matches(r.key[at]) or matches(r.original_key[at])]
             else:
                 found = [resource for resource in found if matches(resource.id[at])]
-        return list(filter(self.fits_labels, found)) if self.has_labels else found
+        return found
 
     def fits_any_id(self, resource: Resource) -> bool:
         """A replacement goes by the present id or any recorded one, each as a whole."""
@@ -97,6 +104,24 @@ class Selector:
             return parse_selector(node.text)
         except ValueError as error:
             raise failure("invalid-selector", f"Invalid {key}: {error}", node.span) from None
+
+
+def with_listed_labels(objects: Objects) -> list[Resource]:
+    return list(filter(_odd_list_of_labels, objects.having(_odd_list_of_labels, True)))
+
+
+def refuse_listed_labels(resources: list[Resource]) -> None:
+    """Any selector reads a list as keys and values in turn, and crashes if one is left over."""
+    if resources:
+        labels = fields_at(resources[0].node, "metadata")["labels"]
+        message = "'labels' must be a map, and this is a list: remove the dashes"
+        raise failure("unexpected-shape", message, labels.span)
+
+
+def _odd_list_of_labels(resource: Resource) -> tuple[bool, ...]:
+    return resource.derived(
+        _odd_list_of_labels, lambda r: (True,) * (len(items_at(r.node, "metadata", "labels")) % 2)
+    )
 
 
 def _labels_of(resource: Resource) -> Iterable[tuple[str, str]]:

@@ -21,7 +21,12 @@ from kustomize_engine.build.marks import spelled_out
 from kustomize_engine.build.path_spelling import respelled
 from kustomize_engine.build.resource import ResId, Resource
 from kustomize_engine.build.run import Run
-from kustomize_engine.build.selector import Selector, wanted_id
+from kustomize_engine.build.selector import (
+    Selector,
+    refuse_listed_labels,
+    wanted_id,
+    with_listed_labels,
+)
 from kustomize_engine.build.transformers.field_copy import copy_to_field, overwrites
 from kustomize_engine.build.writes import STRING, is_blank, type_of
 from kustomize_engine.workspace.decode import (
@@ -228,6 +233,7 @@ def _targets(run: Run, step: Instruction, target: Mapping) -> list[Resource]:
         raise failure("invalid-replacement", "A target needs 'select'", target.span)
     selector = selector_for(select)
     selector.check_labels()
+    refuse_listed_labels(with_listed_labels(run.objects))
     selected = [
         resource
         for resource in selector.candidates(run.objects)

@@ -77,7 +77,7 @@ def _fitting(entry: Mapping, resources: list[Resource], fact: Applied | Targeted
         return [r for r in resources if selector.fits_any_id(r) and selector.fits_labels(r)]
     objects = Objects()
     objects.extend(resources)
-    return selector.patch_targets(objects)
+    return selector.fitting_a_patch(objects)
 
 
 def source_value(build: Build, read: Read, links: Links) -> Answer:
