@@ -48,11 +48,13 @@ def in_order(resources: Iterable[Resource], options: Mapping | None) -> list[Res
             first, last = (scalars_at(lists, key) for key in ("orderFirst", "orderLast"))
             ranks = _ranks([kind.text for kind in first], [kind.text for kind in last])
 
-    def place(resource: Resource) -> tuple[int, bool, tuple[str, str]]:
+    def place(resource: Resource) -> tuple[int, bool, list[int], tuple[str, str]]:
         kind = resource.id.kind
-        # The core Namespace leads the kinds of that name, where they have a rank of their own.
+        # Where that kind has a rank, core Namespaces lead it, with their versions backwards.
         leads = kind == "Namespace" and kind in ranks and not resource.id.group
-        return ranks.get(kind, 0), not leads, resource.derived(_spelled, _spelled)
+        spelled = resource.derived(_spelled, _spelled)
+        backwards = [-ord(letter) for letter in spelled[0]] if leads else []
+        return ranks.get(kind, 0), not leads, backwards, spelled
 
     return sorted(resources, key=place)
 

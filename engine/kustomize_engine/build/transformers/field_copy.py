@@ -12,6 +12,7 @@ from kustomize_engine.build.repeated_keys import repeated_key_in
 from kustomize_engine.build.resource import Resource
 from kustomize_engine.build.target_path import DeadEndError, Matches, embedded_root
 from kustomize_engine.build.writes import (
+    STRING,
     UNTYPED,
     adopted,
     in_place_of,
@@ -34,6 +35,7 @@ from kustomize_engine.yaml.nodes import (
     sequence,
     text_at,
 )
+from kustomize_engine.yaml.resolve import resolve
 from kustomize_engine.yaml.restyle import encode
 from kustomize_engine.yaml.scalars import is_null
 from kustomize_engine.yaml.spans import LocatedError
@@ -154,7 +156,14 @@ def _new_value(
         parts[start : start + (index >= 0)] = [text]
         text = delimiter.text.join(parts)
     write = Write(step, replaced, value)
-    return in_place_of(old, Scalar(text, old.style, type_of(old), *value.span, write))
+    return in_place_of(old, Scalar(text, old.style, _type_for(old, text), *value.span, write))
+
+
+def _type_for(old: Scalar, text: str) -> str:
+    """A number or bool that a patch put between quotes shows its type once the text belies it."""
+    is_patched = old.style and old.write and old.write.step.kind == "patch"
+    hidden = resolve(old.text)[0] if is_patched and old.span.text == old.text else STRING
+    return type_of(old) if hidden in (STRING, resolve(text)[0]) else hidden
 
 
 def _into_string(
