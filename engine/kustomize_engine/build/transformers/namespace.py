@@ -50,12 +50,13 @@ class Mover:
     def moved(self, resource: Resource) -> Mapping:
         node = resource.node
         if resource.scope != CLUSTER:
-            node = visit(node, _OWN_NAMESPACE, self._set, self.step, Scalar)
+            node = visit(node, _OWN_NAMESPACE, self._create, self.step, Scalar)
         if resource.id.kind in BINDINGS and self.subjects != "none":
             node = self._with_subjects(node)
         for spec in specs_for(resource.id, self.specs):
             if self._applies(spec, resource):
-                node = visit(node, spec, self._set, self.step, Scalar)
+                setter = self._create if spec.create else self._set
+                node = visit(node, spec, setter, self.step, Scalar)
         return retied(resource.node, node)
 
     def _applies(self, spec: FieldSpec, resource: Resource) -> bool:
@@ -64,6 +65,13 @@ class Mover:
         if spec.path == "subjects/namespace":
             return spec.kind not in BINDINGS
         return spec.path != _OWN_NAMESPACE.path
+
+    def _create(self, node: Node, path: Path) -> Node:
+        """A field spec that may create takes a null that is spelled out for a value."""
+        if not (self.unset_only and is_null(node) and text_at(node)):
+            return self._set(node, path)
+        is_own = path == ("metadata", "namespace")
+        return node if is_own else overwrite(node, text_at(node), STRING, node.span, self.step)
 
     def _set(self, node: Node | None, path: Path) -> Node:
         if not isinstance(node, Scalar | None):
