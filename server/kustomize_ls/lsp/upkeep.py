@@ -89,7 +89,8 @@ class Upkeep:
             gc.freeze()
         elif self._collected != revision or gc.get_count()[0] >= _MANY_OBJECTS // 10:
             is_bulk_load = gc.get_count()[0] >= 3 * _MANY_OBJECTS
-            if is_bulk_load or _seconds_to_collect() >= _SLOW_COLLECTION_SECONDS:
+            # Garbage can make one collection slow. Only the survivors can make the next one so.
+            if is_bulk_load or (_collects_slowly() and _collects_slowly()):
                 gc.freeze()
         self._collected = revision
 
@@ -102,8 +103,8 @@ def _follow(followers: list[Callable[[], None]]) -> None:
             logger.exception("Following a change failed")
 
 
-def _seconds_to_collect() -> float:
+def _collects_slowly() -> bool:
     """Timed, as counting with `gc.get_objects` breaks a tuple that another thread is building."""
     started = time.thread_time()
     gc.collect()
-    return time.thread_time() - started
+    return time.thread_time() - started >= _SLOW_COLLECTION_SECONDS
