@@ -11,6 +11,7 @@ from kustomize_engine.build.marks import spelled_out
 from kustomize_engine.build.objects import Objects
 from kustomize_engine.build.patterns import is_literal, searcher
 from kustomize_engine.build.resource import ResId, Resource
+from kustomize_engine.build.writes import list_for_a_map
 from kustomize_engine.workspace.decode import scalar_at
 from kustomize_engine.workspace.problems import BuildError, failure
 from kustomize_engine.yaml.nodes import Mapping, Node, fields_at, items_at, text_at
@@ -113,9 +114,7 @@ def with_listed_labels(objects: Objects) -> list[Resource]:
 def refuse_listed_labels(resources: list[Resource]) -> None:
     """Any selector reads a list as keys and values in turn, and crashes if one is left over."""
     if resources:
-        labels = fields_at(resources[0].node, "metadata")["labels"]
-        message = "'labels' must be a map, and this is a list: remove the dashes"
-        raise failure("unexpected-shape", message, labels.span)
+        raise list_for_a_map("labels", fields_at(resources[0].node, "metadata")["labels"])
 
 
 def _odd_list_of_labels(resource: Resource) -> tuple[bool, ...]:

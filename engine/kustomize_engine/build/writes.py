@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 
 from kustomize_engine.build.repeated_keys import hidden_value, with_one, without_repeats
-from kustomize_engine.workspace.problems import failure
+from kustomize_engine.workspace.problems import BuildError, failure
 from kustomize_engine.yaml.json_text import BareKey
 from kustomize_engine.yaml.nodes import (
     PLAIN,
@@ -159,12 +159,16 @@ def as_strings(node: Mapping, field: str) -> Mapping:
     return set_metadata(node, field, rewritten)
 
 
+def list_for_a_map(field: str, node: Node) -> BuildError:
+    message = f"'{field}' must be a map, and this is a list: remove the dashes"
+    return failure("unexpected-shape", message, node.span)
+
+
 def _paired_up(node: Sequence, field: str) -> Mapping:
     """kustomize takes the items of a list for keys and values in turn."""
     keys, values = list(map(text_at, node.items[::2])), node.items[1::2]
     if len(keys) > len(values) or not all(keys):
-        message = f"'{field}' must be a map, and this is a list: remove the dashes"
-        raise failure("unexpected-shape", message, node.span)
+        raise list_for_a_map(field, node)
     return mapping(dict(zip(keys, values, strict=True)), node.span)
 
 
