@@ -6,10 +6,10 @@ from collections.abc import Callable
 
 from kustomize_engine.build.field_path import index_of
 from kustomize_engine.build.growth import check_depth, check_size, measure
+from kustomize_engine.build.json_comparison import why_test_fails
 from kustomize_engine.build.json_values import through_json
 from kustomize_engine.build.writes import adopted
 from kustomize_engine.workspace.problems import failure
-from kustomize_engine.yaml.json_text import to_json
 from kustomize_engine.yaml.nodes import (
     PLAIN,
     Mapping,
@@ -50,8 +50,8 @@ def apply_operation(root: Mapping, operation: Mapping, step: Step) -> Mapping:
     value = through_json(operation.fields.get("value", null), read=yaml11_value_of)
     if name == "test":
         found = _get(root, pointer) if pointer.text else root
-        if to_json(found or null) != to_json(value):
-            message = f"The test fails: '{pointer.text}' has another value"
+        if reason := why_test_fails(found or null, value, operation.source):
+            message = f"The test fails: '{pointer.text}' {reason}"
             raise failure("patch-test-fails", message, operation.span)
         return root
     if name == "replace" and not pointer.text and isinstance(value, Mapping):

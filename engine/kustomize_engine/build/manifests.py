@@ -8,6 +8,7 @@ from kustomize_engine.build.json_values import through_json
 from kustomize_engine.build.marks import taken_out
 from kustomize_engine.build.repeated_keys import with_first_values
 from kustomize_engine.build.resource import Resource, id_of
+from kustomize_engine.build.writes import is_blank
 from kustomize_engine.workspace.files import Workspace, documents
 from kustomize_engine.workspace.memo import memoised
 from kustomize_engine.workspace.problems import Problem, syntax_problem
@@ -53,7 +54,7 @@ def identity_problem(node: Node) -> Problem | None:
         message = f"Expected a Kubernetes object with 'kind' and 'metadata.name', but found {shape}"
         return Problem("invalid-resource", message, node.span)
     identity = id_of(node)
-    if not identity.kind or is_null(node.fields["kind"]):
+    if not identity.kind or is_blank(node.fields["kind"]):
         first = "kind" if "kind" in node.fields else next(iter(node.fields), "")
         message = "This object has no 'kind'"
         return Problem("invalid-resource", message, node.key_span(first), (), node)

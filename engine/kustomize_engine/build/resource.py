@@ -6,9 +6,9 @@ from collections.abc import Callable, Hashable, Iterator
 from typing import Any, NamedTuple, TypeVar
 
 from kustomize_engine.build.marks import UNMARKED, Former, Marks
+from kustomize_engine.build.writes import is_blank
 from kustomize_engine.yaml.nodes import Mapping, Node, Scalar, Step, fields_at, find, text_at, walk
 from kustomize_engine.yaml.parse import Document
-from kustomize_engine.yaml.scalars import is_null
 from kustomize_engine.yaml.spans import Span
 from kustomize_schemas.merge_schema import BUILTIN, OpenApi
 
@@ -50,8 +50,8 @@ def id_of(node: Node) -> ResId:
     return ResId(
         *split_api_version(text_at(node, "apiVersion")),
         text_at(node, "kind"),
-        "" if is_null(name) else text_at(name),
-        "" if is_null(namespace) else text_at(namespace),
+        "" if is_blank(name) else text_at(name),
+        "" if is_blank(namespace) else text_at(namespace),
     )
 
 

@@ -95,8 +95,11 @@ class Matches:
         return node
 
     def _in_null(self, node: Node, rest: tuple[str, ...], path: Path) -> Node:
+        """A null takes new fields and items, and stays a null."""
         if self.creates and rest[0] != "*":
-            self.lost += 1
+            inner = Matches(self.step, self.creates)
+            inner._match(self._blank(rest), rest, path)
+            self.lost += len(inner.paths) + inner.lost
         elif index_of(rest[0]) is not None:
             raise DeadEndError(describe_dead_end(Reached(node, path, rest)))
         return self._miss(node, rest, path)

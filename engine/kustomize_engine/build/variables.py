@@ -16,7 +16,7 @@ from kustomize_engine.build.path_spelling import respelled
 from kustomize_engine.build.resource import ResId, Resource
 from kustomize_engine.build.run import Run
 from kustomize_engine.build.selector import wanted_id
-from kustomize_engine.build.writes import STRING, UNTYPED, in_place_of, retied, type_of
+from kustomize_engine.build.writes import STRING, UNTYPED, Tied, in_place_of, type_of, with_ties
 from kustomize_engine.workspace.decode import records_at, scalar_at
 from kustomize_engine.workspace.problems import BuildError, Problem, Related, failure
 from kustomize_engine.yaml.nodes import (
@@ -116,8 +116,20 @@ def resolve_variables(run: Run, step: Instruction) -> None:
     specs = run.layer.config.sections["varReference"]
 
     def fill(resource: Resource) -> Resource:
-        node = _visit_strings(resource, specs, lambda text: _filled(text, values, step), step)
-        return resource.changed(step, retied(resource.node, node))
+        latest: dict[object, Tied] = {}
+
+        def filled(node: Scalar) -> Scalar:
+            """A value that is tied to others is filled in again at each of their places."""
+            new = _filled(
+                latest.get(node.tie, node) if isinstance(node, Tied) else node, values, step
+            )
+            if isinstance(new, Tied) and new is not node:
+                latest[new.tie] = new
+            return new
+
+        return resource.changed(
+            step, with_ties(_visit_strings(resource, specs, filled, step), latest)
+        )
 
     key = (_is_affected, run.layer.config)
     affected = [r for r in run.objects if r.derived(key, lambda r: _is_affected(r, specs, step))]
@@ -181,7 +193,10 @@ def _filled(node: Scalar, values: dict[str, Value], step: Step) -> Scalar:
     if used and VARIABLE.fullmatch(node.text):
         text, tag = used[0].alone, used[0].tag
     if text == node.text and type_of(node) == tag:
-        return Scalar(text, "|", tag, *node.span, node.write) if _changes_in_print(node) else node
+        is_same = not _changes_in_print(node)
+        return (
+            node if is_same else in_place_of(node, Scalar(text, "|", tag, *node.span, node.write))
+        )
     old: Node = node
     for value in used[1:]:  # Each leaves a trace, so that a Secret among them stays hidden.
         old = written(old, Write(step, old, value.node))

@@ -212,9 +212,12 @@ def retied(before: Mapping, after: Mapping) -> Mapping:
         for _, old, new in differences(before, after)
         if isinstance(new, Tied) and isinstance(old, Tied) and new.tie is old.tie
     }
-    if not latest:
-        return after
-    result = _with_ties(after, latest)
+    return with_ties(after, latest)
+
+
+def with_ties(root: Mapping, latest: dict[object, Tied]) -> Mapping:
+    """Put the latest value of each tie in all its places."""
+    result = _with_ties(root, latest) if latest else root
     assert isinstance(result, Mapping)
     return result
 

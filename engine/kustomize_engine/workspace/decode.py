@@ -11,9 +11,10 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from kustomize_engine.workspace.problems import Problem, syntax_problem
+from kustomize_engine.yaml.emit import through_json
 from kustomize_engine.yaml.floats import float32_text
 from kustomize_engine.yaml.nodes import Mapping, Node, Scalar, Sequence, find, mapping
-from kustomize_engine.yaml.scalars import is_null, yaml11_value_of
+from kustomize_engine.yaml.scalars import UnprintableError, is_null, yaml11_value_of
 from kustomize_engine.yaml.spans import LocatedError
 from kustomize_schemas.kustomization import Field
 
@@ -104,7 +105,6 @@ class Decoder:
         fields: dict[str, Node] = {}
         keys: dict[str, Scalar] = {}
         coerces = self._coerces
-        # Of two spellings of one key, kustomize keeps the one that sorts last.
         for spelled in sorted(node.fields):
             key = node.keys.get(spelled) or Scalar(spelled, "", "", *node.fields[spelled].span)
             name = schema.canonical(spelled)
@@ -115,7 +115,9 @@ class Decoder:
             is_id = name in _ID_KEYS and "group" in schema.fields
             self._coerces = coerces and not is_id and name not in self.uncoerced
             if value := self.decode(node.fields[spelled], schema.fields[name], f"'{name}'"):
-                fields[name] = value
+                fields[name] = _over(fields.get(name), value)
+            elif not isinstance(fields.get(name), Scalar):
+                fields.pop(name, None)
         self._coerces = coerces
         return node.with_fields(fields, keys)
 
@@ -128,7 +130,7 @@ class Decoder:
 
     def _scalar(self, node: Scalar, schema: Field) -> Scalar | None:
         try:
-            value = self.value_of(node)
+            value = _passed_on(self.value_of(node), node)
         except LocatedError as error:
             self.problems.append(syntax_problem(error))
             return node
@@ -146,6 +148,24 @@ class Decoder:
             message += ": put the value in quotes"
         detail = WrongType(node, schema, self._parent)
         self.problems.append(Problem("wrong-config-type", message, node.span, (), detail))
+
+
+def _passed_on(value: object, node: Scalar) -> object:
+    """kustomize prints configuration for its builtins, which not every character survives."""
+    try:
+        return through_json(value) if isinstance(value, str) else value
+    except UnprintableError as error:
+        raise LocatedError(str(error), node.span) from None
+
+
+def _over(earlier: Node | None, later: Node) -> Node:
+    """Of two spellings of one key, kustomize reads the one that sorts last into the other."""
+    if isinstance(earlier, Mapping) and isinstance(later, Mapping):
+        fields = {key: _over(earlier.fields.get(key), v) for key, v in later.fields.items()}
+        return later.with_fields(earlier.fields | fields, earlier.keys | later.keys)
+    if isinstance(earlier, Sequence) and isinstance(later, Sequence):
+        return later.with_items([_over(find(earlier, at), v) for at, v in enumerate(later.items)])
+    return later
 
 
 def with_yaml11_keys(node: Mapping) -> Mapping:

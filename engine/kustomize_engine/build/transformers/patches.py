@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -37,6 +38,11 @@ from kustomize_engine.yaml.parse import (
     reads_alike_in_yaml11,
 )
 from kustomize_engine.yaml.spans import Source, Span
+
+_STRING_OR_SPACE = re.compile(r'"(?:[^"\\]|\\.)*+"|\s+')
+_NOT_IN_YAML = re.compile(
+    r'"(?:[^\\]|\\.)*?(?:\\/|\\u[dD][89a-fA-F]|[\x7f-\x9f\ufffe\uffff])'
+).match
 
 
 def apply_patch(run: Run, entry: Mapping) -> None:
@@ -147,9 +153,18 @@ def _as_json(source: Source, document: Document | None) -> Document | None:
     """JSON has escapes that go-yaml lacks, such as `\\/`. Such a patch is spelled anew."""
     if document and document.error:
         with suppress(ValueError, RecursionError):
-            text = json.dumps(json.loads(source.text), ensure_ascii=False)
+            json.loads(source.text)
+            text = _STRING_OR_SPACE.sub(_for_yaml, source.text)
             return parse_embedded(Scalar(text, "", "", source, 0, len(source.text)))[0]
     return document
+
+
+def _for_yaml(token: re.Match[str]) -> str:
+    """A string with such escapes keeps some, as a `test` tells it from one without."""
+    if not _NOT_IN_YAML(token[0]):
+        return token[0].strip()
+    text = json.loads(token[0]).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return '"' + "".join(f"\\U{ord(character):08x}" for character in text) + '"'
 
 
 def _check_json(source: Source) -> None:

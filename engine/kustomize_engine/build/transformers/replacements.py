@@ -48,6 +48,7 @@ from kustomize_engine.yaml.nodes import (
     find,
     text_at,
 )
+from kustomize_engine.yaml.resolve import NULLS
 from kustomize_schemas.kustomization import REPLACEMENT
 
 DEFAULT_PATH = "metadata.name"
@@ -231,6 +232,10 @@ def _targets(run: Run, step: Instruction, target: Mapping) -> list[Resource]:
     select = mapping_at(target, "select")
     if select is None:
         raise failure("invalid-replacement", "A target needs 'select'", target.span)
+    for entry in records_at(target, "reject"):
+        if not entry.fields and entry.span.text in NULLS:
+            message = "This item of 'reject' is empty, and kustomize crashes on that: remove it"
+            raise failure("invalid-replacement", message, entry.span)
     selector = selector_for(select)
     selector.check_labels()
     refuse_listed_labels(with_listed_labels(run.objects))
