@@ -155,6 +155,6 @@ def test_the_input_on_which_kustomize_never_finishes(sample):
 
 def test_a_hash_that_cannot_be_reproduced_is_refused(sample):
     marked = "{name: t, annotations: {internal.config.kubernetes.io/needsHashSuffix: enabled}}"
-    patch = "patches: [{patch: '{kind: Thing, metadata: {name: t}, a: 1}'}]"
-    project = listing(sample, f"{{kind: Thing, metadata: {marked}}}", patch)
+    merges = "a: &a {x: 1}, b: &b {<<: *a}, c: {<<: *b}"
+    project = listing(sample, f"{{kind: Thing, metadata: {marked}, {merges}}}")
     assert failure(project) == ("not-evaluated", "r.yaml", "t")

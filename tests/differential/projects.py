@@ -3,7 +3,6 @@
 import itertools
 import json
 import posixpath
-import re
 
 from hypothesis import strategies
 
@@ -12,8 +11,6 @@ from tests.differential.instructions import MAPS, TEXTS, exact_selector, field_s
 from tests.differential.objects import an_object
 from tests.differential.saving import as_saved
 from tests.differential.values import NAMES, NAMESPACES, Dice
-
-_COPIES_ANNOTATIONS = re.compile(r"(fieldPath|from)\W+metadata(.annotations)?(?![./\w])").search
 
 
 def project_from(random):
@@ -283,10 +280,6 @@ class _Layer:
         self.spec |= dice.maybe(
             0.1, buildMetadata=dice.some(lambda: dice.one(*asked)), sortOptions=order
         )
-        # A known difference: kustomize lists transformers unasked, which shows in such a copy.
-        texts = (*self.files.values(), dice.dump(self.spec))
-        if "buildMetadata" in self.spec and any(map(_COPIES_ANNOTATIONS, texts)):
-            self.add("buildMetadata", "transformerAnnotations")
 
 
 def _key(found):

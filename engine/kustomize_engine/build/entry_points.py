@@ -72,9 +72,8 @@ class EntryPoint:
 
 
 def top_context(kustomization: Kustomization, options: Options) -> Context:
-    asked = [entry.text for entry in scalars_at(kustomization.spec, "buildMetadata")]
-    provenance = Provenance(lists_transformers="transformerAnnotations" in asked)
-    return Context(options, provenance=provenance if asked else None)
+    is_asked = scalars_at(kustomization.spec, "buildMetadata")
+    return Context(options, provenance=Provenance() if is_asked else None)
 
 
 @memoised

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
 
-from kustomize_engine.build.facts import Instruction, Loaded, Reference
+from kustomize_engine.build.facts import Loaded, Reference
 from kustomize_engine.build.layer import Inclusion, Layer
 from kustomize_engine.build.manifests import identity_problem
 from kustomize_engine.build.name_references import follow_references
@@ -24,7 +24,7 @@ from kustomize_engine.build.transformers.labels import OWN_LABELS, add_pairs
 from kustomize_engine.build.variables import resolve_variables
 from kustomize_engine.build.writes import as_strings, odd_keys, set_metadata
 from kustomize_engine.workspace.decode import mapping_at, scalars_at
-from kustomize_engine.workspace.files import Workspace, start_of
+from kustomize_engine.workspace.files import Workspace
 from kustomize_engine.workspace.problems import BuildError, Problem, failure
 from kustomize_engine.yaml.nodes import (
     Node,
@@ -112,20 +112,20 @@ def finish(workspace: Workspace, top: Layer, then: Callable[[Run], None] | None 
     place = next(iter(spec.keys.values()), Scalar("", "", "", *spec.span))
     run.layer.inclusions.append(Inclusion(place, "resource", top, top.resources))
     run.add(top.resources, place.span, before_hashes=True)
-    # These steps outlive edits to the kustomization, so that their results do too.
-    steps = run.reuse((finish, top.kustomization.path), lambda: _final_steps(run))
-    add_hashes(run, steps["hash"])
-    references = follow_references(run, steps["name-reference"], Scopes(top, run.objects))
-    resolve_variables(run, steps["variables"])
+    add_hashes(run, run.lasting_step("hash"))
+    references = follow_references(
+        run, run.lasting_step("name-reference"), Scopes(top, run.objects)
+    )
+    resolve_variables(run, run.lasting_step("variables"))
     if run.options.as_intended:
-        _mend_stale_names(run, top, references, steps["cleanup"])
+        _mend_stale_names(run, top, references, run.lasting_step("cleanup"))
     asked = {entry.text: entry for entry in scalars_at(spec, "buildMetadata")}
     if entry := asked.get("managedByLabel", place if run.options.adds_managed_by else None):
         pairs = mapping({MANAGED_BY[0]: string(MANAGED_BY[1], entry.span)}, entry.span)
         add_pairs(run, run.step("labels", entry), pairs, (OWN_LABELS,))
     options = {"originAnnotations": ORIGIN, "transformerAnnotations": TRANSFORMATIONS}
     dropped = tuple(key for option, key in options.items() if option not in asked)
-    step = steps["cleanup"]
+    step = run.lasting_step("cleanup")
     run.apply(step, run.objects, lambda resource: _cleaned(resource, dropped, step), dropped)
     if then:
         then(run)
@@ -136,12 +136,6 @@ def finish(workspace: Workspace, top: Layer, then: Callable[[Run], None] | None 
             resources = in_order(resources, order)
     run.layer.resources = tuple(resources)
     return Build(top, run.layer, resources, references)
-
-
-def _final_steps(run: Run) -> dict[str, Instruction]:
-    entry = mapping({}, start_of(run.kustomization.path))
-    kinds = ("hash", "name-reference", "variables", "cleanup")
-    return {kind: Instruction(kind, entry.span, entry, run.kustomization) for kind in kinds}
 
 
 def _mend_stale_names(run: Run, top: Layer, references: list[Reference], step: Step) -> None:

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from decimal import Decimal
 
 from kustomize_engine.workspace.decode import with_yaml11_keys
+from kustomize_engine.yaml.json_text import go_json
 from kustomize_engine.yaml.nodes import PLAIN, Mapping, Node, Scalar, Sequence
 from kustomize_engine.yaml.resolve import resolve
 from kustomize_engine.yaml.scalars import is_yaml11_non_string, value_of
@@ -64,7 +65,7 @@ def _respelled(node: Scalar, value: object, all_quoted: bool) -> Scalar:
         text, style, tag = str(value).lower(), PLAIN, "!!bool"
     else:
         assert isinstance(value, int | float)
-        text = str(value) if all_quoted and isinstance(value, int) else go_float(float(value), 6)
+        text = go_json(value) if all_quoted else go_float(float(value), 6)
         style, tag = PLAIN, "!!int" if text.lstrip("-").isdecimal() else "!!float"
     is_typed = node.tag == tag or (not node.tag and node.write is None)
     if is_typed and text == node.text and style == node.style:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from kustomize_engine.build.json_values import through_json
 from kustomize_engine.build.marks import taken_out
 from kustomize_engine.build.repeated_keys import with_first_values
-from kustomize_engine.build.resource import Resource, id_of
+from kustomize_engine.build.resource import Given, Resource, id_of
 from kustomize_engine.build.writes import is_blank
 from kustomize_engine.workspace.files import Workspace, documents
 from kustomize_engine.workspace.memo import memoised
@@ -102,7 +102,9 @@ class _Reader:
         assert isinstance(node, Mapping)
         items = node.fields.get("items") if id_of(node).kind.endswith("List") else None
         if items is None:
-            self.found.append((depth, Resource(*taken_out(node), document=self._document)))
+            bare, marks = taken_out(node)
+            given = Given(node, from_json=bool(depth)) if depth or bare is not node else None
+            self.found.append((depth, Resource(bare, marks, document=self._document, given=given)))
         elif isinstance(items, Sequence):
             if self._document.may_not_render:
                 to_json(node)

@@ -43,18 +43,14 @@ class Marks(NamedTuple):
 UNMARKED = Marks()
 
 
-def with_permissions(marks: Marks, may_rename: bool, may_retype: bool) -> Marks:
+def permissions(may_rename: bool, may_retype: bool) -> Marks:
     """A patch's options are marks on it, which it leaves on its targets."""
     allowed = {"allowNameChange": may_rename, "allowKindChange": may_retype}
-    added = [(_DOMAIN + name, "enabled") for name, is_set in allowed.items() if is_set]
-    return marks._replace(others=(*marks.others, *added))
+    return Marks(others=tuple((_DOMAIN + name, "enabled") for name in allowed if allowed[name]))
 
 
-def spelled_out(node: Mapping, marks: Marks) -> Mapping:
-    """The object with its marks among its annotations."""
-    metadata = node.fields.get("metadata")
-    if marks == UNMARKED or not isinstance(metadata, Mapping):
-        return node
+def texts_of(marks: Marks) -> dict[str, str]:
+    """The annotations that hold them."""
     values = (
         *(",".join(former[part] for former in marks.former) for part in range(3)),
         ",".join(marks.prefixes),
@@ -64,8 +60,16 @@ def spelled_out(node: Mapping, marks: Marks) -> Mapping:
         "true" if marks.from_helm else "",
     )
     texts = {_DOMAIN + name: value for name, value in zip(_READ, values, strict=True) if value}
+    return dict(marks.others) | texts
+
+
+def spelled_out(node: Mapping, marks: Marks) -> Mapping:
+    """The object with its marks among its annotations."""
+    metadata = node.fields.get("metadata")
+    if marks == UNMARKED or not isinstance(metadata, Mapping):
+        return node
     span = metadata.key_span("name")
-    added = {key: string(text, span) for key, text in (*texts.items(), *marks.others)}
+    added = {key: string(text, span) for key, text in texts_of(marks).items()}
     annotations = metadata.fields.get("annotations")
     if items_at(annotations):  # A mistake that must stay in sight.
         return node
@@ -105,12 +109,14 @@ def _read(annotations: dict[str, Node]) -> Marks:
     def parts(name: str) -> tuple[str, ...]:
         return tuple(text(name).split(",")) if text(name) else ()
 
+    needs_hash = text("needsHashSuffix") == "enabled"
+    unread = _OTHER_KEYS if needs_hash else (*_OTHER_KEYS, _DOMAIN + "needsHashSuffix")
     return Marks(
         tuple(map(Former, *map(parts, _FORMER))),
         parts("prefixes"),
         parts("suffixes"),
-        text("needsHashSuffix") == "enabled",
+        needs_hash,
         text("generatorBehavior"),
         text("helm-generated") == "true",
-        tuple((key, text_at(annotations[key])) for key in _OTHER_KEYS if key in annotations),
+        tuple((key, text_at(annotations[key])) for key in unread if key in annotations),
     )

@@ -40,7 +40,6 @@ class Provenance(NamedTuple):
     path: str = ""
     repo: str = ""
     ref: str = ""
-    lists_transformers: bool = False
 
 
 class Clone(NamedTuple):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import posixpath
+import sys
 import textwrap
 
 from kustomize_engine.build.options import Provenance
@@ -12,7 +13,7 @@ from kustomize_engine.build.writes import STRING, as_strings, set_metadata
 from kustomize_engine.external.address import git_address
 from kustomize_engine.workspace.decode import mapping_at
 from kustomize_engine.yaml.emit import render
-from kustomize_engine.yaml.nodes import Scalar, Step, Write, mapping, string, text_at
+from kustomize_engine.yaml.nodes import Scalar, Step, Write, find, mapping, string, text_at
 from kustomize_engine.yaml.parse import parse
 from kustomize_engine.yaml.spans import Span
 
@@ -68,28 +69,35 @@ def plugin_origin(config: Resource) -> str:
 def with_origin(run: Run, resource: Resource, origin: str, *, force: bool = False) -> Resource:
     if not origin or (not force and text_at(resource.node, "metadata", "annotations", ORIGIN)):
         return resource
-    step = run.step("provenance", run.kustomization.spec, resource.span)
+    step = run.lasting_step("provenance")
     return run.reuse(
         (resource, origin), lambda: _annotated(resource, ORIGIN, origin, step, rewrites=not force)
     )
 
 
 def note_transformer(run: Run, origin: str) -> None:
-    """kustomize lists a transformer on every object, whether it changed that or not."""
-    provenance = run.layer.context.provenance
-    if not origin or provenance is None:
+    """kustomize lists a transformer on every object, whether it changed that or not.
+
+    It does so for any `buildMetadata`, and drops the list at the end unless that was asked for.
+    """
+    if not origin or run.layer.context.provenance is None:
         return
+    step = run.lasting_step("provenance")
+    item = "- " + textwrap.indent(origin, "  ")[2:]
+
+    def noted(resource: Resource) -> Resource:
+        annotations = find(resource.node, "metadata", "annotations")
+        if not text_at(annotations, ORIGIN):
+            return _annotated(resource, ORIGIN, origin, step)
+        # Most objects have the same list, which grows long.
+        listed = sys.intern(text_at(annotations, TRANSFORMATIONS) + item)
+        return _annotated(resource, TRANSFORMATIONS, listed, step)
+
+    earlier, results = run.workspace.tables((step, origin))
     for resource in list(run.objects):
-        noted = with_origin(run, resource, origin)
-        step = run.step("provenance", run.kustomization.spec, resource.span)
-        if noted is resource and provenance.lists_transformers:
-            listed = text_at(resource.node, "metadata", "annotations", TRANSFORMATIONS)
-            item = "- " + textwrap.indent(origin, "  ")[2:]
-            noted = _annotated(resource, TRANSFORMATIONS, listed + item, step)
-        elif noted is resource:
-            noted = resource.changed(step, as_strings(resource.node, "annotations"))
-        if noted is not resource:
-            run.objects.replace(resource, noted)
+        with run:
+            results[resource] = earlier.get(resource) or noted(resource)
+            run.objects.replace(resource, results[resource])
 
 
 def _annotated(

@@ -5,9 +5,19 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterator
 from typing import Any, NamedTuple, TypeVar
 
-from kustomize_engine.build.marks import UNMARKED, Former, Marks
+from kustomize_engine.build.marks import UNMARKED, Former, Marks, texts_of
 from kustomize_engine.build.writes import is_blank
-from kustomize_engine.yaml.nodes import Mapping, Node, Scalar, Step, fields_at, find, text_at, walk
+from kustomize_engine.yaml.nodes import (
+    Mapping,
+    Node,
+    Path,
+    Scalar,
+    Step,
+    fields_at,
+    find,
+    text_at,
+    walk,
+)
 from kustomize_engine.yaml.parse import Document
 from kustomize_engine.yaml.spans import Span
 from kustomize_schemas.merge_schema import BUILTIN, OpenApi
@@ -55,6 +65,19 @@ def id_of(node: Node) -> ResId:
     )
 
 
+class Given(NamedTuple):
+    """What a version was made from, beside the one before it, for a replay of its history.
+
+    That is a patch, a generated object or a copied value, at `path` in `holder`. Without a holder,
+    it is the object as it was read, with its marks.
+    """
+
+    node: Node
+    holder: Resource | None = None
+    path: Path = ()
+    from_json: bool = False
+
+
 class Resource:
     """Immutable. A step that changes it makes a new version, which points at this one.
 
@@ -67,6 +90,7 @@ class Resource:
         "_derived",
         "document",
         "doubts",
+        "given",
         "id",
         "key",
         "marks",
@@ -86,7 +110,9 @@ class Resource:
         step: Step | None = None,
         previous: Resource | None = None,
         openapi: OpenApi = BUILTIN,
+        given: Given | None = None,
     ) -> None:
+        self.given = given
         self.node = node
         self.marks = marks
         self.step = step
@@ -167,6 +193,9 @@ class Resource:
         values = fields_at(self.node, "metadata", field)
         return {key: node.text if isinstance(node, Scalar) else "" for key, node in values.items()}
 
+    def annotations_with_marks(self) -> dict[str, str]:
+        return self.metadata_texts("annotations") | texts_of(self.marks)
+
     def marks_with_present_id(self) -> Marks:
         former = Former(self.id.name, self.scope, self.id.kind)
         return self.marks._replace(former=(*self.marks.former, former))
@@ -176,14 +205,32 @@ class Resource:
         step: Step,
         node: Mapping,
         marks: Marks | None = None,
+        given: Given | None = None,
         document: Document | None = None,
     ) -> Resource:
-        """The next version, or this one if nothing differs. `document` gave the new content."""
+        """The next version, or this one if nothing differs and nothing was given.
+
+        `document` gave the new content.
+        """
         marks = self.marks if marks is None else marks
-        if node is self.node and marks == self.marks:
+        if node is self.node and marks == self.marks and given is None:
             return self
         return Resource(
-            node, marks, document=document, step=step, previous=self, openapi=self.openapi
+            node,
+            marks,
+            document=document,
+            step=step,
+            previous=self,
+            openapi=self.openapi,
+            given=given,
+        )
+
+    @property
+    def is_idle(self) -> bool:
+        """Whether a patch made this version and changed nothing. It still leaves traces."""
+        before = self.previous
+        return bool(
+            self.given and before and (self.node, self.marks) == (before.node, before.marks)
         )
 
     def doubted(self) -> Resource:

@@ -13,7 +13,7 @@ from kustomize_engine.build.objects import Objects
 from kustomize_engine.build.options import MAX_OBJECTS, Context
 from kustomize_engine.build.resource import Resource
 from kustomize_engine.workspace.decode import Decoder
-from kustomize_engine.workspace.files import Workspace
+from kustomize_engine.workspace.files import Workspace, start_of
 from kustomize_engine.workspace.kustomization import Kustomization
 from kustomize_engine.workspace.problems import (
     BuildError,
@@ -106,6 +106,15 @@ class Run:
             lambda: Instruction(kind, span or entry.span, entry, self.kustomization, parent),
         )
 
+    def lasting_step(self, kind: str) -> Instruction:
+        """One that no text asks for. It outlives edits, so that its results do too."""
+
+        def make() -> Instruction:
+            entry = mapping({}, start_of(self.kustomization.path))
+            return Instruction(kind, entry.span, entry, self.kustomization)
+
+        return self.reuse((Instruction, kind, self.kustomization.path), make)
+
     def decode(
         self,
         node: Node,
@@ -188,7 +197,8 @@ class Run:
                     break
             elif outcome.after is not resource:
                 self.objects.replace(resource, outcome.after)
-                applied.changes.append(outcome)
+                if not (outcome.after and outcome.after.is_idle):
+                    applied.changes.append(outcome)
         return applied
 
 

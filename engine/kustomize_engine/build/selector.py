@@ -7,7 +7,6 @@ from contextlib import suppress
 from functools import cached_property
 
 from kustomize_engine.build.label_selector import Requirement, parse_selector
-from kustomize_engine.build.marks import spelled_out
 from kustomize_engine.build.objects import Objects
 from kustomize_engine.build.patterns import is_literal, searcher
 from kustomize_engine.build.resource import ResId, Resource
@@ -132,5 +131,4 @@ def _kinds_of(resource: Resource) -> list[str]:
 
 
 def _annotations(resource: Resource) -> dict[str, str]:
-    nodes = fields_at(spelled_out(resource.node, resource.marks), "metadata", "annotations")
-    return {key: text_at(node) for key, node in nodes.items()}
+    return resource.annotations_with_marks()

@@ -113,7 +113,7 @@ class Merger:
         new = adopted(patch, self._step, replaced)
         if isinstance(new, Mapping):
             return self._merge_fields(new, new, schema)
-        if isinstance(new, Sequence) and _is_keyed(schema):
+        if isinstance(new, Sequence) and is_keyed(schema):
             assert schema is not None
             return merge_keyed(new, new, schema, self.merge)
         return new
@@ -173,7 +173,7 @@ class Merger:
     def _merge_list(
         self, old: Sequence, patch: Sequence | None, schema: MergeSchema | None
     ) -> Node | None:
-        if not _is_keyed(schema):
+        if not is_keyed(schema):
             return old if patch is None or patch is old else adopted(patch, self._step, old)
         assert schema is not None
         directive = directive_of(patch)
@@ -205,7 +205,7 @@ def _in_style_of(old: Node, patch: Node, merged: Node) -> Node:
     return Sequence(merged.items, flow, *merged.span, merged.write)
 
 
-def _is_keyed(schema: MergeSchema | None) -> bool:
+def is_keyed(schema: MergeSchema | None) -> bool:
     return schema is not None and "merge" in schema.strategy.split(",")
 
 

@@ -19,6 +19,7 @@ from kustomize_engine.build.selector import wanted_id
 from kustomize_engine.build.writes import STRING, UNTYPED, Tied, in_place_of, type_of, with_ties
 from kustomize_engine.workspace.decode import records_at, scalar_at
 from kustomize_engine.workspace.problems import BuildError, Problem, Related, failure
+from kustomize_engine.yaml.json_text import BareKey
 from kustomize_engine.yaml.nodes import (
     PLAIN,
     Mapping,
@@ -232,6 +233,10 @@ def _visit_strings(
         if isinstance(node, Scalar):
             return changed(node)
         if isinstance(node, Mapping):
+            for name, key in node.keys.items():
+                if name in node.fields and not isinstance(key, BareKey) and not _is_string(key):
+                    message = "kustomize fills in vars here, and needs this key quoted for that"
+                    raise failure("unexpected-shape", message, key.span)
             fields = {key: changed(value) for key, value in node.fields.items()}
             return node if fields == node.fields else node.with_fields(fields)
         for at, item in enumerate(node.items):

@@ -124,7 +124,7 @@ class Builder:
             else:
                 value = self._node(event, depth, flow, name == MERGE)
             fields[name] = value
-        start = self._start(opening)
+        start = start_of(opening, self.source.text)
         node = Mapping(fields, keys, flow, source, start, self._end(event, value, flow))
         if start in self._originals:
             self._originals[start] = node, depth
@@ -149,7 +149,7 @@ class Builder:
                 raise LocatedError(_QUESTION_MARK_IN_FLOW, self._span(event))
             items.append(self._node(event, depth, flow, merging))
         end = self._end(event, items[-1] if items else None, flow)
-        return Sequence(items, flow, self.source, self._start(opening), end)
+        return Sequence(items, flow, self.source, start_of(opening, self.source.text), end)
 
     def _key(self, event: Event, depth: int, flow: bool) -> Scalar:
         key = self._node(event, depth, flow)
@@ -169,10 +169,9 @@ class Builder:
         self.duplicates.append((earlier, later))
 
     def _scalar(self, event: Event, flow: bool) -> Scalar:
-        text, style, tag = event.value, event.style or PLAIN, ""
-        start, end = self._start(event), event.end_mark.index
-        if event.tag and event.tag != "!":
-            tag = WrittenTag(event.tag.replace("tag:yaml.org,2002:", "!!", 1))
+        text, style, tag = event.value, event.style or PLAIN, written_tag(event)
+        start, end = start_of(event, self.source.text), event.end_mark.index
+        if tag:
             self.may_not_render = True
         if style in ("|", ">"):
             end = self._block_end(text, start, end)
@@ -210,13 +209,6 @@ class Builder:
                 end = _skip(_NEXT_LINE, text, end)
         return end
 
-    def _start(self, event: Event) -> int:
-        """An anchor or a tag is no part of a value's span, so that edits leave it alone."""
-        start: int = event.start_mark.index
-        if event.anchor or event.tag:
-            return min(_skip(_PROPERTIES, self.source.text, start), int(event.end_mark.index))
-        return start
-
     def _end(self, closing: Event, last: Node | None, flow: bool) -> int:
         end: int = closing.end_mark.index
         # A lone pair in a list, as in `[a: b]`, is in flow style but has no bracket.
@@ -226,6 +218,20 @@ class Builder:
 
     def _span(self, event: Event) -> Span:
         return Span(self.source, event.start_mark.index, event.end_mark.index)
+
+
+def start_of(event: Event, text: str) -> int:
+    """An anchor or a tag is no part of a value's span, so that edits leave it alone."""
+    start: int = event.start_mark.index
+    if event.anchor or event.tag:
+        return min(_skip(_PROPERTIES, text, start), int(event.end_mark.index))
+    return start
+
+
+def written_tag(event: Event) -> str:
+    if not event.tag or event.tag == "!":
+        return ""
+    return WrittenTag(event.tag.replace("tag:yaml.org,2002:", "!!", 1))
 
 
 def _skip(pattern: re.Pattern[str], text: str, at: int) -> int:

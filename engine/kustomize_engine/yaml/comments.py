@@ -55,11 +55,11 @@ _Places = dict[tuple[type, int] | None, Notes]
 def _notes_in(source: Source) -> tuple[_Places, int]:
     """In a string, the comments above a leading `---` belong to the document."""
     if isinstance(source, EmbeddedSource) and _IS_PREAMBLE(source.host.text, 0, source.base):
-        return _read(source.host.text[: source.base] + source.text), source.base
-    return _read(source.text), 0
+        return notes_by_place(source.host.text[: source.base] + source.text), source.base
+    return notes_by_place(source.text), 0
 
 
-def _read(text: str) -> _Places:
+def notes_by_place(text: str) -> _Places:
     if ("#" not in text and "!" not in text) or any(found.error for found in parse("", text)):
         return {}
     try:

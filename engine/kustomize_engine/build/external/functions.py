@@ -251,5 +251,7 @@ def _transformed(old: Resource | None, new: Resource, step: Instruction) -> Reso
         return Resource(node, marks, document=new.document, step=step)
     result = grafted(old.node, node, lambda replaced: (step.span, Write(step, replaced)))
     assert isinstance(result, Mapping)
-    changed = old.changed(step, result, marks._replace(others=old.marks.others), new.document)
+    changed = old.changed(
+        step, result, marks._replace(others=old.marks.others), document=new.document
+    )
     return old.successor(step) if changed is old else changed

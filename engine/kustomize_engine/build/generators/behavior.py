@@ -5,9 +5,10 @@ from __future__ import annotations
 from kustomize_engine.build.facts import Applied, Change, Instruction, NoMatch
 from kustomize_engine.build.provenance import ORIGIN
 from kustomize_engine.build.repeated_keys import without_repeats
-from kustomize_engine.build.resource import Resource
+from kustomize_engine.build.resource import Given, Resource
 from kustomize_engine.build.run import Run
 from kustomize_engine.build.writes import (
+    STRING,
     UNTYPED,
     as_string,
     as_strings,
@@ -19,7 +20,17 @@ from kustomize_engine.build.writes import (
 )
 from kustomize_engine.workspace.decode import mapping_at, scalar_at
 from kustomize_engine.workspace.problems import Problem, Related
-from kustomize_engine.yaml.nodes import Mapping, Node, Write, fields_at, find, string, written
+from kustomize_engine.yaml.nodes import (
+    PLAIN,
+    Mapping,
+    Node,
+    Scalar,
+    Write,
+    fields_at,
+    find,
+    string,
+    written,
+)
 from kustomize_engine.yaml.scalars import is_null, is_yaml11_non_string
 
 _UPDATES = ("merge", "replace")
@@ -71,7 +82,9 @@ def _updated(old: Resource, new: Resource, step: Instruction) -> Resource:
             else:
                 node = node.without(key)
     needs_hash = old.marks.needs_hash and new.marks.needs_hash
-    updated = old.changed(step, node, old.marks._replace(needs_hash=needs_hash))
+    updated = old.changed(
+        step, node, old.marks._replace(needs_hash=needs_hash), Given(new.node, new)
+    )
     names = (
         *fields_at(node, "data"),
         *updated.metadata_texts("labels"),
@@ -83,9 +96,13 @@ def _updated(old: Resource, new: Resource, step: Instruction) -> Resource:
 def _inherited(old: Resource, new: Resource, key: str, step: Instruction) -> Node | None:
     """The old name or namespace, in the quotes that the generator gave its own."""
     kept = scalar_at(old.node, "metadata", key) if getattr(old.id, key) else None
-    if kept is None or not is_yaml11_non_string(kept.text):
+    own = scalar_at(new.node, "metadata", key)
+    if kept and is_yaml11_non_string(kept.text):
+        return overwrite(own, kept.text, UNTYPED, kept.span, step)
+    style = own.style if own else PLAIN
+    if kept is None or kept.style == style:
         return kept
-    return overwrite(find(new.node, "metadata", key), kept.text, UNTYPED, kept.span, step)
+    return Scalar(kept.text, style, STRING, *kept.span, kept.write)
 
 
 def _as_text(value: Node) -> Node:

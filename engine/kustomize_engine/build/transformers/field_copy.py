@@ -9,7 +9,7 @@ from kustomize_engine.build.growth import check_depth, check_size, measure
 from kustomize_engine.build.marks import spelled_out, taken_out
 from kustomize_engine.build.path_spelling import respelled
 from kustomize_engine.build.repeated_keys import repeated_key_in
-from kustomize_engine.build.resource import Resource
+from kustomize_engine.build.resource import Given, Resource
 from kustomize_engine.build.target_path import DeadEndError, Matches, embedded_root
 from kustomize_engine.build.writes import (
     STRING,
@@ -44,13 +44,13 @@ _TOO_SMALL_TO_MATTER = 4096
 
 
 def copy_to_field(
-    step: Instruction, resource: Resource, value: Node, own: Path | None, as_intended: bool
+    step: Instruction, resource: Resource, given: Given, own: Path | None, as_intended: bool
 ) -> Copied | Problem:
     """`step` is a field-path step, whose parent has the options.
 
     `own` is where the value lies in this very object. Each write then sees the earlier ones.
     """
-    path = step.entry
+    path, value = step.entry, given.node
     assert isinstance(path, Scalar) and step.parent
     options = mapping_at(step.parent.entry, "options")
     creates = value if flag_at(options, "create") else None
@@ -61,7 +61,13 @@ def copy_to_field(
         if in_string := _into_string(root, segments, value, Matches(step, creates)):
             node, holder_path, inner = in_string
             return Copied(
-                step, None, value, resource, _next(resource, step, node), [holder_path], inner
+                step,
+                None,
+                value,
+                resource,
+                _next(resource, step, node, given),
+                [holder_path],
+                inner,
             )
         matches = Matches(step, creates, has_comments=resource.has_comments)
         node = matches.find(root, segments)
@@ -83,7 +89,7 @@ def copy_to_field(
         return Problem("unresolved-field-path", message, path.span, related, detail)
     except BuildError as error:
         return error.problem
-    after = _next(resource, step, node)
+    after = _next(resource, step, node, given)
     if after is not resource and not all(_prints(node, found) for found in matches.paths):
         after.doubted()
     return Copied(step, None, value, resource, after, matches.paths, is_lost=bool(matches.lost))
@@ -111,9 +117,11 @@ def _has_lost_its_type(resource: Resource, path: Path) -> bool:
     return False
 
 
-def _next(resource: Resource, step: Instruction, node: Node) -> Resource:
+def _next(resource: Resource, step: Instruction, node: Node, given: Given) -> Resource:
     assert isinstance(node, Mapping)
-    return resource.changed(step, *taken_out(node, resource.node))
+    node, marks = taken_out(node, resource.node)
+    is_same = node is resource.node and marks == resource.marks
+    return resource if is_same else resource.changed(step, node, marks, given)
 
 
 def _check_growth(root: Node, paths: list[Path], value: Node, step: Instruction) -> None:

@@ -8,7 +8,6 @@ from kustomize_engine.build.facts import Instruction
 from kustomize_engine.build.resource import Resource
 from kustomize_engine.build.run import Run
 from kustomize_engine.build.writes import UNTYPED, overwrite, set_metadata
-from kustomize_engine.workspace.decode import scalars_at
 from kustomize_engine.workspace.problems import BuildError, Unknown
 from kustomize_engine.yaml.json_text import go_json, to_data
 from kustomize_engine.yaml.nodes import Mapping, Node, Sequence, find, text_at
@@ -19,33 +18,29 @@ _HASHED = {"ConfigMap": (("data",), "binaryData"), "Secret": (("data", "type"), 
 
 
 def add_hashes(run: Run, step: Instruction) -> None:
-    # Any `buildMetadata` puts annotations on each object while kustomize builds.
-    is_annotated = bool(scalars_at(run.kustomization.spec, "buildMetadata"))
-
     def rename(resource: Resource) -> Resource:
         old = find(resource.node, "metadata", "name") or resource.node
-        suffix = content_hash(resource, is_annotated=is_annotated)
+        suffix = content_hash(resource)
         name = overwrite(old, f"{resource.id.name}-{suffix}", UNTYPED, old.span, step)
         node = set_metadata(resource.node, "name", name)
         return resource.changed(step, node, resource.marks_with_present_id())
 
     selected = [resource for resource in run.objects if resource.marks.needs_hash]
-    run.apply(step, selected, rename, is_annotated)
+    run.apply(step, selected, rename)
 
 
-def content_hash(resource: Resource, *, is_annotated: bool = False) -> str:
+def content_hash(resource: Resource) -> str:
     is_data = resource.id.kind in _HASHED
-    text = _data_as_json(resource) if is_data else _whole_as_json(resource, is_annotated)
+    text = _data_as_json(resource) if is_data else _whole_as_json(resource)
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:10].translate(_NO_WORDS)
 
 
-def _whole_as_json(resource: Resource, is_annotated: bool) -> str:
-    from kustomize_engine.build.transformers.parse_tree import UnknownTracesError, tree_as_json
+def _whole_as_json(resource: Resource) -> str:
+    from kustomize_engine.build.parse_trees.replay import tree_of
+    from kustomize_engine.build.parse_trees.tree import UnknownTracesError
 
     try:
-        if is_annotated:
-            raise UnknownTracesError("'buildMetadata'")
-        return tree_as_json(resource)
+        return tree_of(resource).json()
     except UnknownTracesError as error:
         message = f"kustomize's hash of a {resource.id.kind} cannot be reproduced after {error}"
         raise BuildError(Unknown("not-evaluated", message, resource.span)) from None

@@ -7,7 +7,7 @@ from kustomize_engine.build.json_patch import PointerError, apply_operation
 from kustomize_engine.build.json_values import through_json
 from kustomize_engine.build.marks import UNMARKED, Marks, spelled_out, taken_out
 from kustomize_engine.build.printable import raise_if_unprintable
-from kustomize_engine.build.resource import Resource
+from kustomize_engine.build.resource import Given, Resource
 from kustomize_engine.build.run import Run
 from kustomize_engine.build.writes import as_patches_see, as_strings
 from kustomize_engine.workspace.problems import Related, failure
@@ -46,12 +46,13 @@ def apply_json_patch(
                 related = Related(resource.span, "The object")
                 span = error.pointer.span
                 raise failure("unresolved-pointer", message, span, related, detail=detail) from None
+        given = Given(node)
         node, added = taken_out(node, plain)
         node = as_strings(node, "annotations")
         if added != UNMARKED:
             # The marks from before are put back over whatever the patch did to them.
             marks = Marks._make(old or new for old, new in zip(marks, added, strict=True))
-        return resource.changed(step, node, marks)
+        return resource.changed(step, node, marks, given)
 
     run.apply(step, targets, change, patch).patch = patch
 

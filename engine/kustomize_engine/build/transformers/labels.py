@@ -17,12 +17,14 @@ from kustomize_engine.build.run import Run
 from kustomize_engine.build.writes import (
     STRING,
     IntoNull,
+    Tied,
     is_blank,
     odd_keys,
     overwrite,
     retied,
     tied,
     with_bare_keys,
+    with_ties,
 )
 from kustomize_engine.workspace.decode import flag_at
 from kustomize_engine.workspace.problems import failure
@@ -58,7 +60,8 @@ def add_pairs(run: Run, step: Instruction, pairs: Node | None, specs: Specs) -> 
 
 def with_pairs(resource: Resource, step: Instruction, pairs: Mapping, specs: Specs) -> Resource:
     specs = tuple(specs_for(resource.id, specs))
-    added: dict[str, Scalar] = {}
+    added: dict[str, Tied] = {}
+    styles: dict[str, str] = {}
 
     def put(holder: Node, path: Path) -> Node:
         if is_blank(holder):
@@ -75,6 +78,7 @@ def with_pairs(resource: Resource, step: Instruction, pairs: Mapping, specs: Spe
             if key not in fields and (len(specs) > 1 or not is_own):
                 new = added.setdefault(key, tied(new, object()))
             fields[key] = new
+            styles[key] = new.style if key in holder.fields else styles.get(key) or new.style
         extended = holder.with_fields(fields, {**pairs.keys, **holder.keys})
         return with_bare_keys(extended, pairs.fields.keys() - holder.fields.keys())
 
@@ -85,5 +89,11 @@ def with_pairs(resource: Resource, step: Instruction, pairs: Mapping, specs: Spe
         node = visit(node, spec, put, step, Mapping)
     if sees_marks:
         node = taken_out(node, resource.node)[0]
-    changed = resource.changed(step, retied(resource.node, node))
+    # The added values are one node with those that overwrote others, and take their quotes.
+    restyled = {
+        new.tie: tied(Scalar(new.text, styles[key], STRING, *new.span, new.write), new.tie)
+        for key, new in added.items()
+        if styles[key] != new.style
+    }
+    changed = resource.changed(step, with_ties(retied(resource.node, node), restyled))
     return changed.doubted() if changed is not resource and odd_keys(pairs.fields) else changed

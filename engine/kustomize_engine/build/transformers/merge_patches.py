@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from kustomize_engine.build.comment_schemas import has_comment_schemas
 from kustomize_engine.build.facts import Instruction, NoMatch
-from kustomize_engine.build.marks import spelled_out, taken_out, with_permissions
-from kustomize_engine.build.resource import Resource
+from kustomize_engine.build.marks import permissions, spelled_out, taken_out
+from kustomize_engine.build.resource import Given, Resource
 from kustomize_engine.build.run import Run
 from kustomize_engine.build.strategic_merge import Merger, directive_of, requoted
 from kustomize_engine.build.writes import (
@@ -48,17 +48,20 @@ def merge_into(
     openapi = run.layer.context.openapi
     may_rename = flag_at(step.entry, "options", "allowNameChange")
     may_retype = flag_at(step.entry, "options", "allowKindChange")
+    written = patch.given.node if patch.given else patch.node
+    assert isinstance(written, Mapping)
+    given = Given(written, patch)
 
     def merge(resource: Resource) -> Resource | None:
-        changes = as_strings(patch.node, "labels") if as_text else patch.node
+        changes = as_strings(written, "labels") if as_text else written
         if as_text or may_rename or may_retype:
             changes = as_strings(changes, "annotations")
-        changes = spelled_out(changes, with_permissions(patch.marks, may_rename, may_retype))
+        changes = spelled_out(changes, permissions(may_rename, may_retype))
         changes = _without_identity(changes, may_rename, may_retype)
         is_recorded = may_rename or may_retype
         marks = resource.marks_with_present_id() if is_recorded else resource.marks
         if directive_of(changes) == "replace":
-            return resource.changed(step, resource.node, marks)
+            return resource.changed(step, resource.node, marks, given)
         # An object of an unknown kind merges as the kind that the patch gives.
         kinds = (resource.id.kind, patch.id.kind)
         own, borrowed = (openapi.schema_for(resource.id.api_version, kind) for kind in kinds)
@@ -76,9 +79,9 @@ def merge_into(
             node = set_metadata(node, "name", _renamed(resource, name, step))
         if as_text and "apiVersion" not in node.fields:
             node = node.set("apiVersion", overwrite(None, "", UNTYPED, step.span, step))
-        patched = resource.changed(step, retied(resource.node, node), marks, patch.document)
+        patched = resource.changed(step, retied(resource.node, node), marks, given, patch.document)
         may_not_print = merger.strands_comment or odd_keys(patch.metadata_texts("labels"))
-        return patched.doubted() if may_not_print and patched is not resource else patched
+        return patched.doubted() if may_not_print else patched
 
     run.apply(step, targets, merge, patch, openapi).patch = patch.node
     if as_text:

@@ -19,7 +19,7 @@ from kustomize_engine.build.loader import read_node
 from kustomize_engine.build.manifests import is_empty
 from kustomize_engine.build.marks import spelled_out
 from kustomize_engine.build.path_spelling import respelled
-from kustomize_engine.build.resource import ResId, Resource
+from kustomize_engine.build.resource import Given, ResId, Resource
 from kustomize_engine.build.run import Run
 from kustomize_engine.build.selector import (
     Selector,
@@ -94,9 +94,10 @@ def _replace(run: Run, entry: Mapping) -> None:
         run.record(read)
     elif source:
         return
-    value = _Value(read.value if read else run.reuse((_literal, step), lambda: _literal(step)))
-    if read and read.value is read.node:
-        value.holder, value.path = read.resource, read.path
+    if read:
+        value = _Value(Given(read.value, read.resource, read.path), read.value is read.node)
+    else:
+        value = _Value(Given(run.reuse((_literal, step), lambda: _literal(step))), False)
     for target in targets:
         with run:
             _copy_to_target(run, step, target, read, value)
@@ -176,22 +177,23 @@ def _part_of(node: Node, options: Mapping | None, step: Instruction) -> Node:
 class _Value:
     """kustomize holds on to the source's field itself, so later targets see writes to it.
 
-    `holder` is the object that has the value at `path`, for as long as one does.
+    `is_held` says that the field is still a part of its object.
     """
 
-    node: Node
-    holder: Resource | None = None
-    path: Path = ()
+    given: Given
+    is_held: bool
+
+    def path_in(self, resource: Resource) -> Path | None:
+        return self.given.path if self.is_held and resource is self.given.holder else None
 
     def follow(self, copied: Copied) -> None:
-        if copied.before is not self.holder:
+        if (path := self.path_in(copied.before)) is None:
             return
-        if overwrites(copied.paths, self.path):
-            self.holder = None
+        if overwrites(copied.paths, path):
+            self.is_held = False
         elif copied.after is not copied.before:
-            self.holder = copied.after
             root = spelled_out(copied.after.node, copied.after.marks)
-            self.node = find(root, *self.path) or self.node
+            self.given = Given(find(root, *path) or self.given.node, copied.after, path)
 
 
 def _copy_to_target(
@@ -211,8 +213,7 @@ def _copy_to_target(
 
 
 def _copy(run: Run, step: Instruction, resource: Resource, value: _Value) -> Copied | None:
-    own = value.path if resource is value.holder else None
-    inputs = step, resource, value.node, own, run.options.as_intended
+    inputs = step, resource, value.given, value.path_in(resource), run.options.as_intended
     copied = run.reuse(inputs, lambda: copy_to_field(*inputs))
     if isinstance(copied, Problem):
         if copied.code == TOO_LARGE:

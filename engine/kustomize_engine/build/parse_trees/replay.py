@@ -1,0 +1,222 @@
+"""Plays an object's history on a tree, one step at a time."""
+
+from __future__ import annotations
+
+from copy import deepcopy
+
+from kustomize_engine.build.comment_schemas import has_comment_schemas
+from kustomize_engine.build.facts import Instruction
+from kustomize_engine.build.marks import Marks, permissions, spelled_out, texts_of
+from kustomize_engine.build.parse_trees.generating import as_generated, update
+from kustomize_engine.build.parse_trees.merging import TreeMerger
+from kustomize_engine.build.parse_trees.reading import as_loaded, as_printed
+from kustomize_engine.build.parse_trees.tree import (
+    MAPPING,
+    NULL,
+    SCALAR,
+    SEQUENCE,
+    STYLES,
+    Tree,
+    UnknownTracesError,
+    rewrite,
+    rewrite_metadata,
+    set_identity,
+    untyped,
+)
+from kustomize_engine.build.provenance import ORIGIN
+from kustomize_engine.build.resource import Given, Resource
+from kustomize_engine.build.writes import STRING, UNTYPED, IntoNull, Tied
+from kustomize_engine.workspace.decode import flag_at
+from kustomize_engine.yaml.nodes import (
+    Mapping,
+    Node,
+    Scalar,
+    Sequence,
+    Step,
+    find,
+    items_at,
+    text_at,
+)
+
+# The type that each step gives the values which it sets.
+_SETTERS = {
+    **dict.fromkeys(("labels", "annotations", "namespace"), STRING),
+    **dict.fromkeys(("prefix", "suffix", "image", "value", "hash", "var"), UNTYPED),
+    "replicas": "!!int",
+}
+
+
+def tree_of(resource: Resource) -> Tree:
+    """Raises UnknownTracesError."""
+    versions: list[Resource] = []
+    for version in resource.versions():
+        versions.append(version)
+        if _starts_anew(version):
+            break
+    replay = _Replay(_first_tree(versions.pop()))
+    for version in reversed(versions):
+        replay.play(version)
+    return replay.root
+
+
+def _starts_anew(version: Resource) -> bool:
+    return version.step is not None and version.step.kind in ("json-patch", "generator")
+
+
+def _first_tree(version: Resource) -> Tree:
+    step, given, before = version.step, version.given, version.previous
+    if step is None:
+        return as_loaded(version)
+    if step.kind == "json-patch" and given:
+        root = as_printed(given.node)
+        rewrite(root.child("metadata"), "annotations", version.annotations_with_marks())
+        return root
+    if before and given and given.holder:
+        root = tree_of(given.holder)
+        update(root, before, version, merges=given.holder.marks.behavior == "merge")
+        return root
+    if step.kind == "generator" and version.id.kind in ("ConfigMap", "Secret"):
+        return as_generated(version)
+    raise UnknownTracesError(f"a {step.kind}")
+
+
+class _Replay:
+    def __init__(self, root: Tree) -> None:
+        self.root = root
+        self._ties: dict[object, Tree] = {}
+
+    def play(self, after: Resource) -> None:
+        step, before = after.step, after.previous
+        if step is None or before is None:
+            return
+        if step.kind in _SETTERS:
+            self._mark(before.marks, after.marks)
+            self._set(self.root, before.node, after.node, _type_set_by(step))
+        elif step.kind == "field-path":
+            self._copy(self.root, spelled_out(after.node, after.marks), after)
+        elif step.kind == "patch" and after.given and after.given.holder:
+            self._patch(before, after.given.holder, step)
+        elif step.kind == "provenance" and before.previous is None and before.step is None:
+            origin = after.metadata_texts("annotations")[ORIGIN]
+            self._annotations().set(ORIGIN, Tree(SCALAR, 0, STRING, origin))
+        elif step.kind == "provenance":
+            rewrite_metadata(self.root, "annotations", after.metadata_texts("annotations"))
+        else:
+            raise UnknownTracesError(f"a {step.kind}")
+
+    def _annotations(self) -> Tree:
+        annotations = self.root.child("metadata").child("annotations")
+        if annotations.tag == NULL:
+            annotations.kind, annotations.tag = MAPPING, "!!map"
+        return annotations
+
+    def _mark(self, before: Marks, after: Marks) -> None:
+        old, new = texts_of(before), texts_of(after)
+        metadata = self.root.child("metadata")
+        # A prefix or suffix is noted before the name that it changes.
+        for name in sorted(new, key=lambda name: not name.endswith("fixes")):
+            if new[name] != old.get(name):
+                if (annotations := metadata.get("annotations")) and not annotations.content:
+                    metadata.remove("annotations")
+                metadata.child("annotations").set(
+                    name, Tree(SCALAR, STYLES["'"], STRING, new[name])
+                )
+
+    def _set(self, tree: Tree, before: Node | None, after: Node, tag: str) -> None:
+        if before is after:
+            return
+        if isinstance(after, Scalar):
+            tree.become(Tree(SCALAR, tree.style, tag, after.text))
+            return
+        if isinstance(after.write, IntoNull):
+            raise UnknownTracesError("annotations that are added to a null")
+        if tree.tag == NULL:
+            tree.kind, tree.tag = _kind_of(after), "!!map" * isinstance(after, Mapping)
+        if isinstance(after, Sequence):
+            for at, item in enumerate(after.items):
+                self._set(_item(tree, at, item), find(before, at), item, tag)
+            return
+        pairs = [name for name, child in after.fields.items() if isinstance(child, Scalar)]
+        is_pairs = all(_is_pair(after.fields[name]) for name in pairs if not tree.get(name))
+        for name in sorted(after.fields) if pairs and is_pairs else after.fields:
+            child = after.fields[name]
+            if child is not find(before, name) and _is_pair(child) and not tree.get(name):
+                self._add_pair(tree, name, child)
+            else:
+                self._set(tree.child(name, _kind_of(child)), find(before, name), child, tag)
+
+    def _add_pair(self, holder: Tree, name: str, pair: Node) -> None:
+        assert isinstance(pair, Scalar)
+        tree = Tree(SCALAR, STYLES[pair.style], STRING, pair.text)
+        tree = self._ties.setdefault(pair.tie, tree) if isinstance(pair, Tied) else tree
+        holder.content += untyped(name), tree
+
+    def _copy(self, tree: Tree, after: Node, version: Resource) -> None:
+        """A replacement changes the text of a single value, and replaces anything else whole."""
+        write = after.write
+        is_written = write is not None and write.step is version.step and write.copied is not None
+        if is_written and tree.kind != SCALAR:
+            tree.become(deepcopy(_source(version.given, after)))
+        elif isinstance(after, Scalar):
+            tree.value = after.text
+        elif isinstance(after, Mapping):
+            for name, child in after.fields.items():
+                self._copy(tree.child(name, _kind_of(child)), child, version)
+        else:
+            for at, item in enumerate(items_at(after)):
+                self._copy(_item(tree, at, item), item, version)
+
+    def _patch(self, target: Resource, patch: Resource, step: Step) -> None:
+        assert isinstance(step, Instruction)
+        if has_comment_schemas(target) or has_comment_schemas(patch):
+            raise UnknownTracesError("a patch with merge keys in comments")
+        may_rename = flag_at(step.entry, "options", "allowNameChange")
+        may_retype = flag_at(step.entry, "options", "allowKindChange")
+        changes, (_, _, kind, name, namespace) = tree_of(patch), target.id
+        if may_rename or may_retype:
+            rewrite_metadata(changes, "annotations", texts_of(permissions(may_rename, may_retype)))
+            self._mark(target.marks, target.marks_with_present_id())
+        if not isinstance(step.entry, Mapping) or "target" in step.entry.fields:
+            rewrite_metadata(changes, "labels")
+            rewrite_metadata(changes, "annotations")
+            set_identity(changes, patch.id.name, patch.id.namespace)
+            changes.set("kind", untyped(patch.id.kind))
+            changes.set("apiVersion", untyped(target.id.api_version))
+        TreeMerger(target.openapi).merge(self.root, changes, None)
+        if not may_retype:
+            self.root.set("kind", untyped(kind))
+        set_identity(self.root, None if may_rename else name, namespace)
+
+
+def _type_set_by(step: Step) -> str:
+    assert isinstance(step, Instruction)
+    is_move = step.kind == "value" and text_at(step.entry, "fieldPath") == "metadata/namespace"
+    return STRING if is_move else _SETTERS[step.kind]
+
+
+def _is_pair(node: Node) -> bool:
+    is_set = isinstance(node, Scalar) and node.write is not None
+    return is_set and node.write is not None and node.write.step.kind in ("labels", "annotations")
+
+
+def _kind_of(node: Node) -> int:
+    return (
+        MAPPING if isinstance(node, Mapping) else SCALAR if isinstance(node, Scalar) else SEQUENCE
+    )
+
+
+def _item(tree: Tree, at: int, node: Node) -> Tree:
+    """Made, if the list ends before it."""
+    if at == len(tree.content):
+        tree.content.append(Tree(_kind_of(node)))
+    return tree.content[at]
+
+
+def _source(given: Given | None, value: Node) -> Tree:
+    if given is None or given.holder is None:
+        return untyped(text_at(value))
+    tree = tree_of(given.holder)
+    for key in given.path:
+        tree = tree.content[key] if isinstance(key, int) else tree.child(key)
+    tree.value = value.text if isinstance(value, Scalar) else tree.value
+    return tree
