@@ -10,7 +10,7 @@ from typing import NamedTuple
 from kustomize_engine.build.field_path import spell, split_escaped
 from kustomize_engine.build.growth import check_depth
 from kustomize_engine.build.resource import ResId
-from kustomize_engine.build.writes import is_blank
+from kustomize_engine.build.writes import is_blank, pairs_in
 from kustomize_engine.workspace.problems import BuildError, Related, failure
 from kustomize_engine.yaml.nodes import (
     PLAIN,
@@ -23,6 +23,7 @@ from kustomize_engine.yaml.nodes import (
     Write,
     mapping,
     sequence,
+    written,
 )
 from kustomize_schemas.field_specs import FieldSpec
 
@@ -107,4 +108,4 @@ def _blank(null: Node | None, is_list: bool, is_scalar: bool, step: Step) -> Nod
         return sequence((), span, Write(step, null))
     if is_scalar:
         return null or Scalar("", PLAIN, "!!str", *span, Write(step, None))
-    return mapping({}, span, Write(step, null))
+    return written(pairs_in(null) or mapping({}, span), Write(step, null))

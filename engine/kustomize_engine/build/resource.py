@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterator
 from typing import Any, NamedTuple, TypeVar
 
 from kustomize_engine.build.marks import UNMARKED, Former, Marks, texts_of
-from kustomize_engine.build.writes import is_blank
+from kustomize_engine.build.writes import is_blank, pairs_in
 from kustomize_engine.yaml.nodes import (
     Mapping,
     Node,
@@ -190,7 +190,7 @@ class Resource:
 
     def metadata_texts(self, field: str) -> dict[str, str]:
         """The labels or the annotations."""
-        values = fields_at(self.node, "metadata", field)
+        values = fields_at(pairs_in(find(self.node, "metadata", field)))
         return {key: node.text if isinstance(node, Scalar) else "" for key, node in values.items()}
 
     def annotations_with_marks(self) -> dict[str, str]:

@@ -13,6 +13,7 @@ from kustomize_engine.build.repeated_keys import RepeatedKey, hidden_value
 from kustomize_engine.build.stranded_comments import stranded_comment
 from kustomize_engine.build.writes import (
     STRING,
+    FilledNull,
     adopted,
     in_place_of,
     is_blank,
@@ -80,6 +81,8 @@ class Merger:
         self, old: Node | None, patch: Node | None, schema: MergeSchema | None
     ) -> Node | None:
         if old is None or is_blank(old):
+            if patch is None and isinstance(old, FilledNull):
+                old = Scalar(old.text, old.style, old.tag, *old.span, old.write)
             if patch is None:
                 return old if text_at(old) else None
             return None if is_null(patch) else self._added(patch, old, schema)
@@ -137,7 +140,7 @@ class Merger:
         for key, value in old.fields.items():
             change = changes.get(key)
             merged: Node | None = value
-            if change or not isinstance(value, Scalar) or not value.text:
+            if change or type(value) is not Scalar or not value.text:
                 merged = self.merge(value, change, self._field_schema(schema, key, old, patch))
             if change and merged and patch is not old:
                 fields[key] = _in_style_of(value, change, merged)

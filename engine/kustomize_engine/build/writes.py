@@ -117,15 +117,28 @@ def set_metadata(node: Mapping, key: str, value: Node | None) -> Mapping:
     return node.set("metadata", metadata.set(key, value) if value else metadata.without(key))
 
 
-class IntoNull(Write):
-    """Pairs were put into a null, which stays a null to whatever prints or merges the object."""
+class FilledNull(Scalar):
+    """A null that labels or annotations were put into.
+
+    It prints as a null, and patches lose its `pairs`. They show where kustomize reads the labels or
+    annotations of an object, or makes a map of the null.
+    """
+
+    __slots__ = ("pairs",)
+
+    pairs: Mapping
 
 
-def as_patches_see(node: Mapping) -> Mapping:
-    annotations = fields_at(node, "metadata").get("annotations")
-    if annotations is None or not isinstance(annotations.write, IntoNull):
-        return node
-    return set_metadata(node, "annotations", annotations.write.replaced)
+def filled_null(null: Scalar, pairs: Mapping) -> FilledNull:
+    result = FilledNull(null.text, null.style, null.tag, *null.span, null.write)
+    result.pairs = pairs
+    return result
+
+
+def pairs_in(node: Node | None) -> Mapping | None:
+    if isinstance(node, FilledNull):
+        return node.pairs
+    return node if isinstance(node, Mapping) else None
 
 
 def odd_keys(names: Iterable[str]) -> list[str]:
@@ -145,8 +158,9 @@ def as_strings(node: Mapping, field: str) -> Mapping:
     metadata = node.fields.get("metadata")
     if not isinstance(metadata, Mapping) or (values := metadata.fields.get(field)) is None:
         return node
-    if isinstance(values, Sequence):
-        values = _paired_up(values, field)
+    values = (
+        _paired_up(values, field) if isinstance(values, Sequence) else pairs_in(values) or values
+    )
     if later := hidden_value(metadata, field):
         # kustomize removes the first map, and writes its values into the one that is left.
         values = mapping(fields_at(later) | fields_at(values), values.span)

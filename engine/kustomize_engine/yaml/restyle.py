@@ -27,7 +27,11 @@ def encode(root: Node) -> str:
 
 
 def encode_part(node: Node, *, with_comments: bool) -> str:
-    return _Writer(notes_on if with_comments else lambda _: Notes(), {}).document(node, Notes())
+    return encode_noted(node, notes_on if with_comments else lambda _: Notes())
+
+
+def encode_noted(node: Node, notes: Callable[[Node], Notes]) -> str:
+    return _Writer(notes, {}).document(node, Notes())
 
 
 class _Writer:

@@ -14,6 +14,7 @@ from kustomize_engine.build.writes import (
     as_strings,
     odd_keys,
     overwrite,
+    pairs_in,
     put_field,
     set_metadata,
     with_bare_keys,
@@ -66,7 +67,7 @@ def _updated(old: Resource, new: Resource, step: Instruction) -> Resource:
     for key in ("name", "namespace"):
         node = set_metadata(node, key, _inherited(old, new, key, step))
     for key in ("labels", "annotations"):
-        present = mapping_at(old.node, "metadata", key)
+        present = pairs_in(find(old.node, "metadata", key))
         present = present and without_repeats(present, later_wins=True)
         both = _united(present, mapping_at(node, "metadata", key), step)
         node = as_strings(set_metadata(node, key, both), key)

@@ -5,13 +5,10 @@ from __future__ import annotations
 from dataclasses import replace
 
 from kustomize_engine.build.keyed_lists import merge_keyed
-from kustomize_engine.build.parse_trees.tree import MAPPING, NULL, SCALAR, SEQUENCE, Tree
+from kustomize_engine.build.parse_trees.tree import MAPPING, NOWHERE, NULL, SCALAR, SEQUENCE, Tree
 from kustomize_engine.build.strategic_merge import DIRECTIVE, is_keyed
 from kustomize_engine.yaml.nodes import Mapping, Node, Scalar, Sequence
-from kustomize_engine.yaml.spans import Source
 from kustomize_schemas.merge_schema import MergeSchema, OpenApi
-
-_NO_TEXT = Source("", "")
 
 
 class TreeMerger:
@@ -81,7 +78,7 @@ class TreeMerger:
     def _outline(self, tree: Tree, depth: int = 2) -> Node:
         """As much of a list as tells its items apart. A node's `start` leads back to its tree."""
         self._items.append(tree)
-        place = _NO_TEXT, len(self._items) - 1, 0
+        place = NOWHERE.source, len(self._items) - 1, 0
         if tree.kind == SCALAR or not depth:
             return Scalar(tree.value, "", tree.tag or "!!str", *place)
         if tree.kind == SEQUENCE:

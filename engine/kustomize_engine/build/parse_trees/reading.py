@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from copy import deepcopy
-from dataclasses import replace
-
 from yaml import AliasEvent, CollectionEndEvent, MappingStartEvent, ScalarEvent
 
 from kustomize_engine.build.json_values import style_for
 from kustomize_engine.build.parse_trees.tree import (
     FLOW,
     MAPPING,
+    NOWHERE,
     SCALAR,
     SEQUENCE,
     STYLES,
@@ -29,9 +27,6 @@ from kustomize_engine.yaml.merges import MERGE
 from kustomize_engine.yaml.nodes import PLAIN, Mapping, Node, Scalar, Sequence, sequence
 from kustomize_engine.yaml.restyle import encode_part
 from kustomize_engine.yaml.scalars import tag_of
-from kustomize_engine.yaml.spans import Source, Span
-
-_NOWHERE = Span(Source("", ""), 0, 0)
 
 
 def as_loaded(resource: Resource) -> Tree:
@@ -40,7 +35,7 @@ def as_loaded(resource: Resource) -> Tree:
         return read(_as_json(resource.given.node))
     source, start, _ = resource.node.span
     start -= source.text.count("\r\n", 0, start)
-    return deepcopy(_Reader(source.text.replace("\r\n", "\n")).maps[start])
+    return _Reader(source.text.replace("\r\n", "\n")).maps[start]
 
 
 def _as_json(node: Node) -> str:
@@ -71,7 +66,7 @@ def _in_print_order(node: Node) -> Node:
 
 
 def _quoted(text: str) -> Scalar:
-    return Scalar(text, style_for(text), STRING, *_NOWHERE)
+    return Scalar(text, style_for(text), STRING, *NOWHERE)
 
 
 class _Reader:
@@ -92,13 +87,13 @@ class _Reader:
 
     def _tree(self, event: Event) -> Tree:
         if isinstance(event, AliasEvent):
-            return deepcopy(self._anchors[str(event.anchor)])
+            return self._anchors[str(event.anchor)].copy()
         shape, tree = _bare(event)
         if tag := written_tag(event):
             tree.tag, tree.style = tag, tree.style | TAGGED
         start = start_of(event, self._text)
         is_blank = shape is Scalar and start == event.end_mark.index
-        tree.notes = Notes() if is_blank else replace(self._notes.get((shape, start)) or Notes())
+        tree.notes = Notes() if is_blank else self._notes.get((shape, start), Notes())
         tree.line, tree.column = event.start_mark.line + 1, event.start_mark.column + 1
         if event.start_mark.line and self._text.startswith("\ufeff"):
             tree.line -= 1  # The parser is given a line break for the mark.
@@ -128,7 +123,7 @@ class _Reader:
 def _bare(event: Event) -> tuple[type[Node], Tree]:
     if isinstance(event, ScalarEvent):
         style = event.style or PLAIN
-        tag = tag_of(Scalar(event.value, style, "", *_NOWHERE))
+        tag = tag_of(Scalar(event.value, style, "", *NOWHERE))
         return Scalar, Tree(SCALAR, STYLES[style], tag, event.value)
     brackets = FLOW * bool(event.flow_style)
     if isinstance(event, MappingStartEvent):

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from copy import deepcopy
-
 from kustomize_engine.build.comment_schemas import has_comment_schemas
 from kustomize_engine.build.facts import Instruction
 from kustomize_engine.build.marks import Marks, permissions, spelled_out, texts_of
@@ -24,8 +22,8 @@ from kustomize_engine.build.parse_trees.tree import (
     untyped,
 )
 from kustomize_engine.build.provenance import ORIGIN
-from kustomize_engine.build.resource import Given, Resource
-from kustomize_engine.build.writes import STRING, UNTYPED, IntoNull, Tied
+from kustomize_engine.build.resource import Resource
+from kustomize_engine.build.writes import STRING, UNTYPED, FilledNull, Tied, pairs_in
 from kustomize_engine.workspace.decode import flag_at
 from kustomize_engine.yaml.nodes import (
     Mapping,
@@ -125,12 +123,13 @@ class _Replay:
     def _set(self, tree: Tree, before: Node | None, after: Node, tag: str) -> None:
         if before is after:
             return
-        if isinstance(after, Scalar):
+        before = pairs_in(before) or before
+        if isinstance(after, FilledNull):
+            after = after.pairs
+        elif isinstance(after, Scalar):
             tree.become(Tree(SCALAR, tree.style, tag, after.text))
             return
-        if isinstance(after.write, IntoNull):
-            raise UnknownTracesError("annotations that are added to a null")
-        if tree.tag == NULL:
+        elif tree.tag == NULL:
             tree.kind, tree.tag = _kind_of(after), "!!map" * isinstance(after, Mapping)
         if isinstance(after, Sequence):
             for at, item in enumerate(after.items):
@@ -156,7 +155,7 @@ class _Replay:
         write = after.write
         is_written = write is not None and write.step is version.step and write.copied is not None
         if is_written and tree.kind != SCALAR:
-            tree.become(deepcopy(_source(version.given, after)))
+            tree.become(self._source(version, after))
         elif isinstance(after, Scalar):
             tree.value = after.text
         elif isinstance(after, Mapping):
@@ -165,6 +164,15 @@ class _Replay:
         else:
             for at, item in enumerate(items_at(after)):
                 self._copy(_item(tree, at, item), item, version)
+
+    def _source(self, version: Resource, value: Node) -> Tree:
+        given = version.given
+        if given is None or given.holder is None:
+            return untyped(text_at(value))
+        own = self.root if given.holder is version.previous else None
+        tree = (own or tree_of(given.holder)).at(given.path).copy()
+        tree.value = value.text if isinstance(value, Scalar) else tree.value
+        return tree
 
     def _patch(self, target: Resource, patch: Resource, step: Step) -> None:
         assert isinstance(step, Instruction)
@@ -210,13 +218,3 @@ def _item(tree: Tree, at: int, node: Node) -> Tree:
     if at == len(tree.content):
         tree.content.append(Tree(_kind_of(node)))
     return tree.content[at]
-
-
-def _source(given: Given | None, value: Node) -> Tree:
-    if given is None or given.holder is None:
-        return untyped(text_at(value))
-    tree = tree_of(given.holder)
-    for key in given.path:
-        tree = tree.content[key] if isinstance(key, int) else tree.child(key)
-    tree.value = value.text if isinstance(value, Scalar) else tree.value
-    return tree

@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from kustomize_engine.build.writes import STRING, UNTYPED
 from kustomize_engine.yaml.comments import Notes
 from kustomize_engine.yaml.json_text import go_json
+from kustomize_engine.yaml.nodes import Path
 from kustomize_engine.yaml.scalars import is_yaml11_non_string
+from kustomize_engine.yaml.spans import Source, Span
 
 SEQUENCE, MAPPING, SCALAR = 2, 4, 8
 STYLES = {"": 0, '"': 2, "'": 4, "|": 8, ">": 16}
 TAGGED, FLOW = 1, 32
 NULL = "!!null"
+NOWHERE = Span(Source("", ""), 0, 0)
 
 
 class UnknownTracesError(Exception):
@@ -49,6 +52,12 @@ class Tree:
         entry = self.entry(name)
         return entry[1] if entry else None
 
+    def at(self, path: Path) -> Tree:
+        if not path:
+            return self
+        part = self.content[path[0]] if isinstance(path[0], int) else self.child(path[0])
+        return part.at(path[1:])
+
     def text_of(self, name: str) -> str:
         found = self.get(name)
         return found.value if found and found.tag != NULL else ""
@@ -74,6 +83,9 @@ class Tree:
             return old
         self.content += Tree(SCALAR, key_style, value=name), value
         return value
+
+    def copy(self) -> Tree:
+        return replace(self, content=[part.copy() for part in self.content])
 
     def become(self, other: Tree) -> None:
         vars(self).update(vars(other))

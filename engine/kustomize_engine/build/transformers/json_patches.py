@@ -9,7 +9,7 @@ from kustomize_engine.build.marks import UNMARKED, Marks, spelled_out, taken_out
 from kustomize_engine.build.printable import raise_if_unprintable
 from kustomize_engine.build.resource import Given, Resource
 from kustomize_engine.build.run import Run
-from kustomize_engine.build.writes import as_patches_see, as_strings
+from kustomize_engine.build.writes import as_strings
 from kustomize_engine.workspace.problems import Related, failure
 from kustomize_engine.yaml.nodes import Mapping, Node, Sequence, text_at
 
@@ -34,7 +34,7 @@ def apply_json_patch(
     def change(resource: Resource) -> Resource | None:
         marks = resource.marks if is_legacy else resource.marks_with_present_id()
         raise_if_unprintable(resource, marks)
-        plain = _as_mapping(through_json(as_patches_see(resource.node)))
+        plain = _as_mapping(through_json(resource.node))
         node = spelled_out(plain, marks)
         for operation, part in operations:
             try:

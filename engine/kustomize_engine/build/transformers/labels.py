@@ -16,11 +16,12 @@ from kustomize_engine.build.resource import Resource
 from kustomize_engine.build.run import Run
 from kustomize_engine.build.writes import (
     STRING,
-    IntoNull,
     Tied,
+    filled_null,
     is_blank,
     odd_keys,
     overwrite,
+    pairs_in,
     retied,
     tied,
     with_bare_keys,
@@ -64,13 +65,13 @@ def with_pairs(resource: Resource, step: Instruction, pairs: Mapping, specs: Spe
     styles: dict[str, str] = {}
 
     def put(holder: Node, path: Path) -> Node:
-        if is_blank(holder):
-            # A null takes pairs unseen. They show only where kustomize writes the map anew.
-            if path != ("metadata", "annotations"):
-                return holder
-            holder = mapping({}, holder.span, IntoNull(step, holder))
+        if isinstance(holder, Scalar) and is_blank(holder):
+            return filled_null(holder, extend(pairs_in(holder) or mapping({}, holder.span), path))
         if not isinstance(holder, Mapping):
             raise wrong_shape(holder, path, "a map", step)
+        return extend(holder, path)
+
+    def extend(holder: Mapping, path: Path) -> Mapping:
         fields, is_own = dict(holder.fields), path[:-1] == ("metadata",)
         for key, value in pairs.fields.items():
             assert isinstance(value, Scalar)

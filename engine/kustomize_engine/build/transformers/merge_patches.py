@@ -10,7 +10,6 @@ from kustomize_engine.build.run import Run
 from kustomize_engine.build.strategic_merge import Merger, directive_of, requoted
 from kustomize_engine.build.writes import (
     UNTYPED,
-    as_patches_see,
     as_strings,
     odd_keys,
     overwrite,
@@ -67,7 +66,7 @@ def merge_into(
         own, borrowed = (openapi.schema_for(resource.id.api_version, kind) for kind in kinds)
         commented = has_comment_schemas(resource), has_comment_schemas(patch)
         merger = Merger(step, openapi, reads_comments=any(commented))
-        target = spelled_out(as_patches_see(resource.node), marks)
+        target = spelled_out(resource.node, marks)
         merged = merger.merge(target, changes, own or borrowed)
         if not isinstance(merged, Mapping):
             return None
