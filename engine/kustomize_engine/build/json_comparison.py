@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from kustomize_engine.build.facts import Instruction
 from kustomize_engine.yaml.json_text import to_json
-from kustomize_engine.yaml.nodes import Mapping, Node, Scalar, Sequence
+from kustomize_engine.yaml.nodes import Mapping, Node, Scalar, Sequence, find
 from kustomize_engine.yaml.scalars import is_null
 from kustomize_engine.yaml.spans import Source
 
@@ -17,6 +18,8 @@ def why_test_fails(found: Node, expected: Node, patch: Source) -> str:
         ours, theirs = pending.pop()
         if isinstance(ours, Mapping) and isinstance(theirs, Mapping):
             shared = ours.fields.keys() & theirs.fields.keys()
+            if any(_is_set_to_null(ours.fields[key], patch) for key in shared):
+                return "holds a null that this patch wrote, and kustomize cannot compare that"
             pending += [(ours.fields[key], theirs.fields[key]) for key in sorted(shared)]
         elif isinstance(ours, Sequence) and isinstance(theirs, Sequence):
             if any(map(is_null, ours.items)):
@@ -28,6 +31,13 @@ def why_test_fails(found: Node, expected: Node, patch: Source) -> str:
                 " spellings. Write the patch in YAML, with plain numbers"
             )
     return ""
+
+
+def _is_set_to_null(node: Node, patch: Source) -> bool:
+    """Whether it is the whole `value` of an operation."""
+    step = node.write and node.write.step
+    value = find(step.entry, "value") if isinstance(step, Instruction) else None
+    return is_null(node) and node.source is patch and value is not None and value.span == node.span
 
 
 def _spelling(node: Node, patch: Source) -> str:

@@ -13,7 +13,7 @@ from kustomize_engine.workspace.files import Workspace, documents
 from kustomize_engine.workspace.memo import memoised
 from kustomize_engine.workspace.problems import Problem, syntax_problem
 from kustomize_engine.yaml.json_text import to_json
-from kustomize_engine.yaml.nodes import Mapping, Node, Scalar, Sequence
+from kustomize_engine.yaml.nodes import Mapping, Node, Scalar, Sequence, find, items_at
 from kustomize_engine.yaml.parse import Document
 from kustomize_engine.yaml.scalars import is_null
 from kustomize_engine.yaml.spans import LocatedError
@@ -89,8 +89,10 @@ class _Reader:
         )
         if not is_wrapper:
             self._read(root, depth)
-        elif isinstance(root, Mapping) and isinstance(items := root.fields.get("items"), Sequence):
-            for item in items.items:
+        elif isinstance(items := find(root, "items"), Mapping) and items.fields:
+            self._refuse_items(items)
+        else:
+            for item in items_at(items):
                 self._read(item, depth)
 
     def _read(self, node: Node, depth: int) -> None:
@@ -114,4 +116,7 @@ class _Reader:
                     item = Mapping(item.fields, item.keys, True, *item.span)
                 self._read_document(item, depth + 1, is_alone=True)
         elif not is_null(items):
-            self.problems.append(Problem("invalid-resource", "'items' must be a list", items.span))
+            self._refuse_items(items)
+
+    def _refuse_items(self, items: Node) -> None:
+        self.problems.append(Problem("invalid-resource", "'items' must be a list", items.span))

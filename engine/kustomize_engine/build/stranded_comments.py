@@ -1,38 +1,77 @@
-"""A comment beside a key whose block a step has emptied.
+"""A comment beside a key whose block a step has emptied, or has put within brackets.
 
-kustomize writes the `[]` or `{}` below the comment without indenting it, and cannot read that back.
+kustomize writes the `[` or `{` below the comment without indenting it, and cannot read that back.
 """
 
 from __future__ import annotations
 
 import re
+from itertools import takewhile
 
+from kustomize_engine.build.resource import Resource
 from kustomize_engine.workspace.problems import Related, failure
-from kustomize_engine.yaml.nodes import Mapping, Node, Scalar, find, walk
-from kustomize_engine.yaml.spans import Span
+from kustomize_engine.yaml.json_text import to_json
+from kustomize_engine.yaml.nodes import Node, Scalar, Sequence, find
+from kustomize_engine.yaml.parse import parse
+from kustomize_engine.yaml.spans import LocatedError, Span
 
-_COMMENT = re.compile(r"[ \t]*:[ \t]+(#[^\r\n]*)").match
+_COMMENT = re.compile(r":[ \t]+(#[^\r\n]*)")
 
 
-def stranded_comment(holder: Mapping, name: str, value: Node) -> Span | None:
-    """A key that a patch adds to a map comes without its comment."""
-    key = holder.keys.get(name)
-    if key is None or key.source is not holder.source or isinstance(value, Scalar) or value.flow:
+def raise_if_stranded(resource: Resource) -> None:
+    """Only printing the object tells, which is slow, so most are ruled out first."""
+    block = _block_in_brackets(resource.first.node, resource.node, flow=False)
+    comments = _comments_beside_keys(resource) if block else []
+    if not block or not comments or (text := _misprint_of(resource)) is None:
+        return
+    message = (
+        "kustomize writes the list or map below this comment in brackets, as a step has emptied it"
+        " or put it within brackets, and then fails on the comment. Move it to a line of its own"
+    )
+    related = [Related(block.write.step.span, "The step")] if block.write else []
+    span = max(comments, key=lambda comment: _fit(comment, text))
+    raise failure("stranded-comment", message, span, *related)
+
+
+def _block_in_brackets(before: Node | None, after: Node, *, flow: bool) -> Node | None:
+    """A list or map that was not written in brackets, and will be printed in them."""
+    if before is after or isinstance(after, Scalar):
         return None
-    is_filled = value.fields if isinstance(value, Mapping) else value.items
-    comment = None if is_filled else _COMMENT(key.source.text, key.end)
-    return comment and Span(key.source, *comment.span(1))
+    parts = dict(enumerate(after.items)) if isinstance(after, Sequence) else after.fields
+    if not after.flow and (flow or not parts):
+        return after
+    found = (
+        _block_in_brackets(find(before, at), part, flow=after.flow) for at, part in parts.items()
+    )
+    return next(filter(None, found), None)
 
 
-def raise_if_stranded(root: Mapping) -> None:
-    for path, value in walk(root):
-        holder = find(root, *path[:-1])
-        if not path or not isinstance(holder, Mapping) or holder.flow:
-            continue
-        if span := stranded_comment(holder, str(path[-1]), value):
-            message = (
-                f"A patch empties '{path[-1]}', and kustomize then fails on this comment beside"
-                " it. Move the comment to a line of its own"
-            )
-            related = [Related(value.write.step.span, "The patch")] if value.write else []
-            raise failure("stranded-comment", message, span, *related)
+def _comments_beside_keys(resource: Resource) -> list[Span]:
+    """A JSON patch takes the comments from the whole object."""
+    versions = takewhile(lambda v: not v.step or v.step.kind != "json-patch", resource.versions())
+    nodes = (v.given.node if v.given else v.node for v in versions if v.given or not v.previous)
+    sources = dict.fromkeys(node.source for node in nodes)
+    return [Span(s, *found.span(1)) for s in sources for found in _COMMENT.finditer(s.text)]
+
+
+def _misprint_of(resource: Resource) -> str | None:
+    from kustomize_engine.build.parse_trees.printing import printed
+    from kustomize_engine.build.parse_trees.replay import tree_of
+    from kustomize_engine.build.parse_trees.tree import UnknownTracesError
+
+    try:
+        text = printed(tree_of(resource))
+    except UnknownTracesError:
+        return None
+    root = parse("", text)[0].root
+    try:
+        return None if root and to_json(root) else text
+    except LocatedError:
+        return text
+
+
+def _fit(comment: Span, text: str) -> tuple[bool, bool]:
+    """Whether the text has this comment above a bracket, and whether beside the same key."""
+    key = comment.source.text[: comment.start].rsplit(None, 1)[-1]
+    above = rf" {re.escape(comment.text)}\n[\[{{]"
+    return bool(re.search(above, text)), bool(re.search(f"{re.escape(key)},?{above}", text))

@@ -10,7 +10,6 @@ from kustomize_engine.build.comment_schemas import comment_schema
 from kustomize_engine.build.keyed_lists import merge_keyed
 from kustomize_engine.build.manifests import is_empty
 from kustomize_engine.build.repeated_keys import RepeatedKey, hidden_value
-from kustomize_engine.build.stranded_comments import stranded_comment
 from kustomize_engine.build.writes import (
     STRING,
     FilledNull,
@@ -74,7 +73,6 @@ class Merger:
     def __init__(self, step: Step, openapi: OpenApi, *, reads_comments: bool = False) -> None:
         self._reads_comments = reads_comments
         self._step = step
-        self.strands_comment = False
         self._openapi = openapi
 
     def merge(
@@ -149,8 +147,6 @@ class Merger:
             elif later := hidden_value(old, key):
                 fields[key] = later
                 keys = {name: node for name, node in keys.items() if name != key}
-            if merged and merged is not value and stranded_comment(old, key, fields[key]):
-                self.strands_comment = True
         for key, change in changes.items():
             if patch and key not in old.fields:
                 merged = self.merge(None, change, self._field_schema(schema, key, old, patch))

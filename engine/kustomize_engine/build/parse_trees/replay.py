@@ -39,7 +39,8 @@ from kustomize_engine.yaml.nodes import (
 # The type that each step gives the values which it sets.
 _SETTERS = {
     **dict.fromkeys(("labels", "annotations", "namespace"), STRING),
-    **dict.fromkeys(("prefix", "suffix", "image", "value", "hash", "var"), UNTYPED),
+    **dict.fromkeys(("prefix", "suffix", "image", "value", "hash", "name-reference"), UNTYPED),
+    **dict.fromkeys(("var", "variables", "mark"), UNTYPED),
     "replicas": "!!int",
 }
 
@@ -99,6 +100,8 @@ class _Replay:
             self._annotations().set(ORIGIN, Tree(SCALAR, 0, STRING, origin))
         elif step.kind == "provenance":
             rewrite_metadata(self.root, "annotations", after.metadata_texts("annotations"))
+        elif step.kind == "cleanup":
+            rewrite(self.root.child("metadata"), "annotations", after.metadata_texts("annotations"))
         else:
             raise UnknownTracesError(f"a {step.kind}")
 

@@ -30,10 +30,13 @@ def apply_json_patch(
         (operation, run.step("json-operation", operation, parent=step))
         for operation in operations_of(patch)
     ]
+    noting = run.lasting_step("mark")
 
     def change(resource: Resource) -> Resource | None:
         marks = resource.marks if is_legacy else resource.marks_with_present_id()
-        raise_if_unprintable(resource, marks)
+        raise_if_unprintable(
+            resource if is_legacy else resource.changed(noting, resource.node, marks)
+        )
         plain = _as_mapping(through_json(resource.node))
         node = spelled_out(plain, marks)
         for operation, part in operations:

@@ -79,8 +79,7 @@ def merge_into(
         if as_text and "apiVersion" not in node.fields:
             node = node.set("apiVersion", overwrite(None, "", UNTYPED, step.span, step))
         patched = resource.changed(step, retied(resource.node, node), marks, given, patch.document)
-        may_not_print = merger.strands_comment or odd_keys(patch.metadata_texts("labels"))
-        return patched.doubted() if may_not_print else patched
+        return patched.doubted() if odd_keys(patch.metadata_texts("labels")) else patched
 
     run.apply(step, targets, merge, patch, openapi).patch = patch.node
     if as_text:

@@ -1,4 +1,4 @@
-"""A patch empties a list or map that has a comment beside its key.
+"""A step empties a list or map that has a comment beside its key, or puts it within brackets.
 
 kustomize then writes YAML that it cannot read back, and fails with "could not find expected ':'"
 and a line number that belongs to no file. Put the comment above the key.
