@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from kustomize_engine.yaml import parse as parsing
 from kustomize_engine.yaml import repeats
+from kustomize_engine.yaml.as_written import AsWritten
 from kustomize_engine.yaml.emit import render
 from kustomize_engine.yaml.nodes import Mapping, Scalar, find, walk
 from kustomize_engine.yaml.parse import parse
@@ -27,13 +28,14 @@ fuzz = settings(max_examples=EXAMPLES or 300, derandomize=not EXAMPLES, deadline
 @given(texts)
 def test_any_text_gives_nodes_or_an_error_inside_it(text):
     is_yaml11_non_string(text)
+    if (written := AsWritten(text)).root:
+        encode(written.root, written, {})
     for document in parse("f", text):
         whole = Span(document.source, 0, len(document.source.text))
         if document.error:
             assert whole.contains(document.error.span)
         elif document.root:
             assert all(whole.contains(node.span) for _, node in walk(document.root))
-            encode(document.root)
             try:
                 render(document.root)
             except LocatedError:

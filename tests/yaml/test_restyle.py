@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from kustomize_engine.yaml.as_written import AsWritten
 from kustomize_engine.yaml.nodes import Step, Write, mapping, string
-from kustomize_engine.yaml.parse import parse
 from kustomize_engine.yaml.restyle import encode
 
 RECORDED = json.loads(Path(__file__).with_name("restyled.json").read_text())
@@ -14,12 +14,14 @@ RECORDED = json.loads(Path(__file__).with_name("restyled.json").read_text())
 
 @pytest.mark.parametrize("name", RECORDED)
 def test_rewrites_as_kustomize_does(name):
-    root = parse("f", RECORDED[name]["text"])[0].root
+    written = AsWritten(RECORDED[name]["text"])
+    root = written.root
     new = string("new", root.span, Write(Step("replacement", root.span), root.fields["k"]))
-    assert encode(root.set("k", new)).strip() == RECORDED[name]["output"]
+    assert encode(root.set("k", new), written, {}).strip() == RECORDED[name]["output"]
 
 
 def test_added_fields_come_last_and_strings_stay_strings():
-    root = parse("f", "b: 1")[0].root
+    written = AsWritten("b: 1")
+    root = written.root
     added = mapping({"c": string("2", root.span)}, root.span)
-    assert encode(root.set("a", added)) == 'b: 1\na:\n  c: "2"\n'
+    assert encode(root.set("a", added), written, {}) == 'b: 1\na:\n  c: "2"\n'

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from kustomize_engine.workspace.problems import failure
 from kustomize_engine.yaml.limits import MAX_NESTING, NODE_SIZE
-from kustomize_engine.yaml.nodes import Mapping, Node, Scalar
+from kustomize_engine.yaml.nodes import Mapping, Node, Path, Scalar, Step
 from kustomize_engine.yaml.spans import Span
 
 # Kubernetes stores no object above 1.5 MiB.
 MAX_GROWN_SIZE = 4 * 1024 * 1024
 TOO_LARGE = "limit-exceeded"
+
+_TOO_SMALL_TO_MATTER = 4096
 
 
 def measure(node: Node) -> tuple[int, int]:
@@ -33,3 +35,10 @@ def check_size(size: int, span: Span) -> None:
     if size > MAX_GROWN_SIZE:
         message = f"Copying here grows an object past the limit of {MAX_GROWN_SIZE >> 20} MiB"
         raise failure(TOO_LARGE, message, span)
+
+
+def check_growth(root: Node, paths: list[Path], value: Node, step: Step) -> None:
+    size, height = measure(value)
+    check_depth(max(map(len, paths), default=0) + height, step.span)
+    if size * len(paths) > _TOO_SMALL_TO_MATTER:
+        check_size(measure(root)[0] + size * len(paths), step.span)

@@ -19,8 +19,8 @@ from kustomize_engine.build.field_path import (
 from kustomize_engine.build.growth import check_depth
 from kustomize_engine.build.patterns import searcher
 from kustomize_engine.build.writes import with_bare_keys
-from kustomize_engine.workspace.files import first_document
 from kustomize_engine.workspace.problems import failure
+from kustomize_engine.yaml.as_written import AsWritten
 from kustomize_engine.yaml.nodes import (
     PLAIN,
     Mapping,
@@ -35,8 +35,6 @@ from kustomize_engine.yaml.nodes import (
     mapping,
     sequence,
 )
-from kustomize_engine.yaml.parse import parse_embedded
-from kustomize_engine.yaml.resolve import NULLS
 from kustomize_engine.yaml.restyle import encode_part
 from kustomize_engine.yaml.scalars import is_null
 
@@ -121,8 +119,7 @@ class Matches:
     def _in_text(self, holder: Scalar, rest: tuple[str, ...], path: Path) -> None:
         """kustomize parses the string and finds the field, but writes to the parsed copy."""
         inner = Matches(self.step, self.creates)
-        is_null_text = holder.text and holder.text in NULLS
-        root = Scalar("", PLAIN, "", *holder.span) if is_null_text else embedded_root(holder)
+        root = AsWritten(holder.text).root
         if root is None or (isinstance(root, Scalar) and not is_null(root)):
             raise DeadEndError(describe_dead_end(Reached(holder, path, rest)))
         inner._match(root, rest, path)
@@ -187,12 +184,6 @@ class Matches:
             return Scalar("", PLAIN, "", *span, write)
         is_map = isinstance(self.creates, Mapping)
         return mapping({}, span, write) if is_map else sequence((), span, write)
-
-
-def embedded_root(holder: Scalar) -> Node | None:
-    """The YAML or JSON that a string holds, if it is that."""
-    document = first_document(parse_embedded(holder))
-    return document.root if document else None
 
 
 def spelled(node: Node, *, has_comments: bool = True, is_item: bool = False) -> str:

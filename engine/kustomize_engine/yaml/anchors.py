@@ -21,6 +21,8 @@ class Alias(NamedTuple):
 
 
 class Anchors:
+    keeps_repeated_keys = False
+
     def __init__(self) -> None:
         self.aliases: list[Alias] = []
         self._nodes: dict[str, Node | None] = {}
@@ -35,11 +37,14 @@ class Anchors:
         if self._nodes[name] is None:  # Otherwise a node inside took the name over.
             self._nodes[name] = node
 
-    def expand(self, name: str, span: Span, depth: int, *, merging: bool) -> Node:
+    def _check_known(self, name: str, span: Span) -> None:
         if name not in self._nodes:
             # The name is left out, as it may be a password that starts with a star.
             message = "no anchor of this name comes earlier in the document: quote it if it is text"
             raise LocatedError(message, span)
+
+    def expand(self, name: str, span: Span, depth: int, *, merging: bool) -> Node:
+        self._check_known(name, span)
         anchored = self._nodes[name]
         if anchored is None:
             raise LocatedError("this alias lies inside the value that it names", span)

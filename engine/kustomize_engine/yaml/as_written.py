@@ -1,25 +1,29 @@
-"""A document with its anchors, aliases and merge keys left as they are written."""
+"""A document with its anchors, aliases, merge keys and repeated keys left as they are written."""
 
 from __future__ import annotations
 
 from kustomize_engine.yaml.anchors import Anchors
-from kustomize_engine.yaml.merges import MERGE
-from kustomize_engine.yaml.nodes import Mapping, Node, Scalar, Sequence, find
-from kustomize_engine.yaml.parse import build, parse
-from kustomize_engine.yaml.spans import Source, Span
+from kustomize_engine.yaml.comments import Place, origin_of, place_of
+from kustomize_engine.yaml.events import SYNTAX_ERRORS
+from kustomize_engine.yaml.nodes import Mapping, Node, Scalar
+from kustomize_engine.yaml.parse import build
+from kustomize_engine.yaml.spans import LocatedError, Source, Span
 
 ALIAS = "*"  # The style of a scalar that stands for an alias.
 
 
-class _Unexpanded(Anchors):
+class _Verbatim(Anchors):
+    keeps_repeated_keys = True
+
     def __init__(self) -> None:
         super().__init__()
-        self.names: dict[Node, str] = {}
+        self.names: dict[Place, str] = {}
 
     def close(self, name: str, node: Node) -> None:
-        self.names[node] = name
+        self.names[place_of(node)] = name
 
     def expand(self, name: str, span: Span, depth: int, *, merging: bool) -> Node:
+        self._check_known(name, span)
         return Scalar(name, ALIAS, "", *span)
 
     def merge(self, node: Mapping) -> Mapping:
@@ -27,49 +31,24 @@ class _Unexpanded(Anchors):
 
 
 class AsWritten:
-    """`anchors` has the name of each anchored node, in `root` and in what `restore` returns."""
+    """The first document of a text that nothing has cut at `---`.
+
+    `root` is None where that is missing or broken. `is_plain` says that it is what the text means.
+    """
 
     def __init__(self, text: str) -> None:
-        first = parse("", text)[0]
-        self._expanded = first.root
+        self.source = Source("", text)
         self.root: Node | None = None
-        self.anchors: dict[Node, str] = {}
-        if (
-            first.root and not first.duplicates
-        ):  # The text of a lost field could pass for a comment.
-            builder, self.root = build(Source("", first.source.text), {}, _Unexpanded)
-            assert isinstance(builder.anchors, _Unexpanded)
-            self.anchors = builder.anchors.names
+        try:
+            builder, self.root = build(self.source, {}, _Verbatim)
+        except (LocatedError, *SYNTAX_ERRORS):
+            return
+        assert isinstance(builder.anchors, _Verbatim)
+        self._anchors = builder.anchors.names
+        self.is_plain = not self._anchors and not builder.duplicates
 
-    def restore(self, changed: Node) -> Node:
-        """Puts aliases and merge keys back wherever a changed tree still has what they gave."""
-        return self._restore(changed, self._expanded, self.root) if self.anchors else changed
-
-    def _restore(self, node: Node, expanded: Node | None, written: Node | None) -> Node:
-        if written is None:
-            return node
-        if _same(node, expanded):
-            return written
-        if isinstance(node, Mapping) and isinstance(written, Mapping):
-            node = self._restore_fields(node, expanded, written)
-        elif isinstance(node, Sequence):
-            items = [
-                self._restore(item, find(expanded, index), find(written, index))
-                for index, item in enumerate(node.items)
-            ]
-            node = node.with_items(items)
-        if written in self.anchors:
-            self.anchors[node] = self.anchors[written]
-        return node
-
-    def _restore_fields(self, node: Mapping, expanded: Node | None, written: Mapping) -> Mapping:
-        fields = {n: child for n, child in written.fields.items() if n == MERGE or n in node.fields}
-        for name, child in node.fields.items():
-            before = find(expanded, name)
-            if name != MERGE and (name in fields or not _same(child, before)):
-                fields[name] = self._restore(child, before, fields.get(name))
-        return node.with_fields(fields, {**node.keys, **written.keys})
-
-
-def _same(node: Node, other: Node | None) -> bool:
-    return repr(node) == repr(other)
+    def anchor_of(self, node: Node) -> str:
+        """Also of a node that has changed since."""
+        origin = origin_of(node)
+        is_own = origin is not None and origin.source is self.source
+        return self._anchors.get(place_of(origin), "") if origin and is_own else ""

@@ -35,6 +35,14 @@ _ODD_CHARACTER = re.compile(r"[\x7f-\x9f\ufffe\uffff]")
 _LONGEST_SAFE_KEY = 170  # Even if JSON escapes each character, it stays under YAML's 1024.
 
 
+class CollectionKey(Scalar):
+    """Stands for a key that is a map or a list, as in the template `{{ name }}`."""
+
+    __slots__ = ("collection",)
+
+    collection: Node
+
+
 class Builder:
     """Builds one document.
 
@@ -110,7 +118,10 @@ class Builder:
             else:
                 key = self._key(event, depth, flow)
                 name = key.text
-            if name in keys:
+            if name in keys and self.anchors.keeps_repeated_keys:
+                self.duplicates.append((keys[name], key))
+                name = f"{name}\0{len(keys)}"  # No path leads there.
+            elif name in keys:
                 self._note_duplicate(keys[name], key)
                 self.first_values[key] = self.first_values.get(keys[name], fields[name])
             keys[name] = key
@@ -157,7 +168,10 @@ class Builder:
             self.may_not_render = True
             tag, form = ("!!map", "{%s}") if isinstance(key, Mapping) else ("!!seq", "[%s]")
             text = key.span.text
-            return Scalar(text if text[0] == form[0] else form % text, PLAIN, tag, *key.span)
+            text = text if text[0] == form[0] else form % text
+            stand_in = CollectionKey(text, PLAIN, tag, *key.span)
+            stand_in.collection = key
+            return stand_in
         if len(key.text) > _LONGEST_SAFE_KEY or not (key.style or resolve(key.text)[0] == "!!str"):
             self.may_not_render = True
         return key

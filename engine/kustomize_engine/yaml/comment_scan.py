@@ -59,10 +59,13 @@ class Scan:
         self._block_end = self._comments_end = -1
         self._is_at_end = False
         self._read_gap(0, self.tokens[0])
+        has_begun = False
         for token in tokens(text):
             self._add(token)
-            if type(token) is yaml.DocumentEndToken:
+            kind = type(token)
+            if kind is yaml.DocumentEndToken or (has_begun and kind is yaml.DocumentStartToken):
                 break
+            has_begun = kind is not yaml.DirectiveToken
 
     def _add(self, found: Any) -> None:
         kind, start, end = type(found), found.start_mark.index, found.end_mark.index

@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass
 from functools import lru_cache
 
 import yaml
 
 from kustomize_engine.yaml.comment_scan import Kind, Scan, Token
-from kustomize_engine.yaml.events import SYNTAX_ERRORS
+from kustomize_engine.yaml.events import SYNTAX_ERRORS, events
 from kustomize_engine.yaml.nodes import Mapping, Node, Scalar, Sequence
-from kustomize_engine.yaml.parse import EmbeddedSource, parse
 from kustomize_engine.yaml.spans import Source
 
-_IS_PREAMBLE = re.compile(r"(?:\s|#.*|---)*+").fullmatch
+# A map starts where its first key does.
+Place = tuple[type, int]
+
 _PROPERTIES = (yaml.AnchorToken, yaml.TagToken)
 _BLOCK_STARTS = (yaml.BlockMappingStartToken, yaml.BlockSequenceStartToken)
 _FLOW_ENDS = (yaml.FlowMappingEndToken, yaml.FlowSequenceEndToken)
@@ -31,38 +31,44 @@ class Notes:
 
 
 def notes_on(node: Node) -> Notes:
-    """A scalar that was overwritten keeps the comments of its place, and a copy brings its own."""
+    origin = origin_of(node)
+    found = notes_by_place(origin.source.text).get(place_of(origin)) if origin else None
+    return found or Notes()
+
+
+def origin_of(node: Node) -> Node | None:
+    """A scalar that was overwritten keeps the notes of its place, and a copy brings its own."""
     while write := node.write:
         earlier = write.copied
         if isinstance(node, Scalar) and (isinstance(write.replaced, Scalar) or not node.tag):
             earlier = write.replaced
         if earlier is None:
-            return Notes()
+            return None
         node = earlier
-    found, base = _notes_in(node.source)
+    return node
+
+
+def place_of(node: Node) -> Place:
     shape = next(kind for kind in (Scalar, Mapping, Sequence) if isinstance(node, kind))
-    return found.get((shape, base + node.start)) or Notes()
+    return shape, node.start
 
 
 def document_notes(source: Source) -> Notes:
-    return _notes_in(source)[0].get(None) or Notes()
+    return notes_by_place(source.text).get(None) or Notes()
 
 
-_Places = dict[tuple[type, int] | None, Notes]
+_Places = dict[Place | None, Notes]
 
 
 @lru_cache(maxsize=16)
-def _notes_in(source: Source) -> tuple[_Places, int]:
-    """In a string, the comments above a leading `---` belong to the document."""
-    if isinstance(source, EmbeddedSource) and _IS_PREAMBLE(source.host.text, 0, source.base):
-        return notes_by_place(source.host.text[: source.base] + source.text), source.base
-    return notes_by_place(source.text), 0
-
-
 def notes_by_place(text: str) -> _Places:
-    if ("#" not in text and "!" not in text) or any(found.error for found in parse("", text)):
+    """Those of the text's first document."""
+    if "#" not in text and "!" not in text:
         return {}
     try:
+        next_event = events(text)
+        while not isinstance(next_event(), yaml.DocumentEndEvent | yaml.StreamEndEvent):
+            pass  # The reader trusts the order of tokens, which only the parser checks.
         return _Reader(text).places
     except SYNTAX_ERRORS:
         return {}

@@ -9,9 +9,10 @@ from collections.abc import Callable, Iterator
 
 from kustomize_engine.yaml import quoting
 from kustomize_engine.yaml.as_written import ALIAS, AsWritten
+from kustomize_engine.yaml.builder import CollectionKey
 from kustomize_engine.yaml.comments import Notes, document_notes, notes_on
 from kustomize_engine.yaml.merges import MERGE
-from kustomize_engine.yaml.nodes import PLAIN, Mapping, Node, Scalar, Sequence
+from kustomize_engine.yaml.nodes import PLAIN, Mapping, Node, Scalar, Sequence, fields_at, items_at
 from kustomize_engine.yaml.page import Page
 from kustomize_engine.yaml.resolve import resolve
 from kustomize_engine.yaml.scalars import WrittenTag
@@ -19,11 +20,13 @@ from kustomize_engine.yaml.scalars import WrittenTag
 _LONGEST_SIMPLE_KEY = 128
 
 
-def encode(root: Node) -> str:
-    """A whole document, with its anchors and the comments around it."""
-    written = AsWritten(root.source.text)
-    restored = written.restore(root)
-    return _Writer(notes_on, written.anchors).document(restored, document_notes(root.source))
+def encode(root: Node, written: AsWritten, notes: dict[Node, Notes]) -> str:
+    """A whole document, with its anchors and the comments around it.
+
+    `notes` are those of the nodes that come from no text.
+    """
+    writer = _Writer(lambda node: notes.get(node) or notes_on(node), written.anchor_of)
+    return writer.document(root, document_notes(written.source))
 
 
 def encode_part(node: Node, *, with_comments: bool) -> str:
@@ -31,7 +34,7 @@ def encode_part(node: Node, *, with_comments: bool) -> str:
 
 
 def encode_noted(node: Node, notes: Callable[[Node], Notes]) -> str:
-    return _Writer(notes, {}).document(node, Notes())
+    return _Writer(notes, lambda _: "").document(node, Notes())
 
 
 class _Writer:
@@ -40,7 +43,7 @@ class _Writer:
     `_tail` is the foot of a field, which waits for the next key or the map's end.
     """
 
-    def __init__(self, notes: Callable[[Node], Notes], anchors: dict[Node, str]) -> None:
+    def __init__(self, notes: Callable[[Node], Notes], anchors: Callable[[Node], str]) -> None:
         self._notes = notes
         self._anchors = anchors
         self._page = Page()
@@ -100,7 +103,7 @@ class _Writer:
         self._write_foot(indent)
         if isinstance(node, Scalar):
             pass
-        elif flow or _is_in_brackets(node):
+        elif flow or node.flow or _is_empty(node):
             self._in_brackets(node, indent)
         elif isinstance(node, Mapping):
             self._fields(node, outer + 2)
@@ -110,8 +113,8 @@ class _Writer:
 
     def _open(self, node: Node, indent: int, *, flow: bool) -> None:
         """Its anchor and tag, and the text of a scalar."""
-        if node in self._anchors:
-            self._page.word(f"&{self._anchors[node]}")
+        if anchor := self._anchors(node):
+            self._page.word(f"&{anchor}")
         if not isinstance(node, Scalar):
             self._page.word(self._notes(node).tag)
             return
@@ -137,24 +140,33 @@ class _Writer:
             yield key or Scalar(name, PLAIN, "", *node.span), child
         self._tail = foot or self._tail
 
-    def _key(self, key: Scalar, indent: int, *, flow: bool) -> None:
+    def _key(self, key: Scalar, indent: int, *, flow: bool) -> bool:
+        """Returns whether it needed a `?`, so that its value starts as an item does."""
         is_long = len(key.text.encode(errors="replace")) > _LONGEST_SIMPLE_KEY
-        if is_long or quoting.has_break(key.text):
-            self._page.word("?")
-            self._open(key, indent + 2, flow=flow)
+        if isinstance(key, CollectionKey) and _is_empty(key.collection):
+            self._value(key.collection, indent, flow=flow)
+            self._page.put(":")
+        elif is_long or quoting.has_break(key.text) or isinstance(key, CollectionKey):
+            self._page.word("?", indents=not flow)
+            if isinstance(key, CollectionKey):
+                self._value(key.collection, indent, flow=flow, is_item=True)
+            else:
+                self._open(key, indent + 2, flow=flow)
             if not flow:
                 self._page.start_line(indent)
             self._page.word(":", indents=not flow)
+            return True
         else:
             self._open(key, indent + 2, flow=flow or not key.text)
             self._page.put(":")
+        return False
 
     def _fields(self, node: Mapping, indent: int) -> None:
         for key, child in self._keys(node):
             self._write_head(indent)
             self._page.start_line(indent)
             self._key_line, self._line = self._line or self._key_line, ""
-            self._key(key, indent, flow=False)
+            is_explicit = self._key(key, indent, flow=False)
             self._meet(child)
             if isinstance(child, Scalar):
                 if not self._line and child.style != ALIAS:
@@ -162,7 +174,7 @@ class _Writer:
             elif self._key_line and not child.flow:
                 self._page.comment(self._key_line, indent)
                 self._key_line = ""
-            self._value(child, indent, flow=False)
+            self._value(child, indent, flow=False, is_item=is_explicit)
         self._meet_end(node)
         self._write_head(indent)
 
@@ -203,8 +215,8 @@ class _Writer:
         self._write_foot(outer)
 
 
-def _is_in_brackets(node: Mapping | Sequence) -> bool:
-    return node.flow or not (node.fields if isinstance(node, Mapping) else node.items)
+def _is_empty(collection: Node) -> bool:
+    return not fields_at(collection) and not items_at(collection)
 
 
 def _spelled(node: Scalar, indent: int, flow: bool) -> tuple[str, str]:

@@ -38,7 +38,7 @@ from kustomize_engine.yaml.nodes import (
     text_at,
 )
 from kustomize_engine.yaml.parse import parse, parse_embedded
-from kustomize_engine.yaml.restyle import encode
+from kustomize_engine.yaml.restyle import encode_part
 
 _FUNCTION_KEYS = ("config.kubernetes.io/function", "config.k8s.io/function")
 _FUNCTION_FIELDS = ("exec", "container", "deferFailure")
@@ -144,7 +144,7 @@ def _call_function(
     command += [argument.text for argument in scalars_at(function, "exec", "args")]
     variables = [entry.text for entry in scalars_at(function, "exec", "envs")]
     variables += run.options.function_environment
-    stdin = encode(mapping(resource_list, config.span))
+    stdin = encode_part(mapping(resource_list, config.span), with_comments=False)
     return _kept(run, plugins.run_function, command, tuple(variables), stdin)
 
 

@@ -22,7 +22,7 @@ from kustomize_engine.build.parse_trees.tree import (
     untyped,
 )
 from kustomize_engine.build.provenance import ORIGIN
-from kustomize_engine.build.resource import Resource
+from kustomize_engine.build.resource import Given, Resource
 from kustomize_engine.build.writes import STRING, UNTYPED, FilledNull, Tied, pairs_in
 from kustomize_engine.workspace.decode import flag_at
 from kustomize_engine.yaml.nodes import (
@@ -56,6 +56,16 @@ def tree_of(resource: Resource) -> Tree:
     for version in reversed(versions):
         replay.play(version)
     return replay.root
+
+
+def tree_given(given: Given, holder: Tree | None = None) -> Tree:
+    """A copy of a replacement's value. `holder` is its object's tree, where that is at hand."""
+    if given.holder is None:
+        return untyped(text_at(given.node))
+    tree = (holder or tree_of(given.holder)).at(given.path).copy()
+    if isinstance(given.node, Scalar):
+        tree.value = given.node.text
+    return tree
 
 
 def _starts_anew(version: Resource) -> bool:
@@ -157,8 +167,8 @@ class _Replay:
         """A replacement changes the text of a single value, and replaces anything else whole."""
         write = after.write
         is_written = write is not None and write.step is version.step and write.copied is not None
-        if is_written and tree.kind != SCALAR:
-            tree.become(self._source(version, after))
+        if is_written and tree.kind != SCALAR and (given := version.given):
+            tree.become(tree_given(given, self.root if given.holder is version.previous else None))
         elif isinstance(after, Scalar):
             tree.value = after.text
         elif isinstance(after, Mapping):
@@ -167,15 +177,6 @@ class _Replay:
         else:
             for at, item in enumerate(items_at(after)):
                 self._copy(_item(tree, at, item), item, version)
-
-    def _source(self, version: Resource, value: Node) -> Tree:
-        given = version.given
-        if given is None or given.holder is None:
-            return untyped(text_at(value))
-        own = self.root if given.holder is version.previous else None
-        tree = (own or tree_of(given.holder)).at(given.path).copy()
-        tree.value = value.text if isinstance(value, Scalar) else tree.value
-        return tree
 
     def _patch(self, target: Resource, patch: Resource, step: Step) -> None:
         assert isinstance(step, Instruction)

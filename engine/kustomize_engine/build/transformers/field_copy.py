@@ -5,12 +5,13 @@ from __future__ import annotations
 from kustomize_engine.build.facts import Copied, DeadEnd, Instruction
 from kustomize_engine.build.field_path import follow, split_path
 from kustomize_engine.build.field_specs import is_placeholder
-from kustomize_engine.build.growth import check_depth, check_size, measure
+from kustomize_engine.build.growth import check_growth
 from kustomize_engine.build.marks import spelled_out, taken_out
 from kustomize_engine.build.path_spelling import respelled
 from kustomize_engine.build.repeated_keys import repeated_key_in
 from kustomize_engine.build.resource import Given, Resource
-from kustomize_engine.build.target_path import DeadEndError, Matches, embedded_root
+from kustomize_engine.build.target_path import DeadEndError, Matches
+from kustomize_engine.build.transformers.embedded_copy import text_with
 from kustomize_engine.build.writes import (
     STRING,
     UNTYPED,
@@ -22,7 +23,7 @@ from kustomize_engine.build.writes import (
 )
 from kustomize_engine.workspace.decode import flag_at, mapping_at, number_at, scalar_at
 from kustomize_engine.workspace.problems import BuildError, Problem, Related, failure
-from kustomize_engine.yaml.json_text import go_json, to_data
+from kustomize_engine.yaml.json_text import to_data
 from kustomize_engine.yaml.nodes import (
     PLAIN,
     Mapping,
@@ -31,16 +32,12 @@ from kustomize_engine.yaml.nodes import (
     Scalar,
     Write,
     find,
-    put,
     sequence,
     text_at,
 )
 from kustomize_engine.yaml.resolve import resolve
-from kustomize_engine.yaml.restyle import encode
 from kustomize_engine.yaml.scalars import is_null
 from kustomize_engine.yaml.spans import LocatedError
-
-_TOO_SMALL_TO_MATTER = 4096
 
 
 def copy_to_field(
@@ -58,7 +55,7 @@ def copy_to_field(
     segments = split_path(text)
     root = spelled_out(resource.node, resource.marks)
     try:
-        if in_string := _into_string(root, segments, value, Matches(step, creates)):
+        if in_string := _into_string(root, segments, given, Matches(step, creates)):
             node, holder_path, inner = in_string
             return Copied(
                 step,
@@ -72,12 +69,12 @@ def copy_to_field(
         matches = Matches(step, creates, has_comments=resource.has_comments)
         node = matches.find(root, segments)
         assert isinstance(node, Mapping)
-        _check_growth(root, matches.paths, value, step)
+        check_growth(root, matches.paths, value, step)
         own = None if own and overwrites(matches.paths, own) else own
         for found in matches.paths:
             latest = find(node, *own) if own else None
             if latest and latest is not value:
-                _check_growth(node, [found], latest, step)
+                check_growth(node, [found], latest, step)
             new = _new_value(node, found, latest or value, options, step)
             if isinstance(new, Scalar) and not new.style and _has_lost_its_type(resource, found):
                 new = Scalar(new.text, PLAIN, UNTYPED, *new.span, new.write)
@@ -124,13 +121,6 @@ def _next(resource: Resource, step: Instruction, node: Node, given: Given) -> Re
     return resource if is_same else resource.changed(step, node, marks, given)
 
 
-def _check_growth(root: Node, paths: list[Path], value: Node, step: Instruction) -> None:
-    size, height = measure(value)
-    check_depth(max(map(len, paths), default=0) + height, step.span)
-    if size * len(paths) > _TOO_SMALL_TO_MATTER:
-        check_size(measure(root)[0] + size * len(paths), step.span)
-
-
 def _prints(root: Node, path: Path) -> bool:
     try:
         if node := find(root, *path):
@@ -175,29 +165,18 @@ def _type_for(old: Scalar, text: str) -> str:
 
 
 def _into_string(
-    root: Mapping, segments: list[str], value: Node, matches: Matches
+    root: Mapping, segments: list[str], given: Given, matches: Matches
 ) -> tuple[Node, Path, tuple[str, ...]] | None:
-    """Follow a path that goes on inside JSON or YAML held in a string. Delimiters are ignored."""
+    """Follow a path that goes on inside JSON or YAML held in a string."""
     holder, path, rest = follow(root, segments)
-    if not rest or not isinstance(holder, Scalar) or (inner := embedded_root(holder)) is None:
+    if not rest or not isinstance(holder, Scalar) or is_null(holder):
         return None
-    step = matches.step
-    assert isinstance(step, Instruction)
     try:
-        inner = matches.find(inner, rest)
-        _check_growth(root, matches.paths, value, step)
-        for found in matches.paths:
-            inner = put(inner, found, _new_value(inner, found, value, None, step))
-        text = _serialised(inner, holder.text)
+        text = text_with(holder, rest, given, matches)
     except (DeadEndError, LocatedError):
         return None
-    if is_null(holder):
+    if text is None:
         return None
-    new = Scalar(text, holder.style, type_of(holder), *holder.span, Write(step, holder, value))
+    write = Write(matches.step, holder, given.node)
+    new = Scalar(text, holder.style, type_of(holder), *holder.span, write)
     return put_field(root, path, in_place_of(holder, new)), path, rest
-
-
-def _serialised(node: Node, original: str) -> str:
-    if not original.lstrip().startswith(("{", "[")):
-        return encode(node).strip()
-    return go_json(to_data(node), indent="\n" in original and "  " in original)
