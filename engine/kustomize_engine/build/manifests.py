@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from kustomize_engine.build.json_values import through_json
 from kustomize_engine.build.marks import taken_out
-from kustomize_engine.build.repeated_keys import with_first_values
+from kustomize_engine.build.repeated_keys import raise_if_repeated, with_first_values
 from kustomize_engine.build.resource import Given, Resource, id_of
 from kustomize_engine.build.writes import is_blank
 from kustomize_engine.workspace.files import Workspace, documents
 from kustomize_engine.workspace.memo import memoised
-from kustomize_engine.workspace.problems import Problem, syntax_problem
+from kustomize_engine.workspace.problems import BuildError, Problem, syntax_problem
 from kustomize_engine.yaml.json_text import to_json
 from kustomize_engine.yaml.nodes import Mapping, Node, Scalar, Sequence, find, items_at
 from kustomize_engine.yaml.parse import Document
@@ -79,6 +79,8 @@ class _Reader:
                 self._read_document(with_first_values(document.root, document), 0, is_alone)
         except LocatedError as error:
             self.problems.append(syntax_problem(error.with_traceback(None)))
+        except BuildError as error:
+            self.problems.append(error.problem)
 
     def _read_document(self, root: Node, depth: int, is_alone: bool) -> None:
         is_wrapper = (
@@ -102,7 +104,10 @@ class _Reader:
             self.problems.append(problem)
             return
         assert isinstance(node, Mapping)
-        items = node.fields.get("items") if id_of(node).kind.endswith("List") else None
+        is_list = id_of(node).kind.endswith("List")
+        if is_list and self._document.duplicates:
+            raise_if_repeated(node)
+        items = node.fields.get("items") if is_list else None
         if items is None:
             bare, marks = taken_out(node)
             given = Given(node, from_json=bool(depth)) if depth or bare is not node else None

@@ -75,14 +75,33 @@ def run_validator(run: Run, config: Resource) -> None:
     before = list(run.objects)
     _transform(run, config, "validator")
     after = list(run.objects)
-    if before != after and list(map(_compared, before)) != list(map(_compared, after)):
+    if before == after:
+        return
+    if list(map(_compared, before)) != list(map(_compared, after)):
         message = f"A validator may change nothing but the label '{_VALIDATED_BY}', and this does"
         raise failure("invalid-plugin", message, config.span)
-    relabelled = (old for old, new in zip(before, after, strict=True) if old is not new)
-    labels = (find(resource.node, "metadata", "labels") for resource in relabelled)
-    if config.id.api_version == "builtin" and any(node and not node.write for node in labels):
-        message = f"kustomize refuses '{_VALIDATED_BY}' on an object whose file has 'labels'"
+    if config.id.api_version == "builtin" and any(map(_leaves_traces, before, after)):
+        message = (
+            f"This validator sets a value again, or adds '{_VALIDATED_BY}' to the labels of a file."
+            " kustomize takes that for a change, which a validator may not make"
+        )
         raise failure("invalid-plugin", message, config.span)
+
+
+def _leaves_traces(before: Resource, after: Resource) -> bool:
+    from kustomize_engine.build.parse_trees.replay import tree_of
+    from kustomize_engine.build.parse_trees.tree import UnknownTracesError, rewrite
+
+    if before is after:
+        return False
+    try:
+        old, new = tree_of(before), tree_of(after)
+    except UnknownTracesError:
+        return False
+    labels = after.metadata_texts("labels")
+    if labels.pop(_VALIDATED_BY, None) is not None:
+        rewrite(new.child("metadata"), "labels", labels)
+    return old.json() != new.json()
 
 
 def _compared(resource: Resource) -> object:

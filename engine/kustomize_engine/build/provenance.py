@@ -6,15 +6,16 @@ import posixpath
 import sys
 import textwrap
 
+from kustomize_engine.build.field_specs import wrong_shape
 from kustomize_engine.build.options import Provenance
 from kustomize_engine.build.resource import Resource
 from kustomize_engine.build.run import Run
 from kustomize_engine.build.writes import STRING, as_strings, set_metadata
 from kustomize_engine.external.address import git_address
-from kustomize_engine.workspace.decode import mapping_at
 from kustomize_engine.yaml.emit import render
-from kustomize_engine.yaml.nodes import Scalar, Step, Write, find, mapping, string, text_at
+from kustomize_engine.yaml.nodes import Mapping, Scalar, Step, Write, find, mapping, string, text_at
 from kustomize_engine.yaml.parse import parse
+from kustomize_engine.yaml.scalars import is_null
 from kustomize_engine.yaml.spans import Span
 
 ORIGIN = "config.kubernetes.io/origin"
@@ -104,7 +105,11 @@ def _annotated(
     resource: Resource, key: str, text: str, step: Step, *, rewrites: bool = True
 ) -> Resource:
     """With `rewrites`, the other annotations become strings."""
-    annotations = mapping_at(resource.node, "metadata", "annotations") or mapping({}, step.span)
+    node = as_strings(resource.node, "annotations") if rewrites else resource.node
+    annotations = find(node, "metadata", "annotations")
+    if annotations is None or is_null(annotations):
+        annotations = mapping({}, step.span)
+    if not isinstance(annotations, Mapping):
+        raise wrong_shape(annotations, ("metadata", "annotations"), "a map", step)
     value = Scalar(text, "|", STRING, *resource.span, Write(step, None))
-    node = set_metadata(resource.node, "annotations", annotations.set(key, value))
-    return resource.changed(step, as_strings(node, "annotations") if rewrites else node)
+    return resource.changed(step, set_metadata(node, "annotations", annotations.set(key, value)))
