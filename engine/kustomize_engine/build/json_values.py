@@ -16,7 +16,7 @@ from kustomize_engine.yaml.scalars import is_yaml11_non_string, value_of
 _ORDINARY = re.compile(r"(?![tTfFnN](?:rue|RUE|alse|ALSE|ull|ULL)$)[A-Za-z/]").match
 _NEEDS_QUOTES = re.compile(r"""^[\s#,\[\]{}&*!|>'"%@`]|^[-?:]( |$)|^---|: |:$| #|\s$|^$""").search
 _BASE_60 = re.compile(r"[-+]?\d[\d_]*(:[0-5]?\d)+(\.[\d_]*)?").fullmatch
-_LONG_TEXT = 64
+_LONGEST_OLD_BOOL = len("off")
 
 
 def through_json(
@@ -38,8 +38,7 @@ def through_json(
             return _respelled(node, node.text if node.style and not node.tag else read(node), True)
         if read is not value_of:
             return _respelled(node, read(node), False)
-        keeps_style = node.style == PLAIN or len(node.text) > _LONG_TEXT
-        if keeps_style and not node.tag and node.write is None and _ORDINARY(node.text):
+        if not node.tag and node.write is None and _ORDINARY(node.text) and _keeps_style(node):
             return node
         return _respelled(node, value_of(node, flow=flow), False)
     flow = flow or node.flow
@@ -54,6 +53,13 @@ def through_json(
     items = [through_json(i, all_quoted=all_quoted, read=read, flow=flow) for i in node.items]
     is_same = items == list(node.items) and not (node.flow and items)
     return node if is_same else Sequence(items, False, *node.span, node.write)
+
+
+def _keeps_style(node: Scalar) -> bool:
+    """Whether an ordinary string surely stays plain, or surely stays in quotes or a block."""
+    if node.style == PLAIN:
+        return len(node.text) > _LONGEST_OLD_BOOL and "\n" not in node.text
+    return node.style != ">" and ("\n" in node.text or bool(_NEEDS_QUOTES(node.text)))
 
 
 def _respelled(node: Scalar, value: object, all_quoted: bool) -> Scalar:

@@ -9,7 +9,7 @@ from kustomize_engine.build.generators.pairs import is_binary, load_pairs
 from kustomize_engine.build.marks import Marks, taken_out
 from kustomize_engine.build.resource import Resource
 from kustomize_engine.build.run import Run
-from kustomize_engine.build.writes import STRING, new_scalar, odd_keys, with_bare_keys
+from kustomize_engine.build.writes import STRING, as_strings, new_scalar, odd_keys, with_bare_keys
 from kustomize_engine.workspace.decode import flag_at, mapping_at, scalar_at, strings_at
 from kustomize_engine.workspace.problems import failure
 from kustomize_engine.yaml.nodes import Mapping, Node, Scalar, Write, find, mapping, text_at
@@ -73,7 +73,9 @@ class _Maker:
                 span = option.fields["immutable"].span
                 fields["immutable"] = new_scalar("true", "!!bool", span, self._write)
         behavior = text_at(self._entry, "behavior")
-        node, marks = taken_out(mapping(fields, self._entry.span, self._write))
+        node, marks = taken_out(
+            as_strings(mapping(fields, self._entry.span, self._write), "annotations")
+        )
         marks = Marks(
             needs_hash=marks.needs_hash
             or not any(flag_at(option, "disableNameSuffixHash") for option in options),

@@ -158,8 +158,8 @@ def _new_value(
 
 
 def _type_for(old: Scalar, text: str) -> str:
-    """A number or bool that a patch put between quotes shows its type once the text belies it."""
-    is_patched = old.style and old.write and old.write.step.kind == "patch"
+    """A number or bool that a step put between quotes shows its type once the text belies it."""
+    is_patched = old.style and old.write and old.write.step.kind in ("patch", "replicas")
     hidden = resolve(old.text)[0] if is_patched and old.span.text == old.text else STRING
     return type_of(old) if hidden in (STRING, resolve(text)[0]) else hidden
 
