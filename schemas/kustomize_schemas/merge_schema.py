@@ -100,10 +100,12 @@ def custom(document: dict[str, Any], builtin: BuiltinRole = "dropped") -> OpenAp
     the scope of an unknown kind.
     """
     _expect(document, dict, "the document")
+    _expect(document.get("swagger"), str, "`swagger`")
+    _expect(_expect(document.get("info"), dict, "`info`").get("version"), str, "`info.version`")
     definitions = _expect(document.get("definitions"), dict, "`definitions`")
     kinds = {}
     for name, definition in definitions.items():
-        _check(definition, name)
+        check_schema(definition, name)
         listed = (definition or {}).get(_GVK)
         for entry in listed if isinstance(listed, list) else ():
             if isinstance(entry, dict):
@@ -138,13 +140,14 @@ def _type_of(entry: dict[str, Any]) -> tuple[str, str]:
 
 
 _KEYWORD_TYPES: dict[str, type] = {
-    **dict.fromkeys(("description", "format", "pattern", "title"), str),
+    **dict.fromkeys(("description", "discriminator", "format", "pattern", "title"), str),
     **dict.fromkeys(("allOf", "anyOf", "enum", "oneOf", "required"), list),
+    **dict.fromkeys(("exclusiveMaximum", "exclusiveMinimum", "nullable", "uniqueItems"), bool),
     "properties": dict,
 }
 
 
-def _check(definition: object, name: str) -> None:
+def check_schema(definition: object, name: str) -> None:
     pending = [definition]
     while pending:
         schema = _expect(pending.pop(), dict, f"each schema in {name}")
@@ -165,6 +168,6 @@ def _expect(value: object, expected: type, what: str) -> Any:
     if value is None:
         return expected()
     if not isinstance(value, expected):
-        noun = {"dict": "a mapping", "list": "a list", "str": "a string"}[expected.__name__]
+        noun = {dict: "a mapping", list: "a list", str: "a string", bool: "true or false"}[expected]
         raise ValueError(f"{what} must be {noun}")
     return value

@@ -167,10 +167,14 @@ def _deeper(run: Run, entry: Scalar) -> Iterator[None]:
 def _take_over(run: Run, entry: Scalar, role: str, layer: Layer) -> None:
     run.layer.inclusions.append(Inclusion(entry, role, layer, layer.resources))
     run.layer.is_complete &= layer.is_complete
-    if layer.context.openapi_is_chosen and not run.layer.context.openapi_is_chosen:
-        run.use_openapi(layer.context.openapi)
+    _take_schema(run, layer)
     if layer.context.clone and not run.layer.context.clone:
         run.layer.problems += remotes.echoes(layer, entry)
+
+
+def _take_schema(run: Run, layer: Layer) -> None:
+    if layer.context.openapi_is_chosen and not run.layer.context.openapi_is_chosen:
+        run.use_openapi(layer.context.openapi)
 
 
 def _add_base(run: Run, entry: Scalar, role: str) -> None:
@@ -220,6 +224,7 @@ def _plugin_configs(run: Run, key: str) -> list[Resource]:
     run.layer.facts += inner.layer.facts
     run.layer.problems += inner.layer.problems
     run.layer.is_complete &= inner.layer.is_complete
+    _take_schema(run, inner.layer)
     return list(inner.objects)
 
 

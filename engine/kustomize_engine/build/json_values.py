@@ -8,13 +8,15 @@ from decimal import Decimal
 
 from kustomize_engine.workspace.decode import with_yaml11_keys
 from kustomize_engine.yaml.json_text import go_json
+from kustomize_engine.yaml.merges import merged
 from kustomize_engine.yaml.nodes import PLAIN, Mapping, Node, Scalar, Sequence
+from kustomize_engine.yaml.quoting import allows_plain, allows_single_quotes
 from kustomize_engine.yaml.resolve import resolve
 from kustomize_engine.yaml.scalars import is_yaml11_non_string, value_of
+from kustomize_engine.yaml.spans import Span
 
 # Strings that need no look: none of these is a number, a date, a bool or a null.
 _ORDINARY = re.compile(r"(?![tTfFnN](?:rue|RUE|alse|ALSE|ull|ULL)$)[A-Za-z/]").match
-_NEEDS_QUOTES = re.compile(r"""^[\s#,\[\]{}&*!|>'"%@`]|^[-?:]( |$)|^---|: |:$| #|\s$|^$""").search
 _BASE_60 = re.compile(r"[-+]?\d[\d_]*(:[0-5]?\d)+(\.[\d_]*)?").fullmatch
 _LONGEST_OLD_BOOL = len("off")
 
@@ -43,7 +45,7 @@ def through_json(
         return _respelled(node, value_of(node, flow=flow), False)
     flow = flow or node.flow
     if isinstance(node, Mapping):
-        node = node if read is value_of else with_yaml11_keys(node)
+        node = merged(node) if read is value_of else with_yaml11_keys(node)
         fields = {
             key: through_json(value, all_quoted=all_quoted, read=read, flow=flow)
             for key, value in node.fields.items()
@@ -55,16 +57,22 @@ def through_json(
     return node if is_same else Sequence(items, False, *node.span, node.write)
 
 
+def as_go_writes(text: str, span: Span) -> Scalar:
+    return Scalar(text, _style_for(text), "!!str", *span)
+
+
 def _keeps_style(node: Scalar) -> bool:
     """Whether an ordinary string surely stays plain, or surely stays in quotes or a block."""
     if node.style == PLAIN:
-        return len(node.text) > _LONGEST_OLD_BOOL and "\n" not in node.text
-    return node.style != ">" and ("\n" in node.text or bool(_NEEDS_QUOTES(node.text)))
+        return (
+            len(node.text) > _LONGEST_OLD_BOOL and node.text.isascii() and node.text.isprintable()
+        )
+    return node.style != ">" and not allows_plain(node.text)
 
 
 def _respelled(node: Scalar, value: object, all_quoted: bool) -> Scalar:
     if isinstance(value, str):
-        text, style, tag = value, '"' if all_quoted else style_for(value), "!!str"
+        text, style, tag = value, '"' if all_quoted else _style_for(value), "!!str"
     elif value is None:
         text, style, tag = "null", PLAIN, "!!null"
     elif isinstance(value, bool):
@@ -72,21 +80,21 @@ def _respelled(node: Scalar, value: object, all_quoted: bool) -> Scalar:
     else:
         assert isinstance(value, int | float)
         text = go_json(value) if all_quoted else go_float(float(value), 6)
-        style, tag = PLAIN, "!!int" if text.lstrip("-").isdecimal() else "!!float"
+        style, tag = PLAIN, resolve(text)[0]
     is_typed = node.tag == tag or (not node.tag and node.write is None)
     if is_typed and text == node.text and style == node.style:
         return node
     return Scalar(text, style, tag, *node.span, node.write)
 
 
-def style_for(text: str) -> str:
+def _style_for(text: str) -> str:
     """The quotes that go-yaml v3 gives a string."""
     if "\n" in text:
         return "|"
     if _BASE_60(text) or resolve(text)[0] != "!!str":
         return '"'
-    if _NEEDS_QUOTES(text):
-        return "'"
+    if not allows_plain(text):
+        return "'" if allows_single_quotes(text) else '"'
     return '"' if is_yaml11_non_string(text) else PLAIN
 
 

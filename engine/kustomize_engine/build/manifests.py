@@ -31,7 +31,7 @@ def manifests_in(workspace: Workspace, path: str) -> Manifests:
 
 def manifests_of(workspace: Workspace, found: list[Document]) -> Manifests:
     """The objects of unchanged documents stay the same from one call to the next."""
-    is_alone = len(found) == 1 or (len(found) == 2 and not found[0].source.text.strip())
+    is_alone = len(found) == 1
     readers = [
         workspace.reuse((_Reader, document, is_alone), lambda: _Reader(document, is_alone))  # noqa: B023
         for document in found
@@ -114,7 +114,7 @@ class _Reader:
             self.found.append((depth, Resource(bare, marks, document=self._document, given=given)))
         elif isinstance(items, Sequence):
             if self._document.may_not_render:
-                to_json(node)
+                to_json(items)
             for item in items.items:
                 item = through_json(item, all_quoted=True)
                 if isinstance(item, Mapping):  # It is read from JSON, so all of it is in brackets.

@@ -5,15 +5,14 @@ from __future__ import annotations
 from kustomize_engine.build.facts import Applied
 from kustomize_engine.build.loader import locate_file, read_documents
 from kustomize_engine.build.run import Run
+from kustomize_engine.build.schema_files import data_in
 from kustomize_engine.workspace.decode import scalar_at
-from kustomize_engine.workspace.files import Workspace, documents, first_document
+from kustomize_engine.workspace.files import Workspace
 from kustomize_engine.workspace.graph import reachable
 from kustomize_engine.workspace.kustomization import kustomization_in
 from kustomize_engine.workspace.memo import memoised
-from kustomize_engine.workspace.problems import failure
-from kustomize_engine.yaml.json_text import to_data
-from kustomize_engine.yaml.nodes import Mapping, Scalar, fields_at, text_at
-from kustomize_engine.yaml.spans import LocatedError
+from kustomize_engine.workspace.problems import BuildError, Problem, failure
+from kustomize_engine.yaml.nodes import Scalar, fields_at, text_at
 from kustomize_schemas.builtin_openapi import IS_CLUSTER_SCOPED
 from kustomize_schemas.merge_schema import BUILTIN_VERSIONS, BuiltinRole, OpenApi, custom
 
@@ -29,6 +28,8 @@ def choose_openapi(run: Run) -> None:
         if version:
             raise failure("invalid-entry", "Give a 'path' or a 'version', not both", version.span)
         openapi = _custom(run.workspace, locate_file(run, path), context.builtin_role)
+        if isinstance(openapi, Problem):
+            raise BuildError(openapi)
         if isinstance(openapi, str):
             raise failure("invalid-entry", f"This is no OpenAPI schema: {openapi}", path.span)
         run.use_openapi(openapi)
@@ -40,13 +41,11 @@ def choose_openapi(run: Run) -> None:
 
 
 @memoised
-def _custom(workspace: Workspace, path: str, builtin: BuiltinRole) -> OpenApi | str:
-    document = first_document(documents(workspace, path))
-    if document is None or not isinstance(document.root, Mapping):
-        return document.error.message if document and document.error else "it is not a map"
+def _custom(workspace: Workspace, path: str, builtin: BuiltinRole) -> OpenApi | Problem | str:
+    data = data_in(workspace, path)
     try:
-        return custom({key: to_data(value) for key, value in document.root.fields.items()}, builtin)
-    except (ValueError, LocatedError) as error:
+        return data if isinstance(data, Problem) else custom(data, builtin)
+    except ValueError as error:
         return str(error)
 
 

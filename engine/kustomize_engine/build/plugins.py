@@ -43,6 +43,7 @@ _GENERATOR_KEYS = ("behavior", "literals", "files", "envs", "options", "type")
 _UNCOERCED = {
     "ConfigMapGenerator": _GENERATOR_KEYS,
     "SecretGenerator": _GENERATOR_KEYS,
+    "IAMPolicyGenerator": ("cloud", "kubernetesService", "serviceAccount"),
     "ReplacementTransformer": ("source", "sourceValue", "targets"),
 }
 

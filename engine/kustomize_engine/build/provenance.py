@@ -7,14 +7,24 @@ import sys
 import textwrap
 
 from kustomize_engine.build.field_specs import wrong_shape
+from kustomize_engine.build.json_values import as_go_writes
 from kustomize_engine.build.options import Provenance
 from kustomize_engine.build.resource import Resource
 from kustomize_engine.build.run import Run
 from kustomize_engine.build.writes import STRING, as_strings, set_metadata
 from kustomize_engine.external.address import git_address
-from kustomize_engine.yaml.emit import render
-from kustomize_engine.yaml.nodes import Mapping, Scalar, Step, Write, find, mapping, string, text_at
+from kustomize_engine.yaml.nodes import (
+    Mapping,
+    Node,
+    Scalar,
+    Step,
+    Write,
+    find,
+    mapping,
+    text_at,
+)
 from kustomize_engine.yaml.parse import parse
+from kustomize_engine.yaml.restyle import encode_part
 from kustomize_engine.yaml.scalars import is_null
 from kustomize_engine.yaml.spans import Span
 
@@ -35,9 +45,8 @@ def below(provenance: Provenance | None, path: str) -> Provenance | None:
 
 
 def _lines(span: Span, **fields: str) -> str:
-    return "".join(
-        f"{key}: {render(string(value, span)).strip()}\n" for key, value in fields.items() if value
-    )
+    given: dict[str, Node] = {key: as_go_writes(text, span) for key, text in fields.items() if text}
+    return encode_part(mapping(given, span), with_comments=False) if given else ""
 
 
 def _configured(span: Span, place: Provenance, **plugin: str) -> str:

@@ -20,13 +20,15 @@ _COMMENT = re.compile(r":[ \t]+(#[^\r\n]*)")
 
 def raise_if_stranded(resource: Resource) -> None:
     """Only printing the object tells, which is slow, so most are ruled out first."""
-    block = _block_in_brackets(resource.first.node, resource.node, flow=False)
+    has_aliases = resource.document and resource.document.aliases
+    sound = None if has_aliases else resource.first.node
+    block = _block_in_brackets(sound, resource.node, flow=False)
     comments = _comments_beside_keys(resource) if block else []
     if not block or not comments or (text := _misprint_of(resource)) is None:
         return
     message = (
-        "kustomize writes the list or map below this comment in brackets, as a step has emptied it"
-        " or put it within brackets, and then fails on the comment. Move it to a line of its own"
+        "kustomize writes the list or map below this comment in brackets, as it has been emptied"
+        " or put within brackets, and then fails on the comment. Move it to a line of its own"
     )
     related = [Related(block.write.step.span, "The step")] if block.write else []
     span = max(comments, key=lambda comment: _fit(comment, text))

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from kustomize_engine.workspace.problems import Problem, syntax_problem
 from kustomize_engine.yaml.emit import through_json
 from kustomize_engine.yaml.floats import float32_text
+from kustomize_engine.yaml.merges import merged
 from kustomize_engine.yaml.nodes import Mapping, Node, Scalar, Sequence, find, mapping
 from kustomize_engine.yaml.scalars import UnprintableError, is_null, yaml11_value_of
 from kustomize_engine.yaml.spans import LocatedError
@@ -65,6 +66,7 @@ class Decoder:
     def decode(self, node: Node, schema: Field, name: str) -> Node | None:
         if is_null(node):
             return None
+        node = merged(node) if isinstance(node, Mapping) else node
         decoded: Node | None = None
         if schema.type == "any":
             decoded = node

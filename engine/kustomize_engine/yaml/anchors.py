@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from copy import copy
-from itertools import takewhile
 from typing import NamedTuple
 
 from kustomize_engine.yaml import limits
@@ -21,14 +20,19 @@ class Alias(NamedTuple):
 
 
 class Anchors:
-    keeps_repeated_keys = False
+    """`overrides` pairs the keys that a `<<` brings together, where go-yaml v2 reads them."""
 
     def __init__(self) -> None:
         self.aliases: list[Alias] = []
+        self.overrides: list[tuple[Scalar, Scalar]] = []
         self._nodes: dict[str, Node | None] = {}
         self._before_merging: dict[Node, Mapping] = {}
         self._measures: dict[Node, tuple[int, int]] = {}
         self._expansion = 0
+
+    def keeps_repeat_of(self, key: Scalar) -> bool:
+        """Whether a key that its map has already is a field of its own."""
+        return False
 
     def open(self, name: str) -> None:
         self._nodes[name] = None
@@ -97,14 +101,20 @@ class Anchors:
 
 
 class Yaml11Anchors(Anchors):
-    """go-yaml v2 merges at every level, and lets `<<` overwrite the fields above it."""
+    """go-yaml v2 merges at every level, and lets each `<<` overwrite the fields above it."""
+
+    def keeps_repeat_of(self, key: Scalar) -> bool:
+        return key.text == MERGE and not key.style
 
     def merge(self, node: Mapping) -> Mapping:
         if not has_merge(node):
             return node
-        above = takewhile(lambda name: name != MERGE, node.fields)
-        overwritten = node.with_fields({name: node.fields[name] for name in above})
-        below = {
-            name: child for name, child in node.fields.items() if name not in overwritten.fields
-        }
-        return merge(node.with_fields(below), [*merge_sources(node), overwritten])
+        fields: dict[str, Node] = {}
+        keys: dict[str, Scalar] = {}
+        for name, key in node.keys.items():
+            field = node.with_fields({key.text: node.fields[name]}, {key.text: key})
+            for part in merge_sources(field)[::-1] if has_merge(field) else [field]:
+                self.overrides += [(keys[n], part.keys[n]) for n in part.fields if n in keys]
+                fields |= part.fields
+                keys |= part.keys
+        return node.with_fields(fields, keys)

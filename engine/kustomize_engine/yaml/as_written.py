@@ -13,11 +13,14 @@ ALIAS = "*"  # The style of a scalar that stands for an alias.
 
 
 class _Verbatim(Anchors):
-    keeps_repeated_keys = True
-
     def __init__(self) -> None:
         super().__init__()
+        self.has_repeats = False
         self.names: dict[Place, str] = {}
+
+    def keeps_repeat_of(self, key: Scalar) -> bool:
+        self.has_repeats = True
+        return True
 
     def close(self, name: str, node: Node) -> None:
         self.names[place_of(node)] = name
@@ -45,7 +48,7 @@ class AsWritten:
             return
         assert isinstance(builder.anchors, _Verbatim)
         self._anchors = builder.anchors.names
-        self.is_plain = not self._anchors and not builder.duplicates
+        self.is_plain = not self._anchors and not builder.anchors.has_repeats
 
     def anchor_of(self, node: Node) -> str:
         """Also of a node that has changed since."""

@@ -73,8 +73,11 @@ class Builder:
         self._words = words
 
     def document(self) -> Node | None:
-        if type(self._next_event()) is not DocumentStartEvent:
+        if type(start := self._next_event()) is not DocumentStartEvent:
             return None
+        if start.version not in (None, (1, 1)):
+            message = "kustomize reads no `%YAML` directive but 1.1: remove it"
+            raise LocatedError(message, self._span(start))
         root = self._node(self._next_event(), 0, False)
         self._next_event()  # kustomize reads to the document's end, and ignores what follows.
         return root
@@ -118,8 +121,7 @@ class Builder:
             else:
                 key = self._key(event, depth, flow)
                 name = key.text
-            if name in keys and self.anchors.keeps_repeated_keys:
-                self.duplicates.append((keys[name], key))
+            if name in keys and self.anchors.keeps_repeat_of(key):
                 name = f"{name}\0{len(keys)}"  # No path leads there.
             elif name in keys:
                 self._note_duplicate(keys[name], key)

@@ -20,8 +20,8 @@ _GAP_TO_COMMENT = re.compile(r"(?:\s*#[^\r\n]*)+")
 _COMMENT_LINE = re.compile(r"[\s\ufeff-]*#")
 
 
-def adapted(text: str, error: Exception) -> str | None:
-    """Text that gets libyaml past the error, or None where go-yaml fails too."""
+def adapted(text: str, error: Exception, *, yaml11: bool) -> str | None:
+    """Text that gets libyaml past the error, or None where go-yaml (v2 for `yaml11`) fails too."""
     if not isinstance(error, MarkedYAMLError) or error.problem_mark is None:
         return None
     at = error.problem_mark.index
@@ -29,7 +29,7 @@ def adapted(text: str, error: Exception) -> str | None:
         return _COLON_BEFORE_BRACKET.sub(_COLON, text[:at] + _COLON + text[at + 1 :])
     if text.startswith("\\'", at) and _BACKSLASH not in text:
         return _ESCAPE.sub(lambda match: match[0].replace("\\'", _BACKSLASH + "'"), text)
-    if text.startswith("\t", at) and (comments := _GAP_TO_COMMENT.match(text, at)):
+    if not yaml11 and text.startswith("\t", at) and (comments := _GAP_TO_COMMENT.match(text, at)):
         above = text[:at].rstrip()
         if _COMMENT_LINE.match(above, above.rfind("\n") + 1):  # Tabs may lie between comments.
             return text[:at] + comments[0].replace("\t", " ") + text[comments.end() :]

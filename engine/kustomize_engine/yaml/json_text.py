@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import re
 from json.encoder import encode_basestring
 from typing import Any
@@ -10,7 +11,7 @@ from kustomize_engine.yaml.floats import json_float
 from kustomize_engine.yaml.merges import merged
 from kustomize_engine.yaml.nodes import Mapping, Node, Scalar
 from kustomize_engine.yaml.scalars import tag_of, value_of
-from kustomize_engine.yaml.spans import LocatedError
+from kustomize_engine.yaml.spans import LocatedError, Source, Span
 
 _GO_ESCAPES = re.compile(r"[<>&\u2028\u2029\ud800-\udfff]")
 
@@ -33,6 +34,16 @@ def to_json(node: Node) -> str:
 def go_json(data: Any, *, indent: bool = False) -> str:
     """`json.Marshal`, or with `indent`, `json.MarshalIndent` by two spaces."""
     return _GO_ESCAPES.sub(_escape, _json(data, "\n" if indent else ""))
+
+
+def strict_json(source: Source, what: str) -> Any:
+    try:
+        return json.loads(source.text)
+    except (ValueError, RecursionError) as error:
+        offset = getattr(error, "pos", 0)
+        span = Span(source, offset, min(offset + 1, len(source.text)))
+        message = f"{what} must be strict JSON, with double quotes and no comma at an end"
+        raise LocatedError(message, span) from None
 
 
 def json_fields(node: Mapping, *, top: bool) -> dict[str, Node]:

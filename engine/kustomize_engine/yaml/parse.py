@@ -22,12 +22,14 @@ _WORTH_SEARCHING_FOR_REPEATS = 16 * 1024
 _MOST_ADAPTATIONS = 64
 _COMMENTS = re.compile(r"(?:\s|#.*)*+").fullmatch
 _MERGE_KEY = re.compile(r"""<<["']?\s*:""").search
+_TAB_BEFORE_COMMENT = re.compile(r"\t\s*+#").search
 
 
 class Document:
     """`root` is None where the document is empty, null or broken.
 
     `duplicates` pairs an earlier key with the later one, whose value the mapping holds.
+    `overrides` pairs the keys that meet through `<<`, if it was read as YAML 1.1.
     `first_values` has, by such a later key, the value that was written first.
     `may_not_render` is False only where `render` surely succeeds on the document as parsed.
     """
@@ -41,6 +43,7 @@ class Document:
         "error",
         "first_values",
         "may_not_render",
+        "overrides",
         "root",
         "source",
     )
@@ -50,6 +53,7 @@ class Document:
         self.error = error
         self.root: Node | None = None
         self.duplicates: list[tuple[Scalar, Scalar]] = []
+        self.overrides: list[tuple[Scalar, Scalar]] = []
         self.first_values: dict[Scalar, Node] = {}
         self.aliases: list[Alias] = []
         self.may_not_render = False
@@ -138,7 +142,8 @@ def reads_alike_in_yaml11(found: list[Document]) -> bool:
         first, *rest = rest
     is_cut_short = rest and first.root is None
     is_cut_amiss = isinstance(first.error, _SeparatorError)
-    return not (is_cut_short or is_cut_amiss or _MERGE_KEY(first.source.text))
+    has_tabs = any(_TAB_BEFORE_COMMENT(document.source.text) for document in found[:2])
+    return not (is_cut_short or is_cut_amiss or has_tabs or _MERGE_KEY(first.source.text))
 
 
 def parse_yaml11(source: Source) -> Document:
@@ -189,6 +194,7 @@ def _read(
     document = Document(source)
     document.root = None if is_null(root) else root
     document.duplicates = builder.duplicates
+    document.overrides = builder.anchors.overrides
     document.first_values = builder.first_values
     document.aliases = builder.anchors.aliases
     document.may_not_render = builder.may_not_render
@@ -207,7 +213,7 @@ def build(
         try:
             return builder, builder.document()
         except SYNTAX_ERRORS as error:
-            if (retry := adapted(text, error)) is None:
+            if (retry := adapted(text, error, yaml11=anchors is Yaml11Anchors)) is None:
                 raise
         text = retry
         builder = Builder(source, restored_events(text, source.text), anchors(), words, {})

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from yaml import AliasEvent, CollectionEndEvent, MappingStartEvent, ScalarEvent
 
-from kustomize_engine.build.json_values import style_for
+from kustomize_engine.build.json_values import as_go_writes
 from kustomize_engine.build.parse_trees.tree import (
     FLOW,
     MAPPING,
@@ -58,15 +58,13 @@ def as_printed(node: Node) -> Tree:
 
 def _in_print_order(node: Node) -> Node:
     if isinstance(node, Scalar):
-        return _quoted(node.text) if type_of(node) == STRING else node
+        return as_go_writes(node.text, node.span) if type_of(node) == STRING else node
     if isinstance(node, Sequence):
         return sequence([_in_print_order(item) for item in node.items], node.span)
     fields = {name: _in_print_order(node.fields[name]) for name in sorted_keys(node.fields)}
-    return Mapping(fields, {name: _quoted(name) for name in fields}, False, *node.span)
-
-
-def _quoted(text: str) -> Scalar:
-    return Scalar(text, style_for(text), STRING, *NOWHERE)
+    return Mapping(
+        fields, {name: as_go_writes(name, node.span) for name in fields}, False, *node.span
+    )
 
 
 class _Reader:

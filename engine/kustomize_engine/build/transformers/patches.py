@@ -29,6 +29,7 @@ from kustomize_engine.workspace.files import (
     plain_source,
 )
 from kustomize_engine.workspace.problems import Related, failure
+from kustomize_engine.yaml.json_text import strict_json
 from kustomize_engine.yaml.nodes import Mapping, Scalar, Sequence
 from kustomize_engine.yaml.parse import (
     Document,
@@ -37,7 +38,7 @@ from kustomize_engine.yaml.parse import (
     parse_yaml11,
     reads_alike_in_yaml11,
 )
-from kustomize_engine.yaml.spans import Source, Span
+from kustomize_engine.yaml.spans import LocatedError, Source, Span
 
 _STRING_OR_SPACE = re.compile(r'"(?:[^"\\]|\\.)*+"|\s+')
 _NOT_IN_YAML = re.compile(
@@ -169,12 +170,9 @@ def _for_yaml(token: re.Match[str]) -> str:
 
 def _check_json(source: Source) -> None:
     try:
-        json.loads(source.text)
-    except (ValueError, RecursionError) as error:
-        offset = getattr(error, "pos", 0)
-        span = Span(source, offset, min(offset + 1, len(source.text)))
-        message = "A patch that starts with '[' must be strict JSON, with double quotes"
-        raise failure("invalid-patch", message, span) from None
+        strict_json(source, "A patch that starts with '['")
+    except LocatedError as error:
+        raise failure("invalid-patch", error.message, error.span) from None
 
 
 def _targets(run: Run, target: Mapping) -> list[Resource]:

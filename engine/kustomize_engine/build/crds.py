@@ -1,0 +1,77 @@
+"""`crds`: field specs from the extensions in OpenAPI definitions."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from kustomize_engine.build.field_config import FieldConfig, field_config
+from kustomize_engine.build.loader import locate_file, read_documents
+from kustomize_engine.build.run import Run
+from kustomize_engine.build.schema_files import data_in
+from kustomize_engine.workspace.files import plain_source
+from kustomize_engine.workspace.problems import BuildError, Problem, failure
+from kustomize_engine.yaml.nodes import Scalar
+from kustomize_schemas.builtin_openapi import Definition
+from kustomize_schemas.field_specs import FieldSpec
+from kustomize_schemas.merge_schema import check_schema
+from kustomize_schemas.name_references import NameReference
+
+_SECTIONS = {
+    "x-kubernetes-annotation": "commonAnnotations",
+    "x-kubernetes-label-selector": "commonLabels",
+    "x-kubernetes-identity": "namePrefix",
+}
+
+
+def crd_configs(run: Run, entry: Scalar) -> list[FieldConfig]:
+    read_documents(run, entry, "crds")
+    path = locate_file(run, entry)
+    data = data_in(run.workspace, path)
+    if isinstance(data, Problem):
+        raise BuildError(data)
+    try:
+        if not plain_source(run.workspace, path).text:
+            raise ValueError("this file is empty")
+        return list(_configs(data))
+    except ValueError as error:
+        raise failure(
+            "invalid-entry", f"'crds' takes OpenAPI definitions by type name: {error}", entry.span
+        ) from None
+
+
+def _configs(data: Any) -> Iterator[FieldConfig]:
+    if not isinstance(data, dict) or not all(isinstance(v, dict | None) for v in data.values()):
+        raise ValueError("these are none, and neither is a CustomResourceDefinition")
+    types: dict[str, Definition] = {}
+    for name, definition in data.items():
+        schema = next((v for key, v in (definition or {}).items() if key.lower() == "schema"), None)
+        check_schema(schema, name)
+        types[name] = (schema or {}).get("properties") or {}
+    for name, properties in types.items():
+        if {"kind", "apiVersion", "metadata"} <= properties.keys():
+            yield from _type_configs(types, name.rpartition(".")[2], (name,), ())
+
+
+def _type_configs(
+    types: dict[str, Definition], kind: str, within: tuple[str, ...], path: tuple[str, ...]
+) -> Iterator[FieldConfig]:
+    for name, schema in types.get(within[-1], {}).items():
+        marked = {
+            key.lower(): text for key, text in (schema or {}).items() if isinstance(text, str)
+        }
+        spec = FieldSpec("", "", kind, "/".join((*path, name)), False)
+        for extension, section in _SECTIONS.items():
+            if extension in marked:
+                yield field_config({section: (spec,)})
+        version, target = (
+            marked.get(f"x-kubernetes-object-ref-{k}") for k in ("api-version", "kind")
+        )
+        if version is not None and target is not None:
+            key = marked.get("x-kubernetes-object-ref-name-key", "name")
+            referrer = spec._replace(path=f"{spec.path}/{key}")
+            yield field_config({}, [NameReference("", version, target, (referrer,))])
+        if inner := marked.get("$ref"):
+            if inner in within:
+                raise ValueError(f"kustomize cannot read {inner}, which contains itself")
+            yield from _type_configs(types, kind, (*within, inner), (*path, name))
