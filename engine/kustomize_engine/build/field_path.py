@@ -64,6 +64,10 @@ def is_item_selector(segment: str) -> bool:
     return segment.startswith("[") and segment.endswith("]")
 
 
+def is_key(segment: str) -> bool:
+    return index_of(segment) is None and segment not in ("-", "*") and not is_item_selector(segment)
+
+
 def spell(path: Iterable[str | int]) -> str:
     """A path as a user would write it."""
     return ".".join(f"[{part}]" if "." in str(part) else str(part) for part in path)
@@ -88,8 +92,7 @@ def follow(node: Node, segments: Iterable[str]) -> Reached:
 def _key_for(node: Node, segment: str) -> str | int | None:
     index = index_of(segment)
     if isinstance(node, Mapping):
-        is_key = index is None and segment not in ("-", "*") and not is_item_selector(segment)
-        return segment if is_key and segment in node.fields else None
+        return segment if segment in node.fields and is_key(segment) else None
     if isinstance(node, Scalar):
         return None
     if segment == "-":

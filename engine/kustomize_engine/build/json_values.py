@@ -12,7 +12,7 @@ from kustomize_engine.yaml.merges import merged
 from kustomize_engine.yaml.nodes import PLAIN, Mapping, Node, Scalar, Sequence
 from kustomize_engine.yaml.quoting import allows_plain, allows_single_quotes
 from kustomize_engine.yaml.resolve import resolve
-from kustomize_engine.yaml.scalars import is_yaml11_non_string, value_of
+from kustomize_engine.yaml.scalars import WrittenTag, is_yaml11_non_string, value_of
 from kustomize_engine.yaml.spans import Span
 
 # Strings that need no look: none of these is a number, a date, a bool or a null.
@@ -79,9 +79,10 @@ def _respelled(node: Scalar, value: object, all_quoted: bool) -> Scalar:
         text, style, tag = str(value).lower(), PLAIN, "!!bool"
     else:
         assert isinstance(value, int | float)
-        text = go_json(value) if all_quoted else go_float(float(value), 6)
+        text = go_json(value) if all_quoted else go_float(float(value))
         style, tag = PLAIN, resolve(text)[0]
-    is_typed = node.tag == tag or (not node.tag and node.write is None)
+    is_typed = node.tag == tag if node.tag else node.write is None
+    is_typed &= not isinstance(node.tag, WrittenTag)
     if is_typed and text == node.text and style == node.style:
         return node
     return Scalar(text, style, tag, *node.span, node.write)
@@ -98,10 +99,10 @@ def _style_for(text: str) -> str:
     return '"' if is_yaml11_non_string(text) else PLAIN
 
 
-def go_float(number: float, exponent_from: int) -> str:
-    """The shortest digits, with an exponent for tiny numbers and from 10**exponent_from on."""
+def go_float(number: float) -> str:
+    """The shortest digits, with an exponent for tiny numbers and from a million on."""
     decimal = Decimal(repr(number)).normalize()
     exponent = decimal.adjusted()
-    if not decimal.is_finite() or -4 <= exponent < exponent_from:
+    if not decimal.is_finite() or -4 <= exponent < 6:
         return f"{decimal:f}"
     return f"{decimal.scaleb(-exponent):f}e{exponent:+03d}"

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from kustomize_engine.build.facts import Applied, Change, Instruction, Reference
 from kustomize_engine.build.field_config import FieldConfig
+from kustomize_engine.build.field_path import spell
 from kustomize_engine.build.field_specs import visit, wrong_shape
 from kustomize_engine.build.objects import names_of
 from kustomize_engine.build.referents import ObjectType, Referents, narrowed
@@ -14,7 +15,7 @@ from kustomize_engine.build.resource import ResId, Resource
 from kustomize_engine.build.run import Run, problem_of
 from kustomize_engine.build.scopes import Scopes
 from kustomize_engine.build.writes import STRING, UNTYPED, is_blank, overwrite, retied
-from kustomize_engine.workspace.problems import BuildError, Problem, Related
+from kustomize_engine.workspace.problems import BuildError, Problem, Related, failure
 from kustomize_engine.yaml.nodes import (
     Mapping,
     Node,
@@ -95,6 +96,9 @@ def _sites(resource: Resource, config: FieldConfig, step: Step) -> _Sites:
         elif isinstance(site, Mapping) and (name := site.fields.get("name")):
             if isinstance(name, Scalar):
                 found.append(Reference(resource, (*path, "name"), name, target_type, spec, True))
+        elif isinstance(site, Mapping):
+            message = f"kustomize takes '{spell(path)}' for a reference, and this map has no 'name'"
+            raise failure("unexpected-shape", message, site.span)
         elif not isinstance(site, Scalar):
             raise wrong_shape(site, path, "a name, or a map with a 'name',", step)
         elif not is_null(site):
@@ -129,11 +133,15 @@ def _subject_problem(resource: Resource) -> Problem | None:
         is_account = text_at(subject, "kind") == "ServiceAccount"
         for key in ("kind", "namespace") if is_account else ("kind",):
             value = subject.fields.get(key)
-            if value and not (isinstance(value, Scalar) and tag_of(value) == STRING):
+            if value and not (isinstance(value, Scalar) and _is_text(tag_of(value))):
                 span = subject.key_span(key) if is_null(value) else value.span
                 message = f"A subject's '{key}' must be a string: give it one, or leave it out"
                 return Problem("unexpected-shape", message, span)
     return None
+
+
+def _is_text(tag: str) -> bool:
+    return tag == STRING or not tag.startswith("!!")
 
 
 class _Follower:

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from kustomize_engine.build.repeated_keys import raise_if_repeated
 from kustomize_engine.build.resource import Resource
 from kustomize_engine.build.stranded_comments import raise_if_stranded
-from kustomize_engine.yaml.json_text import to_json
+from kustomize_engine.yaml.emit import render
+from kustomize_engine.yaml.nodes import Node
 
 
-def raise_if_unprintable(resource: Resource) -> None:
+def raise_if_unprintable(resource: Resource, printer: Callable[[Node], str] = render) -> None:
     if resource.doubts:
         raise_if_repeated(resource.node)
-        to_json(resource.node)
+        printer(resource.node)
     raise_if_stranded(resource)

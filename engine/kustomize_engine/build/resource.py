@@ -6,12 +6,13 @@ from collections.abc import Callable, Hashable, Iterator
 from typing import Any, NamedTuple, TypeVar
 
 from kustomize_engine.build.marks import UNMARKED, Former, Marks, texts_of
-from kustomize_engine.build.writes import is_blank, pairs_in
+from kustomize_engine.build.writes import is_blank, list_for_a_map, pairs_in
 from kustomize_engine.yaml.nodes import (
     Mapping,
     Node,
     Path,
     Scalar,
+    Sequence,
     Step,
     fields_at,
     find,
@@ -197,8 +198,14 @@ class Resource:
         return self.metadata_texts("annotations") | texts_of(self.marks)
 
     def marks_with_present_id(self) -> Marks:
-        former = Former(self.id.name, self.scope, self.id.kind)
-        return self.marks._replace(former=(*self.marks.former, former))
+        return self.marks._replace(former=(*self.marks.former, self.as_former(self.id.name)))
+
+    def as_former(self, name: str) -> Former:
+        """Raises where kustomize cannot note that among the annotations."""
+        annotations = fields_at(self.node, "metadata").get("annotations")
+        if isinstance(annotations, Sequence) and annotations.items:
+            raise list_for_a_map("annotations", annotations)
+        return Former(name, self.scope, self.id.kind)
 
     def changed(
         self,

@@ -13,7 +13,9 @@ from kustomize_engine.build.repeated_keys import RepeatedKey, hidden_value
 from kustomize_engine.build.writes import (
     STRING,
     FilledNull,
+    Tied,
     adopted,
+    empty_key,
     in_place_of,
     is_blank,
     is_untyped,
@@ -32,7 +34,7 @@ from kustomize_engine.yaml.nodes import (
     text_at,
     written,
 )
-from kustomize_engine.yaml.scalars import is_null, is_yaml11_non_string
+from kustomize_engine.yaml.scalars import WrittenTag, is_null, is_yaml11_non_string
 from kustomize_schemas.merge_schema import MergeSchema, OpenApi
 
 DIRECTIVE = "$patch"
@@ -73,6 +75,7 @@ class Merger:
     def __init__(self, step: Step, openapi: OpenApi, *, reads_comments: bool = False) -> None:
         self._reads_comments = reads_comments
         self._step = step
+        self.latest_tied: dict[object, Tied] = {}
         self._openapi = openapi
 
     def merge(
@@ -95,7 +98,10 @@ class Merger:
             assert patch is None or isinstance(patch, Sequence)
             return self._merge_list(old, patch, schema)
         if isinstance(patch, Scalar) and patch is not old:
-            return overwrite(old, patch.text, type_of(patch), patch.span, self._step)
+            new = overwrite(old, patch.text, type_of(patch), patch.span, self._step)
+            if isinstance(new, Tied):
+                self.latest_tied[new.tie] = new
+            return new
         return old
 
     def _check_shapes(self, old: Node, patch: Node) -> None:
@@ -134,9 +140,12 @@ class Merger:
     ) -> Node:
         schema = schema or self._schema_of(old) or (self._schema_of(patch) if patch else None)
         changes = patch.fields if patch else {}
-        fields, keys = {}, old.keys
-        for key, value in old.fields.items():
-            change = changes.get(key)
+        fields, keys = dict(old.fields), old.keys
+        for holder in filter(None, (old, patch)):
+            if "" in holder.fields:
+                raise empty_key(holder, "merge a patch into")
+        for key in sorted(old.fields):  # The order decides between values that are tied.
+            value, change = old.fields[key], changes.get(key)
             merged: Node | None = value
             if change or type(value) is not Scalar or not value.text:
                 merged = self.merge(value, change, self._field_schema(schema, key, old, patch))
@@ -147,6 +156,8 @@ class Merger:
             elif later := hidden_value(old, key):
                 fields[key] = later
                 keys = {name: node for name, node in keys.items() if name != key}
+            else:
+                del fields[key]
         for key, change in changes.items():
             if patch and key not in old.fields:
                 merged = self.merge(None, change, self._field_schema(schema, key, old, patch))
@@ -210,7 +221,9 @@ def is_keyed(schema: MergeSchema | None) -> bool:
 
 def requoted(node: Scalar) -> Scalar:
     """A string that YAML 1.1 would read as something else gets quotes."""
-    if node.style != PLAIN or (node.write is None and not node.tag and node.text not in _OLD_BOOLS):
+    if node.style != PLAIN or isinstance(node.tag, WrittenTag):
+        return node
+    if node.write is None and not node.tag and node.text not in _OLD_BOOLS:
         return node
     if (is_untyped(node) or type_of(node) == STRING) and is_yaml11_non_string(node.text):
         return in_place_of(node, Scalar(node.text, '"', STRING, *node.span, node.write))

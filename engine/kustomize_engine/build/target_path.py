@@ -153,9 +153,7 @@ class Matches:
         result = self._in_items(node, self._selected(node, key, pattern), rest, path)
         if self.creates is None or len(self.paths) + self.lost > found:
             return result
-        value = Scalar(pattern, PLAIN, "", *self.step.span, Write(self.step, None))
-        item = mapping({key: value}, self.step.span, value.write) if key else value
-        node = node.with_items([*items_at(result), item])
+        node = node.with_items([*items_at(result), new_item(rest[0], self.step)])
         result = self._in_items(node, self._selected(node, key, pattern), rest, path)
         if len(self.paths) + self.lost == found:
             message = (
@@ -175,15 +173,26 @@ class Matches:
         return spelled(value, has_comments=self.has_comments, is_item=not key)
 
     def _blank(self, rest: tuple[str, ...]) -> Node:
-        span, write = self.step.span, Write(self.step, None)
-        if rest and rest[0]:
-            index = index_of(rest[0])
-            is_list = is_item_selector(rest[0]) or (index is not None and index >= 0)
-            return sequence((), span, write) if is_list else mapping({}, span, write)
-        if isinstance(self.creates, Scalar):
-            return Scalar("", PLAIN, "", *span, write)
-        is_map = isinstance(self.creates, Mapping)
-        return mapping({}, span, write) if is_map else sequence((), span, write)
+        assert self.creates is not None
+        return blank_before(rest, self.creates, self.step)
+
+
+def blank_before(rest: tuple[str, ...], value: Node, step: Step) -> Node:
+    """A missing field, in the shape that the rest of the path, or else the value, needs."""
+    span, write = step.span, Write(step, None)
+    if rest and rest[0]:
+        index = index_of(rest[0])
+        is_list = is_item_selector(rest[0]) or (index is not None and index >= 0)
+        return sequence((), span, write) if is_list else mapping({}, span, write)
+    if isinstance(value, Scalar):
+        return Scalar("", PLAIN, "", *span, write)
+    return mapping({}, span, write) if isinstance(value, Mapping) else sequence((), span, write)
+
+
+def new_item(selector: str, step: Step) -> Node:
+    key, _, text = selector[1:-1].partition("=")
+    value = Scalar(text, PLAIN, "", *step.span, Write(step, None))
+    return with_bare_keys(mapping({key: value}, step.span, value.write)) if key else value
 
 
 def spelled(node: Node, *, has_comments: bool = True, is_item: bool = False) -> str:
@@ -195,6 +204,14 @@ def spelled(node: Node, *, has_comments: bool = True, is_item: bool = False) -> 
         return encode_part(node, with_comments=has_comments).strip()
     is_bare = node.style == PLAIN and not node.tag and node.write is None
     text = node.text if is_bare else encode_part(node, with_comments=False).strip()
-    is_as_written = node.write is None or node.write.step.kind == "patch"
-    comment = _LINE_COMMENT(node.source.text, node.end) if is_as_written and has_comments else None
+    comment = _comment_beside(node) if has_comments else None
     return f"{text} {comment[1].strip()}" if comment else text
+
+
+def _comment_beside(node: Node) -> re.Match[str] | None:
+    """A replacement keeps the comment of the place, or brings one within a map or list."""
+    write = node.write
+    if write is None or write.step.kind == "patch":
+        return _LINE_COMMENT(node.source.text, node.end)
+    earlier = write.replaced or (write.copied if isinstance(node, Scalar) and node.tag else None)
+    return _comment_beside(earlier) if earlier and write.step.kind == "field-path" else None

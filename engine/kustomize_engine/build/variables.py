@@ -11,6 +11,8 @@ from kustomize_engine.build.facts import DeadEnd, Instruction, NoMatch, Read
 from kustomize_engine.build.field_config import Specs
 from kustomize_engine.build.field_path import describe_dead_end, follow, split_var_path
 from kustomize_engine.build.field_specs import specs_for, visit, wrong_shape
+from kustomize_engine.build.generators.config_data import to_base64
+from kustomize_engine.build.generators.pairs import is_binary
 from kustomize_engine.build.json_values import go_float
 from kustomize_engine.build.path_spelling import respelled
 from kustomize_engine.build.resource import ResId, Resource
@@ -34,6 +36,8 @@ from kustomize_engine.yaml.nodes import (
 )
 
 VARIABLE = re.compile(r"\$(?:\$|\(([^)]*)\))")
+
+_VARIABLE_OR_LETTER = re.compile(rf"{VARIABLE.pattern}|\$([^\0-\x7f])")
 
 
 class Value(NamedTuple):
@@ -169,7 +173,7 @@ def _value_of(node: Scalar) -> Value:
             return Value(node, tag, str(int(node.text)), str(int(node.text)))
         if tag == "!!float" and "_" not in node.text:
             number = float(node.text)
-            return Value(node, tag, f"{Decimal(repr(number)).normalize():f}", go_float(number, 21))
+            return Value(node, tag, f"{Decimal(repr(number)).normalize():f}", go_float(number))
         if tag in ("!!int", "!!float"):
             raise ValueError(node.text)
     except ValueError:
@@ -185,12 +189,16 @@ def _filled(node: Scalar, values: dict[str, Value], step: Step) -> Scalar:
     used: list[Value] = []
 
     def expand(match: re.Match[str]) -> str:
+        if match[2]:  # kustomize takes the letter's first byte for a letter, which breaks the text.
+            first, *rest = match[2].encode(errors="surrogateescape")
+            return f"${chr(first)}{bytes(rest).decode(errors='surrogateescape')}"
         if match[1] not in values:
             return "$" if match[1] is None else match[0]
         used.append(values[match[1]])
         return used[-1].within
 
-    text, tag = VARIABLE.sub(expand, node.text), STRING
+    text, tag = _VARIABLE_OR_LETTER.sub(expand, node.text), STRING
+    text = to_base64(text) if is_binary(text) else text
     if used and VARIABLE.fullmatch(node.text):
         text, tag = used[0].alone, used[0].tag
     if text == node.text and type_of(node) == tag:

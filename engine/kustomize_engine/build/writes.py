@@ -167,10 +167,17 @@ def as_strings(node: Mapping, field: str) -> Mapping:
         node = node.set("metadata", with_one(metadata, field, values))
     if not isinstance(values, Mapping) or not values.fields:
         return set_metadata(node, field, None)
+    if "" in values.fields:
+        raise empty_key(values, f"take {field} from")
     values = without_repeats(values, later_wins=True)
     fields: dict[str, Node] = {key: as_string(value) for key, value in values.fields.items()}
     rewritten = with_bare_keys(values if fields == values.fields else values.with_fields(fields))
     return set_metadata(node, field, rewritten)
+
+
+def empty_key(holder: Mapping, action: str) -> BuildError:
+    message = f"kustomize cannot {action} a map that has an empty key"
+    return failure("unexpected-shape", message, holder.key_span(""))
 
 
 def list_for_a_map(field: str, node: Node) -> BuildError:

@@ -38,7 +38,7 @@ def go_json(data: Any, *, indent: bool = False) -> str:
 
 def strict_json(source: Source, what: str) -> Any:
     try:
-        return json.loads(source.text)
+        return json.loads(source.text, parse_constant=int)  # Which refuses NaN, as Go does.
     except (ValueError, RecursionError) as error:
         offset = getattr(error, "pos", 0)
         span = Span(source, offset, min(offset + 1, len(source.text)))

@@ -5,7 +5,6 @@ from __future__ import annotations
 from kustomize_engine.build.facts import Instruction
 from kustomize_engine.build.field_config import Specs
 from kustomize_engine.build.field_specs import specs_for, visit, wrong_shape
-from kustomize_engine.build.marks import Former
 from kustomize_engine.build.resource import Resource, id_of
 from kustomize_engine.build.run import Run
 from kustomize_engine.build.writes import UNTYPED, overwrite, retied
@@ -31,7 +30,7 @@ def add_affix(run: Run, step: Instruction, affix: str, specs: Specs) -> None:
         node, marks = resource.node, resource.marks
         for spec in specs_for(resource.original_key, specs):
             if spec.path == "metadata/name" and affix:
-                former = Former(id_of(node).name, resource.scope, resource.id.kind)
+                former = resource.as_former(id_of(node).name)
                 marks = marks._replace(former=(*marks.former, former))
                 if step.kind == "prefix":
                     marks = marks._replace(prefixes=(*marks.prefixes, affix))

@@ -72,7 +72,7 @@ def copy_to_field(
         check_growth(root, matches.paths, value, step)
         own = None if own and overwrites(matches.paths, own) else own
         for found in matches.paths:
-            latest = find(node, *own) if own else None
+            latest = None if own is None else find(node, *own)
             if latest and latest is not value:
                 check_growth(node, [found], latest, step)
             new = _new_value(node, found, latest or value, options, step)
@@ -171,6 +171,9 @@ def _into_string(
     holder, path, rest = follow(root, segments)
     if not rest or not isinstance(holder, Scalar) or is_null(holder):
         return None
+    # Blank segments are skipped only on the way to the string.
+    taken = [at for at, segment in enumerate(segments) if segment.strip()][len(path) - 1]
+    rest = tuple(segments[taken + 1 :])
     try:
         text = text_with(holder, rest, given, matches)
     except (DeadEndError, LocatedError):

@@ -11,12 +11,14 @@ from kustomize_engine.build.resource import Given, Resource
 from kustomize_engine.build.run import Run
 from kustomize_engine.build.writes import as_strings
 from kustomize_engine.workspace.problems import Related, failure
+from kustomize_engine.yaml.json_text import to_json
 from kustomize_engine.yaml.nodes import Mapping, Node, Sequence, text_at
+from kustomize_engine.yaml.scalars import is_null
 
 
-def operations_of(patch: Sequence) -> list[Mapping]:
+def _operations_of(patch: Sequence, *, is_applied: bool) -> list[Mapping]:
     for item in patch.items:
-        if not isinstance(item, Mapping):
+        if not isinstance(item, Mapping) and (is_applied or not is_null(item)):
             message = "Each item of a JSON patch must be a map with 'op' and 'path'"
             raise failure("invalid-patch", message, item.span)
     return [item for item in patch.items if isinstance(item, Mapping)]
@@ -28,15 +30,13 @@ def apply_json_patch(
     """`patches` records each target's identity, so that references follow a rename."""
     operations = [
         (operation, run.step("json-operation", operation, parent=step))
-        for operation in operations_of(patch)
+        for operation in _operations_of(patch, is_applied=bool(targets))
     ]
     noting = run.lasting_step("mark")
 
     def change(resource: Resource) -> Resource | None:
         marks = resource.marks if is_legacy else resource.marks_with_present_id()
-        raise_if_unprintable(
-            resource if is_legacy else resource.changed(noting, resource.node, marks)
-        )
+        raise_if_unprintable(resource.changed(noting, resource.node, marks), to_json)
         plain = _as_mapping(through_json(resource.node))
         node = spelled_out(plain, marks)
         for operation, part in operations:

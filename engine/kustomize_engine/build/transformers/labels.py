@@ -17,6 +17,7 @@ from kustomize_engine.build.run import Run
 from kustomize_engine.build.writes import (
     STRING,
     Tied,
+    empty_key,
     filled_null,
     is_blank,
     odd_keys,
@@ -72,6 +73,8 @@ def with_pairs(resource: Resource, step: Instruction, pairs: Mapping, specs: Spe
         return extend(holder, path)
 
     def extend(holder: Mapping, path: Path) -> Mapping:
+        if "" in pairs.fields:
+            raise empty_key(pairs, f"take {step.kind} from")
         fields, is_own = dict(holder.fields), path[:-1] == ("metadata",)
         for key, value in pairs.fields.items():
             assert isinstance(value, Scalar)

@@ -14,8 +14,8 @@ from kustomize_engine.build.writes import (
     odd_keys,
     overwrite,
     restated,
-    retied,
     set_metadata,
+    with_ties,
 )
 from kustomize_engine.workspace.decode import flag_at, scalar_at
 from kustomize_engine.workspace.problems import Problem, Related
@@ -60,6 +60,7 @@ def merge_into(
         is_recorded = may_rename or may_retype
         marks = resource.marks_with_present_id() if is_recorded else resource.marks
         if directive_of(changes) == "replace":
+            Merger(step, openapi).merge(None, changes, None)  # For its errors alone.
             return resource.changed(step, resource.node, marks, given)
         # An object of an unknown kind merges as the kind that the patch gives.
         kinds = (resource.id.kind, patch.id.kind)
@@ -78,7 +79,9 @@ def merge_into(
             node = set_metadata(node, "name", _renamed(resource, name, step))
         if as_text and "apiVersion" not in node.fields:
             node = node.set("apiVersion", overwrite(None, "", UNTYPED, step.span, step))
-        patched = resource.changed(step, retied(resource.node, node), marks, given, patch.document)
+        patched = resource.changed(
+            step, with_ties(node, merger.latest_tied), marks, given, patch.document
+        )
         return patched.doubted() if odd_keys(patch.metadata_texts("labels")) else patched
 
     run.apply(step, targets, merge, patch, openapi).patch = patch.node

@@ -48,7 +48,7 @@ _NOT_IN_YAML = re.compile(
 
 def apply_patch(run: Run, entry: Mapping) -> None:
     """One `patches` entry, which may be of either kind."""
-    holder, found, operations = _load(run, entry, "patch", trimmed=True)
+    holder, found, operations, is_blank_at_first = _load(run, entry, "patch", trimmed=True)
     target = mapping_at(entry, "target")
     if operations:
         step = run.step("json-patch", entry, holder.span)
@@ -58,6 +58,8 @@ def apply_patch(run: Run, entry: Mapping) -> None:
             apply_json_patch(run, step, operations, _targets(run, target), is_legacy=False)
         return
     step = run.step("patch", entry, holder.span)
+    if is_blank_at_first and manifests_of(run.workspace, found).problems:
+        return  # kustomize then takes it for a JSON patch, and reads only the blank document.
     patches = _merge_patches(run, found)
     if target is None:
         for patch in patches:
@@ -90,7 +92,7 @@ def apply_legacy_json_patch(run: Run, entry: Mapping, inline_key: str) -> None:
     if target is None or not scalar_at(target, "name"):
         span = entry.key_span("target") if target else _first_key(entry)
         raise failure("invalid-patch", "This patch needs a 'target' with a 'name'", span)
-    holder, found, operations = _load(run, entry, inline_key, trimmed=False)
+    holder, found, operations, _ = _load(run, entry, inline_key, trimmed=False)
     if operations is None or not operations.items:
         first = first_document(found)
         raise_syntax_error(first.error if first else None)
@@ -105,6 +107,7 @@ class _Patch(NamedTuple):
     holder: Scalar
     documents: list[Document]
     operations: Sequence | None
+    is_blank_at_first: bool
 
 
 def _load(run: Run, entry: Mapping, inline_key: str, *, trimmed: bool) -> _Patch:
@@ -129,7 +132,7 @@ def _load(run: Run, entry: Mapping, inline_key: str, *, trimmed: bool) -> _Patch
     run.record(Loaded(holder, "patch", file, as_loaded(whole, found) if operations else found))
     if source.text.startswith("["):
         _check_json(source)
-    return _Patch(holder, found, operations)
+    return _Patch(holder, found, operations, whole is None or not (whole.root or whole.error))
 
 
 def _inline(text: Scalar, trimmed: bool) -> tuple[list[Document], Source, Document | None]:

@@ -7,18 +7,28 @@ import posixpath
 from functools import partial
 
 from kustomize_engine.build.facts import Instruction
-from kustomize_engine.build.field_path import follow, split_escaped
+from kustomize_engine.build.field_path import (
+    Reached,
+    describe_dead_end,
+    follow,
+    index_of,
+    is_item_selector,
+    is_key,
+    split_escaped,
+)
 from kustomize_engine.build.field_specs import is_placeholder, wrong_shape
+from kustomize_engine.build.growth import check_depth
 from kustomize_engine.build.loader import read_node
 from kustomize_engine.build.resource import Resource
 from kustomize_engine.build.run import Run
 from kustomize_engine.build.selector import Selector
-from kustomize_engine.build.target_path import DeadEndError, Matches
+from kustomize_engine.build.target_path import blank_before, new_item
 from kustomize_engine.build.transformers.namespace import Mover
-from kustomize_engine.build.writes import UNTYPED, overwrite, retied
+from kustomize_engine.build.writes import UNTYPED, odd_keys, overwrite, retied, with_bare_keys
 from kustomize_engine.workspace.decode import mapping_at, number_at, records_at, scalar_at
 from kustomize_engine.workspace.problems import failure
-from kustomize_engine.yaml.nodes import Mapping, Node, Scalar, find, put, string, text_at
+from kustomize_engine.yaml.nodes import Mapping, Node, Path, Scalar, Sequence, put, string, text_at
+from kustomize_engine.yaml.scalars import is_null
 from kustomize_schemas.kustomization import BUILTIN_PLUGINS
 
 
@@ -46,32 +56,46 @@ def _with_value(step: Instruction, value: Scalar, resource: Resource) -> Resourc
     field_path = text_at(step.entry, "fieldPath")
     if field_path == "metadata/namespace":
         return resource.changed(step, Mover(step, value).moved(resource))
-    reached = follow(resource.node, split_escaped(field_path, "/"))
-    matches = Matches(step, value)
-    try:
-        holder = matches.find(reached.node, reached.rest)
-    except DeadEndError as error:
-        message = f"This path does not resolve in {resource.label}: {error}"
-        raise failure("invalid-plugin", message, step.span) from None
-    if not matches.paths:
-        return resource
-    path = (*reached.path, *matches.paths[0])
-    node: Node = put(resource.node, reached.path, holder)
-    old = find(node, *path)
-    assert old is not None
-    if not isinstance(old, Scalar):
-        raise wrong_shape(old, path, "a single value", step)
     position = number_at(step.entry, "filePathPosition")
-    text = _inserted(old.text, position - 1, value.text) if position else value.text
-    new = overwrite(old, text, UNTYPED, value.span, step)
-    if is_placeholder(old, step):
-        new = Scalar(text, "", UNTYPED, *value.span, old.write)
-    node = put(node, path, new)
+
+    def added(old: Node, path: Path) -> Node:
+        if not isinstance(old, Scalar):
+            raise wrong_shape(old, path, "a single value", step)
+        text = _inserted(old.text, position - 1, value.text) if position else value.text
+        if is_placeholder(old, step):
+            return Scalar(text, "", UNTYPED, *value.span, old.write)
+        return overwrite(old, text, UNTYPED, value.span, step)
+
+    def descend(node: Node, rest: tuple[str, ...], path: Path) -> Node:
+        """Makes the fields and the `[key=value]` items that are missing, but no item by index."""
+        if not rest:
+            return added(node, path)
+        if not (reached := follow(node, rest[:1])).rest:
+            return put(node, reached.path, descend(reached.node, rest[1:], (*path, *reached.path)))
+        segment, index = rest[0], index_of(rest[0])
+        is_index = index is not None and index >= 0
+        if (is_null(node) and segment != "*") or (isinstance(node, Sequence) and is_index):
+            return node
+        if isinstance(node, Sequence) and is_item_selector(segment) and "=" in segment:
+            item = new_item(segment, step)
+            return descend(node.with_items([*node.items, item]), rest, path)
+        if isinstance(node, Mapping) and is_key(segment):
+            made = node.set(segment, blank_before(rest[1:], value, step))
+            return descend(with_bare_keys(made, [segment]), rest, path)
+        why = describe_dead_end(Reached(node, path, rest))
+        raise failure(
+            "invalid-plugin", f"This path does not resolve in {resource.label}: {why}", step.span
+        )
+
+    segments = tuple(filter(None, map(str.strip, split_escaped(field_path, "/"))))
+    check_depth(len(segments), step.span)
+    node = descend(resource.node, segments, ())
     assert isinstance(node, Mapping)
-    return resource.changed(step, retied(resource.node, node))
+    changed = resource.changed(step, retied(resource.node, node))
+    return changed.doubted() if changed is not resource and odd_keys(segments) else changed
 
 
 def _inserted(path: str, position: int, part: str) -> str:
-    parts = path.removeprefix("/").split("/")
+    parts = path.lstrip("/").split("/")
     parts.insert(position, part)
     return posixpath.normpath("/" * path.startswith("/") + "/".join(filter(None, parts)))
