@@ -154,9 +154,11 @@ def variable(dice, name, target):
 
 
 def field_specs(dice, *paths):
+    creates = dice.maybe(0.5, create=True)  # Specs that disagree on this mostly fail the build.
+
     def spec():
         kind = dice.maybe(0.6, kind=dice.one("Widget", "Widget", "Deployment", "ConfigMap"))
-        return {"path": dice.one(*paths), **kind} | dice.maybe(0.5, create=True)
+        return {"path": dice.one(*paths), **kind} | creates | dice.maybe(0.05, create=not creates)
 
     return dice.some(spec)
 

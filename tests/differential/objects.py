@@ -2,6 +2,7 @@
 
 from tests.differential.values import EMBEDDED, IMAGES, NAMES, NAMESPACES, Quoted
 
+_NEEDS_HASH = "internal.config.kubernetes.io/needsHashSuffix"
 RBAC = "rbac.authorization.k8s.io"
 
 
@@ -14,6 +15,7 @@ def an_object(dice, kind=None):
     metadata |= dice.maybe(0.35, labels=_labels(dice), annotations=dice.pairs(dice.scalar))
     metadata |= dice.maybe(0.03, labels=dice.one(None, {}), annotations=dice.one(None, {}))
     metadata |= dice.maybe(0.03, annotations={"config.kubernetes.io/local-config": "true"})
+    metadata |= dice.maybe(0.04, annotations={_NEEDS_HASH: "enabled"})
     metadata |= dice.maybe(0.08, finalizers=dice.some(lambda: _name(dice), 3))
     return {"apiVersion": api_version, "kind": kind, "metadata": metadata, **make(dice)}
 

@@ -12,6 +12,8 @@ from tests.differential.objects import an_object
 from tests.differential.saving import as_saved
 from tests.differential.values import NAMES, NAMESPACES, Dice
 
+_ITEMS = ("spec/items/[name=web]/value", "spec/items/1/name")
+
 
 def project_from(random):
     files = {}
@@ -190,6 +192,7 @@ class _Layer:
         )
         if entry and dice.chance(0.3):
             patch["metadata"]["name"] = dice.one(*NAMES)
+            patch |= dice.maybe(0.3, kind="Widget")
             entry["options"] = dice.maybe(0.6, allowNameChange=True, allowKindChange=True)
         others = [instructions.merge_patch(dice, self.target())] * (not entry and dice.chance(0.2))
         text = dice.dump(patch, *others)
@@ -230,7 +233,7 @@ class _Layer:
         dice = self.dice
         maps, texts = ({"fieldSpecs": field_specs(dice, *paths)} for paths in (MAPS, TEXTS))
         subjects = dice.one("none", "allServiceAccounts", "defaultOnly")
-        value_target = {"fieldPath": dice.one("metadata/namespace", "spec/size", "data/a")}
+        value_target = {"fieldPath": dice.one("metadata/namespace", *TEXTS[3:], *_ITEMS)}
         value_target |= dice.maybe(filePathPosition=dice.one(1, 2, 9))
         value_target |= dice.maybe(selector=instructions.selector(dice, self.target()))
         replica = {"name": identity(self.target())["name"], "count": 4}

@@ -8,6 +8,8 @@ _KEY_LINE = re.compile(r"( *(?:- )?[\w./-]+:)( [\w./-]+)?\n").fullmatch
 def as_saved(dice, text):
     if dice.chance(0.15):
         text = "".join(_commented(dice, line) for line in text.splitlines(keepends=True))
+    if dice.chance(0.1):
+        text = text.replace(": null\n", dice.one(":\n", ": # none\n"))
     if dice.chance(0.04):
         text = _with_a_slip(dice, text.splitlines(keepends=True))
     if dice.chance(0.1):

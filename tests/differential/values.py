@@ -45,7 +45,7 @@ KEYS = ["app", "tier", "a", "b", "x.io/name", "k10", "k9", "on"]
 STRINGS = [
     *("web", "db", "a", "prod", "a:b:c", "x/y/z", "1", "1.0", "007", "true", "yes", "null", ""),
     *("a b", " lead", "é ü", "a: b", "#x", "*", "<&>", "2001-01-02", "12:30", "~", "line\nbreak\n"),
-    *("$(A)", "$(B)-$(A)", "$$(A)", "word " * 20 + "end", "tail \nspace"),
+    *("$(A)", "$(B)-$(A)", "$$(A)", "$€", "word " * 20 + "end", "tail \nspace"),
     *(Folded("a\n  deeper\nb\n"), Folded("a\n\nb c"), "it's", "tab\there\n", "😀", "a,b", "- a"),
 ]
 BARE = ["1", "1.50", "0x1F", "010", "1e3", "1_000", "true", "True", "on", "null", "~", ""]
@@ -57,6 +57,7 @@ EMBEDDED = [
     '{\n  "a": {"b": ""}\n}\n',
     "# head\nc: [1, 'x']\n\na:\n    # above\n    b: \"x\"\n    d: |\n      text\n",
     "a: null\nc:\n  - name: web\n",
+    "a: &x {b: 1}\nc: [*x]\na: {{ again }}\n",
 ]
 
 
@@ -99,4 +100,5 @@ class Dice:
     def dump(self, *documents, flow=None):
         flow = self.one(False, False, False, False, None, True) if flow is None else flow
         options = {"default_flow_style": flow, "sort_keys": False, "allow_unicode": True}
-        return yaml.dump_all(documents, Dumper=_Dumper, **options)
+        # kustomize refuses a document on the line of its `---`.
+        return "---\n".join(yaml.dump(one, Dumper=_Dumper, **options) for one in documents)

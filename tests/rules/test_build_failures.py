@@ -258,6 +258,7 @@ IGNORED_DOCUMENTS = {
     "kustomization": with_pod("---\nnamePrefix: shop-"),
     "replacements": with_pod("replacements: [{path: r.yaml}]", f"=== r.yaml\n{REPLACEMENT % ('a', 'name')}---\n{REPLACEMENT % ('shop', 'image')}"),
     "JSON patch": with_pod("patches: [{path: host.yaml, target: {kind: Pod}}]", JSON_PATCH.replace("shop", "a") + "---\n" + JSON_PATCH.split("\n")[1]),
+    "blank first": with_pod("patches: [{path: host.yaml, target: {kind: Pod}}]", JSON_PATCH.replace("\n", "\n---\n# why\n---\n", 1)),
     "UTF-16": with_bytes(f"{POD}---\n{POD.replace('web', 'shop')}".encode("utf-16")),
 }  # fmt: skip
 

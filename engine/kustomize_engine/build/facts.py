@@ -145,6 +145,13 @@ class Configured:
 
 
 @dataclass(eq=False, slots=True)
+class SkippedPatch:
+    """A patch's first document is blank, and what follows is no merge patch."""
+
+    documents: list[Document]
+
+
+@dataclass(eq=False, slots=True)
 class Loaded:
     """A file was read, or the text of an inline `entry` parsed (then `path` is None).
 
@@ -235,4 +242,14 @@ class DeadEnd(NamedTuple):
     create: bool = False
 
 
-Fact = Applied | Targeted | Read | Copied | Generated | Configured | Loaded | Substituted
+Fact = (
+    Applied
+    | Targeted
+    | Read
+    | Copied
+    | Generated
+    | Configured
+    | Loaded
+    | SkippedPatch
+    | Substituted
+)

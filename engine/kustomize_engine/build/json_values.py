@@ -12,7 +12,7 @@ from kustomize_engine.yaml.merges import merged
 from kustomize_engine.yaml.nodes import PLAIN, Mapping, Node, Scalar, Sequence
 from kustomize_engine.yaml.quoting import allows_plain, allows_single_quotes
 from kustomize_engine.yaml.resolve import resolve
-from kustomize_engine.yaml.scalars import WrittenTag, is_yaml11_non_string, value_of
+from kustomize_engine.yaml.scalars import is_yaml11_non_string, value_of
 from kustomize_engine.yaml.spans import Span
 
 # Strings that need no look: none of these is a number, a date, a bool or a null.
@@ -82,7 +82,7 @@ def _respelled(node: Scalar, value: object, all_quoted: bool) -> Scalar:
         text = go_json(value) if all_quoted else go_float(float(value))
         style, tag = PLAIN, resolve(text)[0]
     is_typed = node.tag == tag if node.tag else node.write is None
-    is_typed &= not isinstance(node.tag, WrittenTag)
+    is_typed &= type(node.tag) is str  # What else a tag knows does not survive JSON.
     if is_typed and text == node.text and style == node.style:
         return node
     return Scalar(text, style, tag, *node.span, node.write)

@@ -11,7 +11,7 @@ from kustomize_engine.build.json_values import as_go_writes
 from kustomize_engine.build.options import Provenance
 from kustomize_engine.build.resource import Resource
 from kustomize_engine.build.run import Run
-from kustomize_engine.build.writes import STRING, as_strings, set_metadata
+from kustomize_engine.build.writes import STRING, as_strings, odd_keys, set_metadata
 from kustomize_engine.external.address import git_address
 from kustomize_engine.yaml.nodes import (
     Mapping,
@@ -121,4 +121,5 @@ def _annotated(
     if not isinstance(annotations, Mapping):
         raise wrong_shape(annotations, ("metadata", "annotations"), "a map", step)
     value = Scalar(text, "|", STRING, *resource.span, Write(step, None))
-    return resource.changed(step, set_metadata(node, "annotations", annotations.set(key, value)))
+    noted = resource.changed(step, set_metadata(node, "annotations", annotations.set(key, value)))
+    return noted.doubted() if odd_keys(annotations.fields) else noted

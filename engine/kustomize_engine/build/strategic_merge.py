@@ -16,6 +16,7 @@ from kustomize_engine.build.writes import (
     Tied,
     adopted,
     empty_key,
+    held_type,
     in_place_of,
     is_blank,
     is_untyped,
@@ -98,7 +99,7 @@ class Merger:
             assert patch is None or isinstance(patch, Sequence)
             return self._merge_list(old, patch, schema)
         if isinstance(patch, Scalar) and patch is not old:
-            new = overwrite(old, patch.text, type_of(patch), patch.span, self._step)
+            new = overwrite(old, patch.text, held_type(patch), patch.span, self._step)
             if isinstance(new, Tied):
                 self.latest_tied[new.tie] = new
             return new

@@ -14,11 +14,20 @@ from kustomize_engine.build.field_specs import specs_for, visit, wrong_shape
 from kustomize_engine.build.generators.config_data import to_base64
 from kustomize_engine.build.generators.pairs import is_binary
 from kustomize_engine.build.json_values import go_float
+from kustomize_engine.build.marks import spelled_out
 from kustomize_engine.build.path_spelling import respelled
 from kustomize_engine.build.resource import ResId, Resource
 from kustomize_engine.build.run import Run
 from kustomize_engine.build.selector import wanted_id
-from kustomize_engine.build.writes import STRING, UNTYPED, Tied, in_place_of, type_of, with_ties
+from kustomize_engine.build.writes import (
+    STRING,
+    UNTYPED,
+    Tied,
+    held_type,
+    in_place_of,
+    type_of,
+    with_ties,
+)
 from kustomize_engine.workspace.decode import records_at, scalar_at
 from kustomize_engine.workspace.problems import BuildError, Problem, Related, failure
 from kustomize_engine.yaml.json_text import BareKey
@@ -151,7 +160,7 @@ def _read(run: Run, step: Instruction, holder: Resource | None) -> Node | None:
         return None
     default = Scalar("metadata.name", PLAIN, "", *step.span)
     path = scalar_at(step.entry, "fieldref", "fieldPath") or default
-    reached = follow(holder.node, split_var_path(path.text))
+    reached = follow(spelled_out(holder.node, holder.marks), split_var_path(path.text))
     if reached.rest and run.options.as_intended:
         reached = follow(
             holder.node, split_var_path(respelled(path.text, holder.node) or path.text)
@@ -167,7 +176,7 @@ def _read(run: Run, step: Instruction, holder: Resource | None) -> Node | None:
 
 
 def _value_of(node: Scalar) -> Value:
-    tag = type_of(node)
+    tag = held_type(node)
     try:
         if tag == "!!int" and "_" not in node.text:
             return Value(node, tag, str(int(node.text)), str(int(node.text)))

@@ -44,6 +44,17 @@ class Tied(Scalar):
     tie: object
 
 
+class _Disguise(str):
+    """The tag of a number or bool that a step wrote between quotes. It prints as a string."""
+
+    hidden: str
+
+
+def held_type(node: Scalar) -> str:
+    """The type that kustomize goes by until it prints."""
+    return node.tag.hidden if isinstance(node.tag, _Disguise) else type_of(node)
+
+
 def is_untyped(node: Scalar) -> bool:
     """Whether a step wrote it without a type, so that its text alone decides."""
     return node.write is not None and not node.tag and node.style == PLAIN
@@ -71,7 +82,11 @@ def overwrite(
     if old is None:
         return new_scalar(text, tag, span, write)
     style = old.style if isinstance(old, Scalar) else PLAIN
-    return in_place_of(old, Scalar(text, style, tag if style == PLAIN else STRING, *span, write))
+    if style != PLAIN:
+        disguise = _Disguise(STRING)
+        disguise.hidden = tag
+        tag = STRING if tag in (STRING, UNTYPED) else disguise
+    return in_place_of(old, Scalar(text, style, tag, *span, write))
 
 
 def restated(node: Scalar, step: Step) -> Scalar:
@@ -196,7 +211,7 @@ def _paired_up(node: Sequence, field: str) -> Mapping:
 def as_string(node: Node) -> Scalar:
     text = node.text if isinstance(node, Scalar) else ""
     style = "|" if "\n" in text else '"' if is_yaml11_non_string(text) else PLAIN
-    if type(node) is Scalar and node.style == style and type_of(node) == STRING:
+    if type(node) is Scalar and node.style == style and held_type(node) == STRING:
         return node
     return Scalar(text, style, STRING, *node.span, node.write)
 

@@ -16,6 +16,7 @@ from kustomize_engine.build.writes import (
     STRING,
     UNTYPED,
     adopted,
+    held_type,
     in_place_of,
     odd_keys,
     put_field,
@@ -159,8 +160,7 @@ def _new_value(
 
 def _type_for(old: Scalar, text: str) -> str:
     """A number or bool that a step put between quotes shows its type once the text belies it."""
-    is_patched = old.style and old.write and old.write.step.kind in ("patch", "replicas")
-    hidden = resolve(old.text)[0] if is_patched and old.span.text == old.text else STRING
+    hidden = held_type(old)
     return type_of(old) if hidden in (STRING, resolve(text)[0]) else hidden
 
 

@@ -7,7 +7,7 @@ import re
 from contextlib import suppress
 from typing import NamedTuple
 
-from kustomize_engine.build.facts import Loaded
+from kustomize_engine.build.facts import Loaded, SkippedPatch
 from kustomize_engine.build.loader import (
     as_loaded,
     inline_documents,
@@ -59,7 +59,8 @@ def apply_patch(run: Run, entry: Mapping) -> None:
         return
     step = run.step("patch", entry, holder.span)
     if is_blank_at_first and manifests_of(run.workspace, found).problems:
-        return  # kustomize then takes it for a JSON patch, and reads only the blank document.
+        run.record(SkippedPatch(found))
+        return
     patches = _merge_patches(run, found)
     if target is None:
         for patch in patches:

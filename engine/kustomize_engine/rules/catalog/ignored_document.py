@@ -10,7 +10,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from kustomize_engine.build.facts import Loaded
+from kustomize_engine.build.facts import Loaded, SkippedPatch
 from kustomize_engine.build.layer import Layer
 from kustomize_engine.build.project import Project
 from kustomize_engine.rules.failure_examples import varied, with_pod
@@ -20,6 +20,7 @@ from kustomize_engine.workspace.files import (
     Workspace,
     content,
     documents,
+    first_document,
     from_utf16,
     join,
     resolve,
@@ -55,6 +56,13 @@ def check_kustomization(
 
 @RULE.on_layer
 def check_layer(layer: Layer) -> Iterator[Finding]:
+    for skipped in layer.facts_of(SkippedPatch):
+        if (first := first_document(skipped.documents)) and (lost := first.root or first.error):
+            message = (
+                "kustomize skips this patch without an error, as an empty document comes before"
+                " it. Remove the `---` above"
+            )
+            yield Finding(token_at(lost.span.source, lost.span.start), message)
     for loaded in layer.facts_of(Loaded):
         if loaded.role in _SUBJECTS:
             yield from _after_the_first(loaded.documents, _SUBJECTS[loaded.role])
