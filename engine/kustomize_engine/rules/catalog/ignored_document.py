@@ -57,7 +57,7 @@ def check_kustomization(
 @RULE.on_layer
 def check_layer(layer: Layer) -> Iterator[Finding]:
     for skipped in layer.facts_of(SkippedPatch):
-        if (first := first_document(skipped.documents)) and (lost := first.root or first.error):
+        if (hidden := first_document(skipped.documents)) and (lost := hidden.root or hidden.error):
             message = (
                 "kustomize skips this patch without an error, as an empty document comes before"
                 " it. Remove the `---` above"
