@@ -111,7 +111,7 @@ def finish(workspace: Workspace, top: Layer, then: Callable[[Run], None] | None 
     run.layer.is_complete = top.is_complete
     place = next(iter(spec.keys.values()), Scalar("", "", "", *spec.span))
     run.layer.inclusions.append(Inclusion(place, "resource", top, top.resources))
-    run.add(top.resources, place.span, before_hashes=True)
+    run.add(top.resources, place.span, may_part=_may_part)
     add_hashes(run, run.lasting_step("hash"))
     references = follow_references(
         run, run.lasting_step("name-reference"), Scopes(top, run.objects)
@@ -136,6 +136,12 @@ def finish(workspace: Workspace, top: Layer, then: Callable[[Run], None] | None 
             resources = in_order(resources, order)
     run.layer.resources = tuple(resources)
     return Build(top, run.layer, resources, references)
+
+
+def _may_part(one: Resource, other: Resource) -> bool:
+    """Twins pass if one gets a hash, or is left out and spells its namespace otherwise."""
+    is_left_out = is_local_config(one.node) or is_local_config(other.node)
+    return one.marks.needs_hash or other.marks.needs_hash or (is_left_out and one.id != other.id)
 
 
 def _mend_stale_names(run: Run, top: Layer, references: list[Reference], step: Step) -> None:

@@ -31,6 +31,8 @@ def _merge_values(items: Items[Node], changes: Items[Node]) -> list[Node]:
     """A list of plain values is merged as a set."""
     merged: dict[str, Node] = {}
     for item in (*changes, *items):
+        if isinstance(item, Mapping) and not item.fields:
+            continue
         if not isinstance(item, Scalar) and len(items) + len(changes) > 1:
             raise failure("unexpected-shape", "This list can hold only single values", item.span)
         if not is_null(item):

@@ -7,6 +7,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from kustomize_engine.build.resource import ResId, Resource
 
 Journal = list[tuple[int, Sequence[Resource | None]]]
+MayPart = Callable[[Resource, Resource], bool]
 KeysOf = Callable[[Resource], Iterable[Hashable]]
 
 
@@ -35,18 +36,18 @@ class Objects:
         return self.slots[self._by_key[key]] if key in self._by_key else None
 
     def extend(
-        self, resources: Iterable[Resource], *, before_hashes: bool = False
+        self, resources: Iterable[Resource], *, may_part: MayPart | None = None
     ) -> list[tuple[Resource, Resource]]:
         """Add objects. Returns those refused, each after the one that has its identity.
 
-        With `before_hashes`, twins get in if a hash is about to tell them apart.
+        Twins get in if `may_part` says that a later step can tell them apart.
         """
         start = len(self.slots)
         refused = []
         for resource in resources:
             taken = resource.key in self._by_key or self._may_clash
             if taken and (holder := self.holder_of(resource.key)):
-                if not (before_hashes and (holder.marks.needs_hash or resource.marks.needs_hash)):
+                if not (may_part and may_part(holder, resource)):
                     refused.append((holder, resource))
                     continue
                 self._may_clash = True

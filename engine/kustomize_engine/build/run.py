@@ -9,7 +9,7 @@ from typing import TypeVar
 from kustomize_engine.build.facts import Applied, Change, Clash, Configured, Fact, Instruction
 from kustomize_engine.build.growth import TOO_LARGE
 from kustomize_engine.build.layer import Layer
-from kustomize_engine.build.objects import Objects
+from kustomize_engine.build.objects import MayPart, Objects
 from kustomize_engine.build.options import MAX_OBJECTS, Context
 from kustomize_engine.build.resource import Resource
 from kustomize_engine.workspace.decode import Decoder
@@ -138,12 +138,12 @@ class Run:
         return fact.decoded
 
     def add(
-        self, resources: Iterable[Resource], span: Span, *, before_hashes: bool = False
+        self, resources: Iterable[Resource], span: Span, *, may_part: MayPart | None = None
     ) -> None:
         """Gather objects that the text at `span` brings in."""
         if self.layer.context.openapi_is_chosen:
             resources = map(self._rescoped, resources)
-        self._report_clashes(self.objects.extend(resources, before_hashes=before_hashes), span)
+        self._report_clashes(self.objects.extend(resources, may_part=may_part), span)
         if len(self.objects.slots) > MAX_OBJECTS:
             self.give_up()
             raise failure("limit-exceeded", f"A build may have {MAX_OBJECTS:,} objects", span)

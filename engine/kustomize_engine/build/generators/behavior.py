@@ -40,7 +40,7 @@ _UPDATES = ("merge", "replace")
 def absorb(run: Run, step: Instruction, new: Resource) -> None:
     matches = run.objects.known_as(new.key)
     updates = new.marks.behavior in _UPDATES
-    if updates and len(matches) == 1:
+    if updates and len(matches) == 1 and matches[0].id.kind == new.id.kind:
         run.apply(step, matches, lambda old: _updated(old, new, step), new)
         return
     moment = run.objects.moment
@@ -50,6 +50,11 @@ def absorb(run: Run, step: Instruction, new: Resource) -> None:
     if len(matches) > 1:
         message = f"{len(matches)} objects are or were {new.label}, so none can be chosen"
         run.report(Problem("generator-behavior", message, step.span, related, detail))
+    elif matches and updates:
+        message = (
+            f"A patch has made {matches[0].label} of {new.label}, so no generator can update it"
+        )
+        run.report(Problem("generator-behavior", message, span, related))
     elif matches:
         message = f"{new.label} exists already, so 'behavior' must be merge or replace"
         run.report(Problem("generator-behavior", message, span, related, detail))

@@ -93,6 +93,7 @@ class _Replay:
     def __init__(self, root: Tree) -> None:
         self.root = root
         self._ties: dict[object, Tree] = {}
+        self._copies: dict[tuple[Resource, Node], Tree] = {}
 
     def play(self, after: Resource) -> None:
         step, before = after.step, after.previous
@@ -148,10 +149,10 @@ class _Replay:
             for at, item in enumerate(after.items):
                 self._set(_item(tree, at, item), find(before, at), item, tag)
             return
-        pairs = [name for name, child in after.fields.items() if isinstance(child, Scalar)]
-        is_pairs = all(_is_pair(after.fields[name]) for name in pairs if not tree.get(name))
-        for name in sorted(after.fields) if pairs and is_pairs else after.fields:
-            child = after.fields[name]
+        # Maps are made in the order of the field specs, and pairs in that of their keys.
+        for name, child in sorted(
+            after.fields.items(), key=lambda field: field[0] * _is_pair(field[1])
+        ):
             if child is not find(before, name) and _is_pair(child) and not tree.get(name):
                 self._add_pair(tree, name, child)
             else:
@@ -165,10 +166,13 @@ class _Replay:
 
     def _copy(self, tree: Tree, after: Node, version: Resource) -> None:
         """A replacement changes the text of a single value, and replaces anything else whole."""
-        write = after.write
-        is_written = write is not None and write.step is version.step and write.copied is not None
-        if is_written and tree.kind != SCALAR and (given := version.given):
-            tree.become(tree_given(given, self.root if given.holder is version.previous else None))
+        write, given = after.write, version.given
+        copied = write.copied if write and write.step is version.step else None
+        if copied and given and tree.kind != SCALAR:
+            if (version, copied) not in self._copies:  # Its object may lose it to this very write.
+                own = self.root if given.holder is version.previous else None
+                self._copies[version, copied] = tree_given(given, own)
+            tree.become(self._copies[version, copied].copy())
         elif isinstance(after, Scalar):
             tree.value = after.text
         elif isinstance(after, Mapping):
@@ -207,8 +211,8 @@ def _type_set_by(step: Step) -> str:
 
 
 def _is_pair(node: Node) -> bool:
-    is_set = isinstance(node, Scalar) and node.write is not None
-    return is_set and node.write is not None and node.write.step.kind in ("labels", "annotations")
+    write = node.write if isinstance(node, Scalar) else None
+    return write is not None and write.step.kind in ("labels", "annotations")
 
 
 def _kind_of(node: Node) -> int:

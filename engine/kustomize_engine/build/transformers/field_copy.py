@@ -15,7 +15,9 @@ from kustomize_engine.build.transformers.embedded_copy import text_with
 from kustomize_engine.build.writes import (
     STRING,
     UNTYPED,
+    FilledNull,
     adopted,
+    filled_null,
     held_type,
     in_place_of,
     odd_keys,
@@ -155,7 +157,8 @@ def _new_value(
         parts[start : start + (index >= 0)] = [text]
         text = delimiter.text.join(parts)
     write = Write(step, replaced, value)
-    return in_place_of(old, Scalar(text, old.style, _type_for(old, text), *value.span, write))
+    new = in_place_of(old, Scalar(text, old.style, _type_for(old, text), *value.span, write))
+    return filled_null(new, old.pairs) if isinstance(old, FilledNull) else new
 
 
 def _type_for(old: Scalar, text: str) -> str:

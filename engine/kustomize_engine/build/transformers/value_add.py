@@ -74,7 +74,10 @@ def _with_value(step: Instruction, value: Scalar, resource: Resource) -> Resourc
             return put(node, reached.path, descend(reached.node, rest[1:], (*path, *reached.path)))
         segment, index = rest[0], index_of(rest[0])
         is_index = index is not None and index >= 0
-        if (is_null(node) and segment != "*") or (isinstance(node, Sequence) and is_index):
+        is_past_the_end = is_index and (isinstance(node, Sequence) or is_null(node))
+        if (is_null(node) and segment != "*" and not is_index) or (
+            is_past_the_end and not position
+        ):
             return node
         if isinstance(node, Sequence) and is_item_selector(segment) and "=" in segment:
             item = new_item(segment, step)
