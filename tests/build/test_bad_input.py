@@ -158,3 +158,21 @@ def test_a_hash_that_cannot_be_reproduced_is_refused(sample):
     merges = "a: &a {x: 1}, b: &b {<<: *a}, c: {<<: *b}"
     project = listing(sample, f"{{kind: Thing, metadata: {marked}, {merges}}}")
     assert failure(project) == ("not-evaluated", "r.yaml", "t")
+
+
+def test_the_stranded_comment_is_the_one_beside_the_emptied_key(sample):
+    thing = "kind: T\nmetadata: {name: t}\na: # note\n- 1\nb: # note\n- 1\nc: # other\n- 1\n"
+    patch = "patches: [{patch: '{kind: T, metadata: {name: t}, b: []}'}]"
+    (problem,) = listing(sample, thing, patch).build().problems
+    assert (problem.code, problem.span.text) == ("stranded-comment", "# note")
+    assert problem.span.locate().start.line == 4
+
+
+def test_copies_back_and_forth_are_not_replayed_once_for_each_way(sample):
+    marked = "{name: t, annotations: {internal.config.kubernetes.io/needsHashSuffix: enabled}}"
+    things = "---\n".join(f"{{kind: {kind}, metadata: {marked}, m: {{a: 1}}}}\n" for kind in "AB")
+    copy = (
+        "- {source: {kind: %s, fieldPath: m}, targets: [{select: {kind: %s}, fieldPaths: [m]}]}\n"
+    )
+    copies = (copy % ("A", "B") + copy % ("B", "A")) * 40
+    assert listing(sample, things, f"replacements:\n{copies}").build().problems == []

@@ -16,6 +16,8 @@ from kustomize_engine.yaml.parse import parse
 from kustomize_engine.yaml.spans import LocatedError, Span
 
 _COMMENT = re.compile(r":[ \t]+(#[^\r\n]*)")
+_ABOVE_A_BRACKET = re.compile(r"(?<![^\s{])([^\s{:]*+):,? (#.*+)\n[\[{]")
+_LONGEST_KEY = 256
 
 
 def raise_if_stranded(resource: Resource) -> None:
@@ -31,8 +33,7 @@ def raise_if_stranded(resource: Resource) -> None:
         " or put within brackets, and then fails on the comment. Move it to a line of its own"
     )
     related = [Related(block.write.step.span, "The step")] if block.write else []
-    span = max(comments, key=lambda comment: _fit(comment, text))
-    raise failure("stranded-comment", message, span, *related)
+    raise failure("stranded-comment", message, _culprit(comments, text), *related)
 
 
 def _block_in_brackets(before: Node | None, after: Node, *, flow: bool) -> Node | None:
@@ -72,8 +73,13 @@ def _misprint_of(resource: Resource) -> str | None:
         return text
 
 
-def _fit(comment: Span, text: str) -> tuple[bool, bool]:
-    """Whether the text has this comment above a bracket, and whether beside the same key."""
-    key = comment.source.text[: comment.start].rsplit(None, 1)[-1]
-    above = rf" {re.escape(comment.text)}\n[\[{{]"
-    return bool(re.search(above, text)), bool(re.search(f"{re.escape(key)},?{above}", text))
+def _culprit(comments: list[Span], text: str) -> Span:
+    """The comment that the text has above a bracket: at best, beside the same key."""
+    stranded = {comment: key for key, comment in _ABOVE_A_BRACKET.findall(text)}
+
+    def fit(comment: Span) -> tuple[bool, bool]:
+        key = stranded.get(comment.text)
+        above = comment.source.text[max(comment.start - _LONGEST_KEY, 0) : comment.start]
+        return key is not None, above.rstrip().endswith(f"{key}:")
+
+    return max(comments, key=fit)

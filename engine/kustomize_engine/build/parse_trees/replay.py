@@ -62,7 +62,7 @@ def tree_given(given: Given, holder: Tree | None = None) -> Tree:
     """A copy of a replacement's value. `holder` is its object's tree, where that is at hand."""
     if given.holder is None:
         return untyped(text_at(given.node))
-    tree = (holder or tree_of(given.holder)).at(given.path).copy()
+    tree = (holder or given.holder.derived(tree_of, tree_of)).at(given.path).copy()
     if isinstance(given.node, Scalar):
         tree.value = given.node.text
     return tree

@@ -35,6 +35,8 @@ class Tree:
     line: int = 0
     column: int = 0
     has_lost_fields: bool = False
+    _index: dict[str, tuple[Tree, Tree]] = field(default_factory=dict, init=False)
+    _indexed: int = field(default=0, init=False)
 
     def pairs(self) -> list[tuple[Tree, Tree]]:
         return list(zip(self.content[::2], self.content[1::2], strict=False))
@@ -44,9 +46,12 @@ class Tree:
 
     def entry(self, name: str) -> tuple[Tree, Tree] | None:
         """The key and the value. Of a repeated key, the first counts."""
-        places = range(0, len(self.content) - 1, 2) if self.kind == MAPPING else ()
-        at = next((at for at in places if self.content[at].value == name), None)
-        return None if at is None else (self.content[at], self.content[at + 1])
+        if self.kind != MAPPING:
+            return None
+        for at in range(self._indexed, len(self.content) - 1, 2):
+            self._index.setdefault(self.content[at].value, (self.content[at], self.content[at + 1]))
+        self._indexed = len(self.content)
+        return self._index.get(name)
 
     def get(self, name: str) -> Tree | None:
         entry = self.entry(name)
@@ -66,7 +71,7 @@ class Tree:
         if entry := self.entry(name):
             at = self.content.index(entry[0])
             del self.content[at : at + 2]
-            self.has_lost_fields = True
+            self.has_lost_fields, self._index, self._indexed = True, {}, 0
 
     def child(self, name: str, kind: int = MAPPING) -> Tree:
         """Made at the end, if the map lacks it."""
