@@ -64,15 +64,12 @@ def _metadata(field: str, stateful_set: tuple[FieldSpec, ...]) -> tuple[FieldSpe
 _ANNOTATIONS = _metadata(
     "annotations", specs("StatefulSet", "spec/template/metadata/annotations", create=True)
 )
-_LABELS = _metadata(
-    "labels",
-    specs(
-        "StatefulSet",
-        "spec/template/metadata/labels",
-        "spec/volumeClaimTemplates[]/metadata/labels",
-        group="apps",
-        create=True,
-    ),
+_IN_STATEFUL_SET = specs(
+    "StatefulSet",
+    "spec/template/metadata/labels",
+    "spec/volumeClaimTemplates[]/metadata/labels",
+    group="apps",
+    create=True,
 )
 
 _MATCH_LABELS = "spec/selector/matchLabels"
@@ -87,21 +84,23 @@ _SCHEDULING = (
     ),
     "topologySpreadConstraints/labelSelector/matchLabels",
 )
-_SELECTORS = (
+# Within a kind, the order is the one that kustomize's unstable sort leaves.
+_COMMON_LABELS = (
+    *specs("StatefulSet", _MATCH_LABELS, group="apps", create=True),
+    *in_pods("StatefulSet", *_SCHEDULING, group="apps"),
+    *specs("Job", _MATCH_LABELS, group="batch"),
+    *_metadata("labels", _IN_STATEFUL_SET[::-1]),
     *specs("Service", "spec/selector", version="v1", create=True),
     *specs("ReplicationController", "spec/selector", version="v1", create=True),
     *specs("Deployment", _MATCH_LABELS, create=True),
     *in_pods("Deployment", *_SCHEDULING, group="apps"),
     *specs("ReplicaSet", _MATCH_LABELS, create=True),
     *specs("DaemonSet", _MATCH_LABELS, create=True),
-    *specs("StatefulSet", _MATCH_LABELS, group="apps", create=True),
-    *in_pods("StatefulSet", *_SCHEDULING, group="apps"),
-    *specs("Job", _MATCH_LABELS, group="batch"),
     *specs("CronJob", f"spec/jobTemplate/{_MATCH_LABELS}", group="batch"),
     *specs("PodDisruptionBudget", _MATCH_LABELS, group="policy"),
     *specs(
         "NetworkPolicy",
-        *(f"spec/{peer}podSelector/matchLabels" for peer in ("", "ingress/from/", "egress/to/")),
+        *(f"spec/{peer}podSelector/matchLabels" for peer in ("egress/to/", "ingress/from/", "")),
         group="networking.k8s.io",
     ),
 )
@@ -153,8 +152,8 @@ DEFAULT_FIELD_SPECS: dict[str, tuple[FieldSpec, ...]] = {
     "namePrefix": specs("", "metadata/name"),
     "nameSuffix": specs("", "metadata/name"),
     "namespace": _NAMESPACE,
-    "commonLabels": _SELECTORS + _LABELS,
-    "templateLabels": _LABELS,
+    "commonLabels": _COMMON_LABELS,
+    "templateLabels": _metadata("labels", _IN_STATEFUL_SET),
     "commonAnnotations": _ANNOTATIONS,
     "varReference": _VAR_REFERENCES,
     "images": _IMAGES,

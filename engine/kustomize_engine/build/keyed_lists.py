@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 from collections.abc import Sequence as Items
 
+from kustomize_engine.build.writes import is_blank
 from kustomize_engine.workspace.problems import failure
 from kustomize_engine.yaml.nodes import Mapping, Node, Scalar, Sequence, fields_at, text_at
-from kustomize_engine.yaml.scalars import is_null
 from kustomize_schemas.merge_schema import MergeSchema
 
 Merge = Callable[[Node | None, Node | None, MergeSchema | None], Node | None]
@@ -35,14 +35,14 @@ def _merge_values(items: Items[Node], changes: Items[Node]) -> list[Node]:
             continue
         if not isinstance(item, Scalar) and len(items) + len(changes) > 1:
             raise failure("unexpected-shape", "This list can hold only single values", item.span)
-        if not is_null(item):
+        if not is_blank(item):
             merged[text_at(item)] = item
     return list(merged.values())
 
 
 def _values(item: Node, keys: Values) -> Values:
     fields = fields_at(item)
-    return tuple("" if is_null(fields.get(key)) else text_at(fields.get(key)) for key in keys)
+    return tuple("" if is_blank(fields.get(key)) else text_at(fields.get(key)) for key in keys)
 
 
 def _paired(
@@ -124,7 +124,7 @@ def _set(items: list[Node], keys: Values, values: Values, new: Node | None) -> l
     result, found = [], False
     for item in items:
         fields = fields_at(item)
-        if is_null(item) or (isinstance(item, Mapping) and not fields) or not values:
+        if is_blank(item) or (isinstance(item, Mapping) and not fields) or not values:
             continue
         if not isinstance(item, Mapping) and not values[0]:
             message = f"Each item of this list must be a map with '{keys[0]}'"
@@ -139,7 +139,7 @@ def _set(items: list[Node], keys: Values, values: Values, new: Node | None) -> l
 
 
 def _put_back(result: list[Node], keys: Values, item: Node) -> list[Node]:
-    if not isinstance(item, Mapping) and not is_null(item):
+    if not isinstance(item, Mapping) and not is_blank(item):
         message = f"Each item of this list must be a map with '{keys[0]}'"
         raise failure("unexpected-shape", message, item.span)
     fields = fields_at(item)
@@ -147,4 +147,4 @@ def _put_back(result: list[Node], keys: Values, item: Node) -> list[Node]:
     result = result + [item] * (len(keys) - len(values))
     if len(keys) > 1:
         result = _set(result, keys, values, None)
-    return _set(result, keys, values, None if is_null(item) else item)
+    return _set(result, keys, values, None if is_blank(item) else item)

@@ -101,7 +101,7 @@ def _sites(resource: Resource, config: FieldConfig, step: Step) -> _Sites:
             raise failure("unexpected-shape", message, site.span)
         elif not isinstance(site, Scalar):
             raise wrong_shape(site, path, "a name, or a map with a 'name',", step)
-        elif not is_null(site):
+        elif not is_blank(site):
             found.append(Reference(resource, path, site, target_type, spec, False))
         return site
 

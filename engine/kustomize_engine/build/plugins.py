@@ -73,6 +73,7 @@ def run_transformer(run: Run, config: Resource) -> None:
 
 
 def run_validator(run: Run, config: Resource) -> None:
+    run.refuse_clashes(config.span)
     before = list(run.objects)
     _transform(run, config, "validator")
     after = list(run.objects)

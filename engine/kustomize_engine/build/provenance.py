@@ -11,7 +11,7 @@ from kustomize_engine.build.json_values import as_go_writes
 from kustomize_engine.build.options import Provenance
 from kustomize_engine.build.resource import Resource
 from kustomize_engine.build.run import Run
-from kustomize_engine.build.writes import STRING, as_strings, odd_keys, set_metadata
+from kustomize_engine.build.writes import STRING, as_strings, is_blank, odd_keys, set_metadata
 from kustomize_engine.external.address import git_address
 from kustomize_engine.yaml.nodes import (
     Mapping,
@@ -25,7 +25,6 @@ from kustomize_engine.yaml.nodes import (
 )
 from kustomize_engine.yaml.parse import parse
 from kustomize_engine.yaml.restyle import encode_part
-from kustomize_engine.yaml.scalars import is_null
 from kustomize_engine.yaml.spans import Span
 
 ORIGIN = "config.kubernetes.io/origin"
@@ -116,7 +115,7 @@ def _annotated(
     """With `rewrites`, the other annotations become strings."""
     node = as_strings(resource.node, "annotations") if rewrites else resource.node
     annotations = find(node, "metadata", "annotations")
-    if annotations is None or is_null(annotations):
+    if annotations is None or is_blank(annotations):
         annotations = mapping({}, step.span)
     if not isinstance(annotations, Mapping):
         raise wrong_shape(annotations, ("metadata", "annotations"), "a map", step)

@@ -18,7 +18,7 @@ from kustomize_engine.build.field_path import (
 )
 from kustomize_engine.build.growth import check_depth
 from kustomize_engine.build.patterns import searcher
-from kustomize_engine.build.writes import with_bare_keys
+from kustomize_engine.build.writes import is_blank, with_bare_keys
 from kustomize_engine.workspace.problems import failure
 from kustomize_engine.yaml.as_written import AsWritten
 from kustomize_engine.yaml.nodes import (
@@ -75,7 +75,7 @@ class Matches:
         index = index_of(rest[0])
         is_index = index is not None and index >= 0
         needs_list = is_index or rest[0] == "*" or is_item_selector(rest[0])
-        if is_null(node):
+        if is_blank(node):
             return self._in_null(node, rest, path)
         if not isinstance(node, Sequence if needs_list else Mapping):
             raise DeadEndError(describe_dead_end(Reached(node, path, rest)))

@@ -12,6 +12,7 @@ from kustomize_engine.build.writes import (
     UNTYPED,
     as_string,
     as_strings,
+    is_blank,
     odd_keys,
     overwrite,
     pairs_in,
@@ -32,7 +33,7 @@ from kustomize_engine.yaml.nodes import (
     string,
     written,
 )
-from kustomize_engine.yaml.scalars import is_null, is_yaml11_non_string
+from kustomize_engine.yaml.scalars import is_yaml11_non_string
 
 _UPDATES = ("merge", "replace")
 
@@ -112,7 +113,7 @@ def _inherited(old: Resource, new: Resource, key: str, step: Instruction) -> Nod
 
 
 def _as_text(value: Node) -> Node:
-    return string("", value.span, value.write) if is_null(value) else as_string(value)
+    return string("", value.span, value.write) if is_blank(value) else as_string(value)
 
 
 def _united(old: Mapping | None, new: Mapping | None, step: Instruction) -> Mapping | None:

@@ -13,11 +13,10 @@ from kustomize_engine.build.field_specs import Visitor, specs_for, visit, wrong_
 from kustomize_engine.build.patterns import searcher
 from kustomize_engine.build.resource import Resource
 from kustomize_engine.build.run import Run
-from kustomize_engine.build.writes import UNTYPED, overwrite
+from kustomize_engine.build.writes import UNTYPED, is_blank, overwrite
 from kustomize_engine.workspace.decode import scalar_at
 from kustomize_engine.workspace.problems import BuildError
 from kustomize_engine.yaml.nodes import Mapping, Node, Path, Scalar, Sequence, Step, find, text_at
-from kustomize_engine.yaml.scalars import is_null
 
 _CONTAINER_LISTS = ("containers", "initContainers")
 _VERSION = r"(:[a-zA-Z0-9_.{}-]*)?(@sha256:[a-zA-Z0-9_.{}-]*)?"
@@ -160,7 +159,7 @@ def _in_containers(node: Node, path: Path, visitor: Visitor, step: Step) -> Node
 
 
 def _in_container(container: Node, path: Path, visitor: Visitor, step: Step) -> Node:
-    if is_null(container):
+    if is_blank(container):
         return container
     if not isinstance(container, Mapping):
         raise wrong_shape(container, path, "a container", step)

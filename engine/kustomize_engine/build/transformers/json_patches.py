@@ -5,7 +5,7 @@ from __future__ import annotations
 from kustomize_engine.build.facts import DeadEnd, Instruction
 from kustomize_engine.build.json_patch import PointerError, apply_operation
 from kustomize_engine.build.json_values import through_json
-from kustomize_engine.build.marks import UNMARKED, Marks, spelled_out, taken_out
+from kustomize_engine.build.marks import spelled_out, taken_out
 from kustomize_engine.build.printable import raise_if_unprintable
 from kustomize_engine.build.resource import Given, Resource
 from kustomize_engine.build.run import Run
@@ -49,13 +49,9 @@ def apply_json_patch(
                 related = Related(resource.span, "The object")
                 span = error.pointer.span
                 raise failure("unresolved-pointer", message, span, related, detail=detail) from None
-        given = Given(node)
-        node, added = taken_out(node, plain)
-        node = as_strings(node, "annotations")
-        if added != UNMARKED:
-            # The marks from before are put back over whatever the patch did to them.
-            marks = Marks._make(old or new for old, new in zip(marks, added, strict=True))
-        return resource.changed(step, node, marks, given)
+        # The marks from before are put back over whatever the patch did to them.
+        marked = spelled_out(as_strings(node, "annotations"), marks)
+        return resource.changed(step, *taken_out(marked, plain), Given(node))
 
     run.apply(step, targets, change, patch).patch = patch
 

@@ -9,7 +9,7 @@ from kustomize_engine.build.field_config import Specs
 from kustomize_engine.build.field_specs import is_placeholder, specs_for, visit, wrong_shape
 from kustomize_engine.build.resource import CLUSTER, Resource
 from kustomize_engine.build.run import Run
-from kustomize_engine.build.writes import STRING, overwrite, retied
+from kustomize_engine.build.writes import STRING, is_blank, overwrite, retied
 from kustomize_engine.yaml.nodes import (
     Mapping,
     Node,
@@ -20,7 +20,6 @@ from kustomize_engine.yaml.nodes import (
     string,
     text_at,
 )
-from kustomize_engine.yaml.scalars import is_null
 from kustomize_schemas.field_specs import FieldSpec
 
 SUBJECT_MODES = ("defaultOnly", "allServiceAccounts", "none")
@@ -68,7 +67,7 @@ class Mover:
 
     def _create(self, node: Node, path: Path) -> Node:
         """A field spec that may create takes a null that is spelled out for a value."""
-        if not (self.unset_only and is_null(node) and text_at(node)):
+        if not (self.unset_only and is_blank(node) and text_at(node)):
             return self._set(node, path)
         is_own = path == ("metadata", "namespace")
         return node if is_own else overwrite(node, text_at(node), STRING, node.span, self.step)
@@ -76,7 +75,7 @@ class Mover:
     def _set(self, node: Node | None, path: Path) -> Node:
         if not isinstance(node, Scalar | None):
             raise wrong_shape(node, path, "a single value", self.step)
-        if node and self.unset_only and node.text and not is_null(node):
+        if node and self.unset_only and node.text and not is_blank(node):
             return node
         if node is None or is_placeholder(node, self.step):
             return string(self.namespace.text, self.namespace.span, Write(self.step, None))
@@ -84,7 +83,7 @@ class Mover:
 
     def _with_subjects(self, node: Mapping) -> Mapping:
         subjects = node.fields.get("subjects")
-        if subjects is None or is_null(subjects):
+        if subjects is None or is_blank(subjects):
             return node
         if not isinstance(subjects, Sequence):
             raise wrong_shape(subjects, ("subjects",), "a list", self.step)
@@ -93,7 +92,7 @@ class Mover:
         return node if is_same else node.set("subjects", subjects.with_items(items))
 
     def _subject(self, subject: Node, path: Path) -> Node:
-        if is_null(subject):
+        if is_blank(subject):
             return subject
         if not isinstance(subject, Mapping):
             raise wrong_shape(subject, path, "a map", self.step)

@@ -24,11 +24,17 @@ from kustomize_engine.build.run import Run
 from kustomize_engine.build.selector import Selector
 from kustomize_engine.build.target_path import blank_before, new_item
 from kustomize_engine.build.transformers.namespace import Mover
-from kustomize_engine.build.writes import UNTYPED, odd_keys, overwrite, retied, with_bare_keys
+from kustomize_engine.build.writes import (
+    UNTYPED,
+    is_blank,
+    odd_keys,
+    overwrite,
+    retied,
+    with_bare_keys,
+)
 from kustomize_engine.workspace.decode import mapping_at, number_at, records_at, scalar_at
 from kustomize_engine.workspace.problems import failure
 from kustomize_engine.yaml.nodes import Mapping, Node, Path, Scalar, Sequence, put, string, text_at
-from kustomize_engine.yaml.scalars import is_null
 from kustomize_schemas.kustomization import BUILTIN_PLUGINS
 
 
@@ -74,8 +80,8 @@ def _with_value(step: Instruction, value: Scalar, resource: Resource) -> Resourc
             return put(node, reached.path, descend(reached.node, rest[1:], (*path, *reached.path)))
         segment, index = rest[0], index_of(rest[0])
         is_index = index is not None and index >= 0
-        is_past_the_end = is_index and (isinstance(node, Sequence) or is_null(node))
-        if (is_null(node) and segment != "*" and not is_index) or (
+        is_past_the_end = is_index and (isinstance(node, Sequence) or is_blank(node))
+        if (is_blank(node) and segment != "*" and not is_index) or (
             is_past_the_end and not position
         ):
             return node
