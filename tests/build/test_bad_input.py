@@ -160,12 +160,26 @@ def test_a_hash_that_cannot_be_reproduced_is_refused(sample):
     assert failure(project) == ("not-evaluated", "r.yaml", "t")
 
 
-def test_the_stranded_comment_is_the_one_beside_the_emptied_key(sample):
-    thing = "kind: T\nmetadata: {name: t}\na: # note\n- 1\nb: # note\n- 1\nc: # other\n- 1\n"
-    patch = "patches: [{patch: '{kind: T, metadata: {name: t}, b: []}'}]"
-    (problem,) = listing(sample, thing, patch).build().problems
+@pytest.mark.parametrize("more", ["", "x: &x {a: 1}\ny: &y {<<: *x}\nz: {<<: *y}\n"])
+def test_the_stranded_comment_is_the_one_beside_the_emptied_key(sample, more):
+    thing = "kind: T\nmetadata: {name: t}\na:\n  l: # note\n  - 1\nb:\n  l: # note\n  - 1\n"
+    patch = "patches: [{patch: '{kind: T, metadata: {name: t}, b: {l: []}}'}]"
+    (problem,) = listing(sample, thing + more, patch).build().problems
     assert (problem.code, problem.span.text) == ("stranded-comment", "# note")
-    assert problem.span.locate().start.line == 4
+    assert problem.span.locate().start.line == 6
+
+
+def test_a_type_that_contains_itself_is_marked_at_its_reference(sample):
+    properties = "{apiVersion: {}, kind: {}, metadata: {}, spec: {$ref: x.T}}"
+    files = {
+        "kustomization.yaml": "crds: [c.yaml]",
+        "c.yaml": f"x.T: {{Schema: {{properties: {properties}}}}}",
+    }
+    assert failure(sample(files)) == ("invalid-entry", "c.yaml", "x.T")
+
+
+def test_an_image_name_that_is_no_pattern_passes_where_there_is_no_image(sample):
+    listing(sample, more="images: [{name: (, newTag: a}]").check()
 
 
 def test_copies_back_and_forth_are_not_replayed_once_for_each_way(sample):

@@ -63,6 +63,18 @@ def test_counts_the_objects_that_really_change(sample):
     assert changes(project, "part/patch.yaml") == [(1, "Changes 1 to 2 objects")]
 
 
+def test_a_patch_that_changes_nothing_does_not_split_its_object(sample):
+    patch = "{kind: T, metadata: {name: t}, spec: %s}\n"
+    project = sample(
+        {
+            "kustomization.yaml": "resources: [t.yaml]\npatches:\n- path: p.yaml\n",
+            "t.yaml": patch % "{x: 1}",
+            "p.yaml": "---\n".join(patch % spec for spec in ("{y: 1}", "{}", "{z: 1}")),
+        }
+    )
+    assert changes(project, "kustomization.yaml") == [(3, "Changes 1 object")]
+
+
 def test_hints_give_what_differs_from_the_text(sample):
     project = sample(SHOP)
     assert hints(project, "base/web.yaml")[:3] == [

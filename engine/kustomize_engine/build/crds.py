@@ -9,9 +9,9 @@ from kustomize_engine.build.field_config import FieldConfig, field_config
 from kustomize_engine.build.loader import locate_file, read_documents
 from kustomize_engine.build.run import Run
 from kustomize_engine.build.schema_files import data_in
-from kustomize_engine.workspace.files import plain_source
+from kustomize_engine.workspace.files import first_document, plain_source
 from kustomize_engine.workspace.problems import BuildError, Problem, failure
-from kustomize_engine.yaml.nodes import Scalar
+from kustomize_engine.yaml.nodes import Scalar, fields_at, find
 from kustomize_schemas.builtin_openapi import Definition
 from kustomize_schemas.field_specs import FieldSpec
 from kustomize_schemas.merge_schema import check_schema
@@ -24,25 +24,36 @@ _SECTIONS = {
 }
 
 
+class _CycleError(Exception):
+    """The arguments are the type and the property that lead back."""
+
+
 def crd_configs(run: Run, entry: Scalar) -> list[FieldConfig]:
-    read_documents(run, entry, "crds")
+    document = first_document(read_documents(run, entry, "crds"))
     path = locate_file(run, entry)
     data = data_in(run.workspace, path)
     if isinstance(data, Problem):
         raise BuildError(data)
+    is_by_name = isinstance(data, dict) and all(isinstance(v, dict | None) for v in data.values())
+    if not is_by_name or not plain_source(run.workspace, path).text:
+        message = (
+            "'crds' takes OpenAPI definitions by type name, not CustomResourceDefinition objects"
+        )
+        raise failure("invalid-entry", message, entry.span)
     try:
-        if not plain_source(run.workspace, path).text:
-            raise ValueError("this file is empty")
         return list(_configs(data))
     except ValueError as error:
+        raise failure("invalid-entry", f"This is no OpenAPI schema: {error}", entry.span) from None
+    except _CycleError as cycle:
+        schemas = fields_at(document.root if document else None, cycle.args[0]).values()
+        references = (find(schema, "properties", cycle.args[1], "$ref") for schema in schemas)
+        span = next(filter(None, references), entry).span
         raise failure(
-            "invalid-entry", f"'crds' takes OpenAPI definitions by type name: {error}", entry.span
+            "invalid-entry", "kustomize cannot read a type that contains itself", span
         ) from None
 
 
-def _configs(data: Any) -> Iterator[FieldConfig]:
-    if not isinstance(data, dict) or not all(isinstance(v, dict | None) for v in data.values()):
-        raise ValueError("these are none, and neither is a CustomResourceDefinition")
+def _configs(data: dict[str, Any]) -> Iterator[FieldConfig]:
     types: dict[str, Definition] = {}
     for name, definition in data.items():
         schema = next((v for key, v in (definition or {}).items() if key.lower() == "schema"), None)
@@ -73,5 +84,5 @@ def _type_configs(
             yield field_config({}, [NameReference("", version, target, (referrer,))])
         if inner := marked.get("$ref"):
             if inner in within:
-                raise ValueError(f"kustomize cannot read {inner}, which contains itself")
+                raise _CycleError(within[-1], name)
             yield from _type_configs(types, kind, (*within, inner), (*path, name))

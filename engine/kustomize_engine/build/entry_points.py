@@ -6,11 +6,10 @@ import os
 from dataclasses import dataclass
 from typing import ClassVar
 
-from kustomize_engine.build.evaluate import layer_of
+from kustomize_engine.build.evaluate import top_layer
 from kustomize_engine.build.finish import Build, finish
 from kustomize_engine.build.layer import Layer
-from kustomize_engine.build.options import Context, Options, Provenance
-from kustomize_engine.workspace.decode import scalars_at
+from kustomize_engine.build.options import Context, Options
 from kustomize_engine.workspace.files import Workspace, start_of
 from kustomize_engine.workspace.graph import reachable
 from kustomize_engine.workspace.kustomization import Kustomization, kustomization_in
@@ -57,8 +56,7 @@ class EntryPoint:
         kustomization = kustomization_in(workspace, self.directory)
         if kustomization is None:
             return finish(workspace, self._missing())
-        context = top_context(kustomization, self.options)
-        return finish(workspace, layer_of(workspace, self.directory, context))
+        return finish(workspace, top_layer(workspace, kustomization, Context(self.options)))
 
     def plain_builds(self, workspace: Workspace) -> list[Build]:
         """Its paths without what Flux or Argo CD lays over them."""
@@ -69,11 +67,6 @@ class EntryPoint:
         stand_in = Kustomization(self.directory, self.directory, mapping({}, span))
         problem = Problem("missing-kustomization", "There is no kustomization.yaml here", span)
         return Layer(stand_in, Context(self.options), [], problems=[problem], is_complete=False)
-
-
-def top_context(kustomization: Kustomization, options: Options) -> Context:
-    is_asked = scalars_at(kustomization.spec, "buildMetadata")
-    return Context(options, provenance=Provenance() if is_asked else None)
 
 
 @memoised

@@ -16,8 +16,13 @@ from kustomize_engine.build.layer import Inclusion, Layer
 from kustomize_engine.build.loader import inline_documents, is_directory, is_inline, locate_file
 from kustomize_engine.build.manifests import Manifests, manifests_in, manifests_of
 from kustomize_engine.build.openapi import builtin_role_in, choose_openapi
-from kustomize_engine.build.options import MAX_COMPONENT_RUNS, MAX_INCLUDE_DEPTH, Context
-from kustomize_engine.build.provenance import below, file_origin, with_origin
+from kustomize_engine.build.options import (
+    MAX_COMPONENT_RUNS,
+    MAX_INCLUDE_DEPTH,
+    Context,
+    Provenance,
+)
+from kustomize_engine.build.provenance import below, file_origin, reveals_annotations, with_origin
 from kustomize_engine.build.resource import Resource
 from kustomize_engine.build.run import Run
 from kustomize_engine.build.variables import declare_variables, inherit_variables
@@ -38,6 +43,25 @@ from kustomize_engine.workspace.kustomization import Kustomization, kustomizatio
 from kustomize_engine.workspace.memo import memoised
 from kustomize_engine.workspace.problems import failure
 from kustomize_engine.yaml.nodes import Scalar
+
+
+def top_layer(workspace: Workspace, kustomization: Kustomization, context: Context) -> Layer:
+    """`kustomization` is a directory's own, or one that Flux or Argo CD lays over it."""
+
+    def evaluated(provenance: Provenance | None) -> Layer:
+        own = context._replace(provenance=provenance)
+        if kustomization is kustomization_in(workspace, kustomization.directory):
+            return layer_of(workspace, kustomization.directory, own)
+        return evaluate(Run(workspace, kustomization, own))
+
+    asked = [entry.text for entry in scalars_at(kustomization.spec, "buildMetadata")]
+    if not asked:
+        return evaluated(None)
+    if "transformerAnnotations" not in asked:
+        layer = evaluated(Provenance())
+        if not reveals_annotations(layer):
+            return layer
+    return evaluated(Provenance(lists_transformers=True))
 
 
 @memoised

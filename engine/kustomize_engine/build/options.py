@@ -40,6 +40,7 @@ class Provenance(NamedTuple):
     path: str = ""
     repo: str = ""
     ref: str = ""
+    lists_transformers: bool = False
 
 
 class Clone(NamedTuple):

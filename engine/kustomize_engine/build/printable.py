@@ -12,7 +12,11 @@ from kustomize_engine.yaml.nodes import Node
 
 
 def raise_if_unprintable(resource: Resource, printer: Callable[[Node], str] = render) -> None:
+    raise_if_bad_value(resource, printer)
+    raise_if_stranded(resource)
+
+
+def raise_if_bad_value(resource: Resource, printer: Callable[[Node], str] = render) -> None:
     if resource.doubts:
         raise_if_repeated(resource.node)
         printer(resource.node)
-    raise_if_stranded(resource)

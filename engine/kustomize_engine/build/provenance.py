@@ -6,20 +6,27 @@ import posixpath
 import sys
 import textwrap
 
+from kustomize_engine.build.facts import Applied, Read
 from kustomize_engine.build.field_specs import wrong_shape
+from kustomize_engine.build.json_patch import split_pointer
 from kustomize_engine.build.json_values import as_go_writes
+from kustomize_engine.build.layer import Layer
 from kustomize_engine.build.options import Provenance
 from kustomize_engine.build.resource import Resource
 from kustomize_engine.build.run import Run
+from kustomize_engine.build.transformers.hashes import is_hashed_whole
 from kustomize_engine.build.writes import STRING, as_strings, is_blank, odd_keys, set_metadata
 from kustomize_engine.external.address import git_address
 from kustomize_engine.yaml.nodes import (
     Mapping,
     Node,
+    Path,
     Scalar,
     Step,
     Write,
+    fields_at,
     find,
+    items_at,
     mapping,
     text_at,
 )
@@ -85,11 +92,9 @@ def with_origin(run: Run, resource: Resource, origin: str, *, force: bool = Fals
 
 
 def note_transformer(run: Run, origin: str) -> None:
-    """kustomize lists a transformer on every object, whether it changed that or not.
-
-    It does so for any `buildMetadata`, and drops the list at the end unless that was asked for.
-    """
-    if not origin or run.layer.context.provenance is None:
+    """kustomize lists a transformer on every object, whether it changed that or not."""
+    provenance = run.layer.context.provenance
+    if not origin or provenance is None:
         return
     step = run.lasting_step("provenance")
     item = "- " + textwrap.indent(origin, "  ")[2:]
@@ -98,15 +103,33 @@ def note_transformer(run: Run, origin: str) -> None:
         annotations = find(resource.node, "metadata", "annotations")
         if not text_at(annotations, ORIGIN):
             return _annotated(resource, ORIGIN, origin, step)
+        if not provenance.lists_transformers:
+            return _doubting_keys(resource, step, as_strings(resource.node, "annotations"))
         # Most objects have the same list, which grows long.
         listed = sys.intern(text_at(annotations, TRANSFORMATIONS) + item)
         return _annotated(resource, TRANSFORMATIONS, listed, step)
 
-    earlier, results = run.workspace.tables((step, origin))
+    earlier, results = run.workspace.tables((step, origin, provenance.lists_transformers))
     for resource in list(run.objects):
         with run:
             results[resource] = earlier.get(resource) or noted(resource)
-            run.objects.replace(resource, results[resource])
+            if results[resource] is not resource:
+                run.objects.replace(resource, results[resource])
+
+
+def reveals_annotations(top: Layer) -> bool:
+    """Whether a hash or a copy takes in all annotations of an object.
+
+    For any `buildMetadata`, kustomize lists the transformers among those, and drops the list at the
+    end. That is costly, so we list them only where it is asked for or shows.
+    """
+    copied: list[Path] = []
+    for layer in top.layers():
+        copied += (read.path for read in layer.facts_of(Read))
+        operations = (item for fact in layer.facts_of(Applied) for item in items_at(fact.patch))
+        copied += (tuple(split_pointer(text)) for op in operations if (text := text_at(op, "from")))
+    is_copied = any(path == ("metadata", "annotations")[: len(path)] for path in copied)
+    return is_copied or any(map(is_hashed_whole, top.resources))
 
 
 def _annotated(
@@ -120,5 +143,12 @@ def _annotated(
     if not isinstance(annotations, Mapping):
         raise wrong_shape(annotations, ("metadata", "annotations"), "a map", step)
     value = Scalar(text, "|", STRING, *resource.span, Write(step, None))
-    noted = resource.changed(step, set_metadata(node, "annotations", annotations.set(key, value)))
-    return noted.doubted() if odd_keys(annotations.fields) else noted
+    return _doubting_keys(
+        resource, step, set_metadata(node, "annotations", annotations.set(key, value))
+    )
+
+
+def _doubting_keys(resource: Resource, step: Step, node: Mapping) -> Resource:
+    noted = resource.changed(step, node)
+    is_odd = noted is not resource and odd_keys(fields_at(node, "metadata", "annotations"))
+    return noted.doubted() if is_odd else noted

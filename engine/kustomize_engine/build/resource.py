@@ -69,8 +69,8 @@ def id_of(node: Node) -> ResId:
 class Given(NamedTuple):
     """What a version was made from, beside the one before it, for a replay of its history.
 
-    That is a patch, a generated object or a copied value, at `path` in `holder`. Without a holder,
-    it is the object as it was read, with its marks.
+    A patch, a generated object or a copied value lies at `path` in `holder`. A `sourceValue` has no
+    holder. Nor has the object itself with its marks, as a file or a JSON patch gave it.
     """
 
     node: Node

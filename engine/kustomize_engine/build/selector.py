@@ -80,7 +80,7 @@ class Selector:
         labels = resource.metadata_texts("labels") if self._on_labels else {}
         if not all(requirement.holds(labels) for requirement in self._on_labels):
             return False
-        annotations = resource.derived(_annotations, _annotations) if self._on_annotations else {}
+        annotations = resource.annotations_with_marks() if self._on_annotations else {}
         return all(requirement.holds(annotations) for requirement in self._on_annotations)
 
     def check_labels(self) -> None:
@@ -107,7 +107,8 @@ class Selector:
 
 
 def with_listed_labels(objects: Objects) -> list[Resource]:
-    return list(filter(_odd_list_of_labels, objects.having(_odd_list_of_labels, True)))
+    """Those whose `labels` is a list of odd length."""
+    return [r for r in objects.having(_left_over_labels, 1) if _left_over_labels(r) == (1,)]
 
 
 def refuse_listed_labels(resources: list[Resource]) -> None:
@@ -116,9 +117,9 @@ def refuse_listed_labels(resources: list[Resource]) -> None:
         raise list_for_a_map("labels", fields_at(resources[0].node, "metadata")["labels"])
 
 
-def _odd_list_of_labels(resource: Resource) -> tuple[bool, ...]:
+def _left_over_labels(resource: Resource) -> tuple[int]:
     return resource.derived(
-        _odd_list_of_labels, lambda r: (True,) * (len(items_at(r.node, "metadata", "labels")) % 2)
+        _left_over_labels, lambda r: (len(items_at(r.node, "metadata", "labels")) % 2,)
     )
 
 
@@ -128,7 +129,3 @@ def _labels_of(resource: Resource) -> Iterable[tuple[str, str]]:
 
 def _kinds_of(resource: Resource) -> list[str]:
     return [resource.id.kind, *[former.kind for former in resource.marks.former]]
-
-
-def _annotations(resource: Resource) -> dict[str, str]:
-    return resource.annotations_with_marks()

@@ -1,4 +1,4 @@
-"""A comment beside a key whose block a step has emptied, or has put within brackets.
+"""A comment beside a key whose block has been emptied, or put within brackets.
 
 kustomize writes the `[` or `{` below the comment without indenting it, and cannot read that back.
 """
@@ -6,80 +6,108 @@ kustomize writes the `[` or `{` below the comment without indenting it, and cann
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from itertools import takewhile
+from typing import NamedTuple
 
+from kustomize_engine.build.manifests import is_empty
 from kustomize_engine.build.resource import Resource
 from kustomize_engine.workspace.problems import Related, failure
 from kustomize_engine.yaml.json_text import to_json
-from kustomize_engine.yaml.nodes import Node, Scalar, Sequence, find
+from kustomize_engine.yaml.nodes import Mapping, Node, Scalar, Sequence, find
 from kustomize_engine.yaml.parse import parse
-from kustomize_engine.yaml.spans import LocatedError, Span
+from kustomize_engine.yaml.spans import LocatedError, Source, Span
 
 _COMMENT = re.compile(r":[ \t]+(#[^\r\n]*)")
-_ABOVE_A_BRACKET = re.compile(r"(?<![^\s{])([^\s{:]*+):,? (#.*+)\n[\[{]")
-_LONGEST_KEY = 256
+_ABOVE_A_BRACKET = re.compile(r"(?m)^[^#\n]*+(#.*+)\n(?=[\[{])")
+
+
+class _Block(NamedTuple):
+    """A list or map that was not written in brackets, and will be printed in them."""
+
+    node: Node
+    key: Scalar | None
 
 
 def raise_if_stranded(resource: Resource) -> None:
     """Only printing the object tells, which is slow, so most are ruled out first."""
     has_aliases = resource.document and resource.document.aliases
     sound = None if has_aliases else resource.first.node
-    block = _block_in_brackets(sound, resource.node, flow=False)
-    comments = _comments_beside_keys(resource) if block else []
-    if not block or not comments or (text := _misprint_of(resource)) is None:
+    blocks = list(_blocks(sound, resource.node, None, flow=False))
+    sources = (
+        [s for s in _sources_of_comments(resource) if _COMMENT.search(s.text)] if blocks else []
+    )
+    if not sources:
         return
-    message = (
-        "kustomize writes the list or map below this comment in brackets, as it has been emptied"
-        " or put within brackets, and then fails on the comment. Move it to a line of its own"
-    )
-    related = [Related(block.write.step.span, "The step")] if block.write else []
-    raise failure("stranded-comment", message, _culprit(comments, text), *related)
+    beside = {span: block for block in blocks if (span := _comment_beside(block.key, sources))}
+    text = _printed(resource)
+    if text is None:
+        culprits = [span for span, block in beside.items() if is_empty(block.node)]
+    elif _can_be_read(text):
+        return
+    else:
+        # The comment of a blank field moves on to the next field.
+        others = [Span(s, *found.span(1)) for s in sources for found in _COMMENT.finditer(s.text)]
+        stranded = set(_ABOVE_A_BRACKET.findall(text))
+        culprits = sorted([*beside, *others], key=lambda span: span.text not in stranded)
+    for span in culprits[:1]:
+        node, key = beside.get(span, blocks[0])
+        what = f"'{key.text}'" if key else "A list or map"
+        cause = "is left empty" if is_empty(node) else "ends up within brackets"
+        message = f"{what} {cause}, so kustomize fails on this comment: give it a line of its own"
+        related = [Related(node.write.step.span, "The step")] if node.write else []
+        raise failure("stranded-comment", message, span, *related)
 
 
-def _block_in_brackets(before: Node | None, after: Node, *, flow: bool) -> Node | None:
-    """A list or map that was not written in brackets, and will be printed in them."""
+def _blocks(
+    before: Node | None, after: Node, key: Scalar | None, *, flow: bool
+) -> Iterator[_Block]:
     if before is after or isinstance(after, Scalar):
-        return None
-    parts = dict(enumerate(after.items)) if isinstance(after, Sequence) else after.fields
-    if not after.flow and (flow or not parts):
-        return after
-    found = (
-        _block_in_brackets(find(before, at), part, flow=after.flow) for at, part in parts.items()
-    )
-    return next(filter(None, found), None)
+        return
+    if not after.flow and (flow or is_empty(after)):
+        yield _Block(after, key)
+    flow = flow or after.flow
+    if isinstance(after, Sequence):
+        for at, item in enumerate(after.items):
+            yield from _blocks(find(before, at), item, None, flow=flow)
+    else:
+        for name, part in after.fields.items():
+            if not isinstance(part, Scalar):
+                yield from _blocks(find(before, name), part, _own_key(after, name), flow=flow)
 
 
-def _comments_beside_keys(resource: Resource) -> list[Span]:
+def _own_key(holder: Mapping, name: str) -> Scalar | None:
+    """A key that a patch adds to a map comes without its comment."""
+    key = holder.keys.get(name)
+    return key if key and key.source is holder.source else None
+
+
+def _sources_of_comments(resource: Resource) -> list[Source]:
     """A JSON patch takes the comments from the whole object."""
     versions = takewhile(lambda v: not v.step or v.step.kind != "json-patch", resource.versions())
     nodes = (v.given.node if v.given else v.node for v in versions if v.given or not v.previous)
-    sources = dict.fromkeys(node.source for node in nodes)
-    return [Span(s, *found.span(1)) for s in sources for found in _COMMENT.finditer(s.text)]
+    return list(dict.fromkeys(node.source for node in nodes))
 
 
-def _misprint_of(resource: Resource) -> str | None:
+def _comment_beside(key: Scalar | None, sources: list[Source]) -> Span | None:
+    found = _COMMENT.match(key.source.text, key.end) if key and key.source in sources else None
+    return Span(key.source, *found.span(1)) if key and found else None
+
+
+def _printed(resource: Resource) -> str | None:
     from kustomize_engine.build.parse_trees.printing import printed
     from kustomize_engine.build.parse_trees.replay import tree_of
     from kustomize_engine.build.parse_trees.tree import UnknownTracesError
 
     try:
-        text = printed(tree_of(resource))
+        return printed(tree_of(resource))
     except UnknownTracesError:
         return None
+
+
+def _can_be_read(text: str) -> bool:
     root = parse("", text)[0].root
     try:
-        return None if root and to_json(root) else text
+        return bool(root and to_json(root))
     except LocatedError:
-        return text
-
-
-def _culprit(comments: list[Span], text: str) -> Span:
-    """The comment that the text has above a bracket: at best, beside the same key."""
-    stranded = {comment: key for key, comment in _ABOVE_A_BRACKET.findall(text)}
-
-    def fit(comment: Span) -> tuple[bool, bool]:
-        key = stranded.get(comment.text)
-        above = comment.source.text[max(comment.start - _LONGEST_KEY, 0) : comment.start]
-        return key is not None, above.rstrip().endswith(f"{key}:")
-
-    return max(comments, key=fit)
+        return False

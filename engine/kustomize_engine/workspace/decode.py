@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from kustomize_engine.workspace.problems import Problem, syntax_problem
-from kustomize_engine.yaml.emit import through_json
+from kustomize_engine.yaml.emit import reread_from_json
 from kustomize_engine.yaml.floats import float32_text
 from kustomize_engine.yaml.merges import merged
 from kustomize_engine.yaml.nodes import Mapping, Node, Scalar, Sequence, find, mapping
@@ -155,7 +155,7 @@ class Decoder:
 def _passed_on(value: object, node: Scalar) -> object:
     """kustomize prints configuration for its builtins, which not every character survives."""
     try:
-        return through_json(value) if isinstance(value, str) else value
+        return reread_from_json(value) if isinstance(value, str) else value
     except UnprintableError as error:
         raise LocatedError(str(error), node.span) from None
 

@@ -42,6 +42,8 @@ class AsWritten:
     def __init__(self, text: str) -> None:
         self.source = Source("", text)
         self.root: Node | None = None
+        self.is_plain = True
+        self._anchors: dict[Place, str] = {}
         try:
             builder, self.root = build(self.source, {}, _Verbatim)
         except (LocatedError, *SYNTAX_ERRORS):

@@ -144,7 +144,7 @@ def _located_slot(node: Mapping, name: str, indent: int) -> _Slot:
 def _slot(name: str, indent: int) -> _Slot:
     if "\x85" in name or (len(name) > 100 and len(go_json(name)) > _LONGEST_JSON_KEY):
         raise UnprintableError("kustomize cannot print a key this long, or one that holds U+0085")
-    text = through_json(name)
+    text = reread_from_json(name)
     margin = " " * indent
     if quoting.has_break(text) or len(text.encode()) > _LONGEST_INLINE_KEY:
         key = _string(text, indent + 2, indent + 2, readable=False)
@@ -159,14 +159,14 @@ def _scalar(
 ) -> str:
     value = output_value(text, style, tag, flow)
     if isinstance(value, str):
-        return _string(through_json(value), column, indent, readable)
+        return _string(reread_from_json(value), column, indent, readable)
     return _non_string(value) + "\n"
 
 
 _cached_scalar = lru_cache(maxsize=16384)(_scalar)
 
 
-def through_json(text: str) -> str:
+def reread_from_json(text: str) -> str:
     """Go's JSON leaves some characters raw that its YAML reader refuses or takes for line ends."""
     if text.isascii() and "\x7f" not in text:
         return text

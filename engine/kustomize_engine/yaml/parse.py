@@ -22,7 +22,7 @@ _WORTH_SEARCHING_FOR_REPEATS = 16 * 1024
 _MOST_ADAPTATIONS = 64
 _COMMENTS = re.compile(r"(?:\s|#.*)*+").fullmatch
 _MERGE_KEY = re.compile(r"""<<["']?\s*:""").search
-_TAB_BEFORE_COMMENT = re.compile(r"\t\s*+#").search
+_TAB_BEFORE_COMMENT = re.compile(r"\t[^\S\t]*+#").search
 
 
 class Document:

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from kustomize_engine.build.entry_points import EntryPoint, top_context
-from kustomize_engine.build.evaluate import layer_of
+from kustomize_engine.build.entry_points import EntryPoint
+from kustomize_engine.build.evaluate import top_layer
 from kustomize_engine.build.finish import Build, finish
-from kustomize_engine.build.options import Clone, Options
+from kustomize_engine.build.options import Clone, Context, Options
 from kustomize_engine.external.address import GitAddress
 from kustomize_engine.external.git import clone
 from kustomize_engine.external.program import ExternalError
@@ -23,8 +23,8 @@ class RemoteRoot(EntryPoint):
         kustomization = kustomization_in(workspace, self.directory)
         if kustomization is None:
             return super().evaluate(workspace)
-        context = top_context(kustomization, self.options)._replace(clone=self.clone)
-        return finish(workspace, layer_of(workspace, self.directory, context))
+        context = Context(self.options, clone=self.clone)
+        return finish(workspace, top_layer(workspace, kustomization, context))
 
 
 def remote_root(

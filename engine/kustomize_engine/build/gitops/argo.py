@@ -6,8 +6,8 @@ import os
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from kustomize_engine.build.entry_points import EntryPoint, build_of, top_context
-from kustomize_engine.build.evaluate import evaluate, layer_of
+from kustomize_engine.build.entry_points import EntryPoint, build_of
+from kustomize_engine.build.evaluate import top_layer
 from kustomize_engine.build.finish import Build, finish
 from kustomize_engine.build.gitops.addresses import argo_address, argo_sources, is_unfilled
 from kustomize_engine.build.gitops.argo_directory import combined, directory_build
@@ -245,10 +245,7 @@ def _top_layer(workspace: Workspace, application: Application, index: int) -> La
         helm_kube_version=text_at(settings, "kubeVersion") or own.helm_kube_version,
         helm_api_versions=versions or own.helm_api_versions,
     )
-    context = top_context(kustomization, options)
-    if kustomization is written:
-        return layer_of(workspace, directory, context)
-    return evaluate(Run(workspace, kustomization, context))
+    return top_layer(workspace, kustomization, Context(options))
 
 
 def _environment(name: Name, application: Node, source: Node) -> dict[str, str]:

@@ -11,7 +11,7 @@ from kustomize_engine.build.finish import Build
 from kustomize_engine.build.gitops import globs
 from kustomize_engine.build.layer import Inclusion, Layer
 from kustomize_engine.build.manifests import manifests_in
-from kustomize_engine.build.printable import raise_if_unprintable
+from kustomize_engine.build.printable import raise_if_bad_value
 from kustomize_engine.build.resource import Resource
 from kustomize_engine.build.run import Run
 from kustomize_engine.workspace.decode import flag_at
@@ -64,7 +64,7 @@ def _objects(run: Run, path: str) -> list[Resource]:
     found = []
     for resource in (*manifests.resources, *hooks):
         with run:
-            raise_if_unprintable(resource)
+            raise_if_bad_value(resource)
             found.append(resource)
     return found
 

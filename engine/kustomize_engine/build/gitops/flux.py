@@ -6,8 +6,8 @@ import os
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from kustomize_engine.build.entry_points import EntryPoint, top_context
-from kustomize_engine.build.evaluate import evaluate, layer_of
+from kustomize_engine.build.entry_points import EntryPoint
+from kustomize_engine.build.evaluate import evaluate, top_layer
 from kustomize_engine.build.facts import Loaded
 from kustomize_engine.build.finish import Build, finish
 from kustomize_engine.build.gitops.addresses import Address, flux_address, is_unfilled
@@ -195,10 +195,7 @@ def _top_layer(workspace: Workspace, flux: FluxKustomization) -> Layer:
     kustomization = workspace.reuse(
         (original, spec, *components), lambda: _overridden(original, spec, components)
     )
-    context = top_context(kustomization, flux.options)
-    if kustomization is written:
-        return layer_of(workspace, flux.directory, context)
-    return evaluate(Run(workspace, kustomization, context))
+    return top_layer(workspace, kustomization, Context(flux.options))
 
 
 def _generated(workspace: Workspace, flux: FluxKustomization, spec: Mapping) -> Kustomization:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 from yaml import AliasEvent, CollectionEndEvent, MappingStartEvent, ScalarEvent
 
 from kustomize_engine.build.json_values import as_go_writes
@@ -29,13 +31,19 @@ from kustomize_engine.yaml.restyle import encode_part
 from kustomize_engine.yaml.scalars import tag_of
 
 
-def as_loaded(resource: Resource) -> Tree:
+def from_document(resource: Resource) -> Tree:
     """An object or a patch as it comes from its document."""
     if resource.given and resource.given.from_json:
         return read(_as_json(resource.given.node))
     source, start, _ = resource.node.span
     start -= source.text.count("\r\n", 0, start)
-    return _Reader(source.text.replace("\r\n", "\n")).maps[start]
+    return _maps_in(source.text)[start].copy()
+
+
+@lru_cache(maxsize=4)
+def _maps_in(text: str) -> dict[int, Tree]:
+    """The items of a List share their document."""
+    return _Reader(text.replace("\r\n", "\n")).maps
 
 
 def _as_json(node: Node) -> str:

@@ -7,7 +7,7 @@ from kustomize_engine.build.facts import Instruction
 from kustomize_engine.build.marks import Marks, permissions, spelled_out, texts_of
 from kustomize_engine.build.parse_trees.generating import as_generated, update
 from kustomize_engine.build.parse_trees.merging import TreeMerger
-from kustomize_engine.build.parse_trees.reading import as_loaded, as_printed
+from kustomize_engine.build.parse_trees.reading import as_printed, from_document
 from kustomize_engine.build.parse_trees.tree import (
     MAPPING,
     NULL,
@@ -35,6 +35,8 @@ from kustomize_engine.yaml.nodes import (
     items_at,
     text_at,
 )
+
+_OTHER_PROGRAM = "a chart or a plugin"
 
 # The type that each step gives the values which it sets.
 _SETTERS = {
@@ -75,7 +77,7 @@ def _starts_anew(version: Resource) -> bool:
 def _first_tree(version: Resource) -> Tree:
     step, given, before = version.step, version.given, version.previous
     if step is None:
-        return as_loaded(version)
+        return from_document(version)
     if step.kind == "json-patch" and given:
         root = as_printed(given.node)
         rewrite(root.child("metadata"), "annotations", version.annotations_with_marks())
@@ -86,7 +88,7 @@ def _first_tree(version: Resource) -> Tree:
         return root
     if step.kind == "generator" and version.id.kind in ("ConfigMap", "Secret"):
         return as_generated(version)
-    raise UnknownTracesError(f"a {step.kind}")
+    raise UnknownTracesError(_OTHER_PROGRAM)
 
 
 class _Replay:
@@ -114,7 +116,7 @@ class _Replay:
         elif step.kind == "cleanup":
             rewrite(self.root.child("metadata"), "annotations", after.metadata_texts("annotations"))
         else:
-            raise UnknownTracesError(f"a {step.kind}")
+            raise UnknownTracesError(_OTHER_PROGRAM)
 
     def _annotations(self) -> Tree:
         annotations = self.root.child("metadata").child("annotations")

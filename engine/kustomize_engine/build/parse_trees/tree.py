@@ -69,9 +69,10 @@ class Tree:
 
     def remove(self, name: str) -> None:
         if entry := self.entry(name):
+            has_repeats = 2 * len(self._index) < len(self.content)
             at = self.content.index(entry[0])
-            del self.content[at : at + 2]
-            self.has_lost_fields, self._index, self._indexed = True, {}, 0
+            del self.content[at : at + 2], self._index[name]
+            self.has_lost_fields, self._indexed = True, 0 if has_repeats else len(self.content)
 
     def child(self, name: str, kind: int = MAPPING) -> Tree:
         """Made at the end, if the map lacks it."""
@@ -93,7 +94,7 @@ class Tree:
         return replace(self, content=[part.copy() for part in self.content])
 
     def become(self, other: Tree) -> None:
-        vars(self).update(vars(other))
+        vars(self).update(vars(other), _index={}, _indexed=0)
 
     def json(self) -> str:
         """As Go marshals the library's own type."""

@@ -29,6 +29,10 @@ def add_hashes(run: Run, step: Instruction) -> None:
     run.apply(step, selected, rename)
 
 
+def is_hashed_whole(resource: Resource) -> bool:
+    return resource.marks.needs_hash and resource.id.kind not in _HASHED
+
+
 def content_hash(resource: Resource) -> str:
     is_data = resource.id.kind in _HASHED
     text = _data_as_json(resource) if is_data else _whole_as_json(resource)

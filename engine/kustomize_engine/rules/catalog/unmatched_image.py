@@ -31,7 +31,7 @@ from kustomize_engine.rules.step_effects import (
 )
 from kustomize_engine.rules.suggest import nearest
 from kustomize_engine.workspace.decode import scalar_at
-from kustomize_engine.workspace.problems import Related
+from kustomize_engine.workspace.problems import BuildError, Related
 from kustomize_engine.yaml.nodes import Scalar, text_at, walk
 
 _PROJECT = """
@@ -79,12 +79,21 @@ def _entries(layer: Layer) -> Iterator[Finding | Works | _Idle]:
         name = scalar_at(applied.step.entry, "name")
         if name and (applied.selected or not applied.is_certain):
             yield from works(layer, name.span)
-        elif name:
+        elif name and _is_valid_pattern(name):
             claimed = {text_at(other.step.entry, "name") for other in entries if other.selected}
             if finding := _Search(layer, applied, name, claimed).finding():
                 yield finding
             elif not lists_empty_file(layer):
                 yield _Idle(applied, name, is_shared(name.span, layer))
+
+
+def _is_valid_pattern(name: Scalar) -> bool:
+    """kustomize lets an invalid one pass where it meets no image."""
+    try:
+        matcher_for(name)
+    except BuildError:
+        return False
+    return True
 
 
 class _Search:
