@@ -125,6 +125,9 @@ def finish(workspace: Workspace, top: Layer, then: Callable[[Run], None] | None 
         add_pairs(run, run.step("labels", entry), pairs, (OWN_LABELS,))
     options = {"originAnnotations": ORIGIN, "transformerAnnotations": TRANSFORMATIONS}
     dropped = tuple(key for option, key in options.items() if option not in asked)
+    identities = [resource.id for resource in run.objects]
+    if len(set(identities)) < len(identities):  # kustomize cannot leave out one of two alike.
+        run.refuse_clashes(place.span)
     step = run.lasting_step("cleanup")
     run.apply(step, run.objects, lambda resource: _cleaned(resource, dropped, step), dropped)
     if then:
