@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import posixpath
-import sys
 import textwrap
+from functools import cache
 
 from kustomize_engine.build.facts import Applied, Read
 from kustomize_engine.build.field_specs import wrong_shape
@@ -98,6 +98,7 @@ def note_transformer(run: Run, origin: str) -> None:
         return
     step = run.lasting_step("provenance")
     item = "- " + textwrap.indent(origin, "  ")[2:]
+    extended = cache(lambda listed: listed + item)  # Most objects can share one long text.
 
     def noted(resource: Resource) -> Resource:
         annotations = find(resource.node, "metadata", "annotations")
@@ -105,8 +106,7 @@ def note_transformer(run: Run, origin: str) -> None:
             return _annotated(resource, ORIGIN, origin, step)
         if not provenance.lists_transformers:
             return _doubting_keys(resource, step, as_strings(resource.node, "annotations"))
-        # Most objects have the same list, which grows long.
-        listed = sys.intern(text_at(annotations, TRANSFORMATIONS) + item)
+        listed = extended(text_at(annotations, TRANSFORMATIONS))
         return _annotated(resource, TRANSFORMATIONS, listed, step)
 
     earlier, results = run.workspace.tables((step, origin, provenance.lists_transformers))
@@ -143,9 +143,8 @@ def _annotated(
     if not isinstance(annotations, Mapping):
         raise wrong_shape(annotations, ("metadata", "annotations"), "a map", step)
     value = Scalar(text, "|", STRING, *resource.span, Write(step, None))
-    return _doubting_keys(
-        resource, step, set_metadata(node, "annotations", annotations.set(key, value))
-    )
+    node = set_metadata(node, "annotations", annotations.set(key, value))
+    return _doubting_keys(resource, step, node)
 
 
 def _doubting_keys(resource: Resource, step: Step, node: Mapping) -> Resource:

@@ -5,16 +5,15 @@ from __future__ import annotations
 from kustomize_engine.build.parse_trees.reading import read
 from kustomize_engine.build.parse_trees.tree import (
     SCALAR,
-    STYLES,
     Tree,
     rewrite,
     rewrite_metadata,
     set_identity,
+    single_quoted,
     text,
 )
 from kustomize_engine.build.provenance import ORIGIN
 from kustomize_engine.build.resource import Resource
-from kustomize_engine.build.writes import STRING
 from kustomize_engine.yaml.nodes import fields_at, text_at
 
 _DATA = ("data", "binaryData")
@@ -34,7 +33,7 @@ def as_generated(resource: Resource) -> Tree:
     for key, field in sorted(homes.items()):
         root.child(field).set(key, text(text_at(node, field, key)))
     for key, value in sorted(resource.metadata_texts("labels").items()):
-        metadata.child("labels").set(key, Tree(SCALAR, STYLES["'"], STRING, value))
+        metadata.child("labels").set(key, single_quoted(value))
     if "immutable" in node.fields:
         root.set("immutable", Tree(SCALAR, 0, "!!bool", "true"))
     rewrite(metadata, "annotations", resource.annotations_with_marks())

@@ -19,6 +19,7 @@ from kustomize_engine.build.parse_trees.tree import (
     rewrite,
     rewrite_metadata,
     set_identity,
+    single_quoted,
     untyped,
 )
 from kustomize_engine.build.provenance import ORIGIN
@@ -132,9 +133,7 @@ class _Replay:
             if new[name] != old.get(name):
                 if (annotations := metadata.get("annotations")) and not annotations.content:
                     metadata.remove("annotations")
-                metadata.child("annotations").set(
-                    name, Tree(SCALAR, STYLES["'"], STRING, new[name])
-                )
+                metadata.child("annotations").set(name, single_quoted(new[name]))
 
     def _set(self, tree: Tree, before: Node | None, after: Node, tag: str) -> None:
         if before is after:
@@ -152,9 +151,9 @@ class _Replay:
                 self._set(_item(tree, at, item), find(before, at), item, tag)
             return
         # Maps are made in the order of the field specs, and pairs in that of their keys.
-        for name, child in sorted(
-            after.fields.items(), key=lambda field: field[0] * _is_pair(field[1])
-        ):
+        fields = after.fields
+        for name in sorted(fields, key=lambda name: name if _is_pair(fields[name]) else ""):
+            child = fields[name]
             if child is not find(before, name) and _is_pair(child) and not tree.get(name):
                 self._add_pair(tree, name, child)
             else:
@@ -218,9 +217,9 @@ def _is_pair(node: Node) -> bool:
 
 
 def _kind_of(node: Node) -> int:
-    return (
-        MAPPING if isinstance(node, Mapping) else SCALAR if isinstance(node, Scalar) else SEQUENCE
-    )
+    if isinstance(node, Scalar):
+        return SCALAR
+    return MAPPING if isinstance(node, Mapping) else SEQUENCE
 
 
 def _item(tree: Tree, at: int, node: Node) -> Tree:

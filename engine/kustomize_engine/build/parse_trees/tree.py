@@ -117,6 +117,10 @@ def text(value: str) -> Tree:
     return Tree(SCALAR, STYLES["|"] * ("\n" in value), STRING, value)
 
 
+def single_quoted(value: str) -> Tree:
+    return Tree(SCALAR, STYLES["'"], STRING, value)
+
+
 def rewrite(holder: Tree, name: str, texts: dict[str, str]) -> None:
     """Write a map of strings anew: at the end, sorted, and only if it has fields."""
     holder.remove(name)

@@ -80,10 +80,9 @@ def _with_value(step: Instruction, value: Scalar, resource: Resource) -> Resourc
             return put(node, reached.path, descend(reached.node, rest[1:], (*path, *reached.path)))
         segment, index = rest[0], index_of(rest[0])
         is_index = index is not None and index >= 0
-        is_past_the_end = is_index and (isinstance(node, Sequence) or is_blank(node))
-        if (is_blank(node) and segment != "*" and not is_index) or (
-            is_past_the_end and not position
-        ):
+        if is_index and not position and (isinstance(node, Sequence) or is_blank(node)):
+            return node
+        if not is_index and segment != "*" and is_blank(node):
             return node
         if isinstance(node, Sequence) and is_item_selector(segment) and "=" in segment:
             item = new_item(segment, step)
@@ -92,9 +91,8 @@ def _with_value(step: Instruction, value: Scalar, resource: Resource) -> Resourc
             made = node.set(segment, blank_before(rest[1:], value, step))
             return descend(with_bare_keys(made, [segment]), rest, path)
         why = describe_dead_end(Reached(node, path, rest))
-        raise failure(
-            "invalid-plugin", f"This path does not resolve in {resource.label}: {why}", step.span
-        )
+        message = f"This path does not resolve in {resource.label}: {why}"
+        raise failure("invalid-plugin", message, step.span)
 
     segments = tuple(filter(None, map(str.strip, split_escaped(field_path, "/"))))
     check_depth(len(segments), step.span)
