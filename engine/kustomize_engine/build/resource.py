@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterator
 from typing import Any, NamedTuple, TypeVar
 
 from kustomize_engine.build.marks import UNMARKED, Former, Marks, texts_of
-from kustomize_engine.build.writes import is_blank, list_for_a_map, pairs_in
+from kustomize_engine.build.writes import is_blank, list_for_a_map, pairs_in, set_metadata
 from kustomize_engine.yaml.nodes import (
     Mapping,
     Node,
@@ -16,6 +16,7 @@ from kustomize_engine.yaml.nodes import (
     Step,
     fields_at,
     find,
+    items_at,
     text_at,
     walk,
 )
@@ -64,6 +65,13 @@ def id_of(node: Node) -> ResId:
         "" if is_blank(name) else text_at(name),
         "" if is_blank(namespace) else text_at(namespace),
     )
+
+
+def _with_room_for_marks(node: Mapping) -> Mapping:
+    """kustomize makes a map of `annotations` that is a single value or an empty list."""
+    annotations = fields_at(node, "metadata").get("annotations")
+    is_kept = annotations is None or pairs_in(annotations) or items_at(annotations)
+    return node if is_kept else set_metadata(node, "annotations", None)
 
 
 class Given(NamedTuple):
@@ -222,6 +230,8 @@ class Resource:
         marks = self.marks if marks is None else marks
         if node is self.node and marks == self.marks and given is None:
             return self
+        if marks.former != self.marks.former:
+            node = _with_room_for_marks(node)
         return Resource(
             node,
             marks,
