@@ -40,7 +40,7 @@ def main():
         phases=[Phase.generate],
         suppress_health_check=list(HealthCheck),
     )
-    @given(projects)
+    @given(projects(arguments.seed))
     def compare(files):
         ours, theirs = outputs("kustomize", files)
         counts["differ" if ours != theirs else "fail" if ours == FAILS else "build"] += 1

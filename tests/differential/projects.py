@@ -1,8 +1,9 @@
-"""`projects` is a hypothesis strategy: texts by path, with the root kustomization in `top/`."""
+"""`projects` gives a hypothesis strategy: texts by path, with the root kustomization in `top/`."""
 
 import itertools
 import json
 import posixpath
+from random import Random
 
 from hypothesis import strategies
 
@@ -22,7 +23,9 @@ def project_from(random):
     return {name: as_saved(dice, text) for name, text in files.items()}
 
 
-projects = strategies.randoms(use_true_random=True).map(project_from)
+def projects(seed=0):
+    """Hypothesis favours small numbers, so without the seed here its runs would overlap."""
+    return strategies.integers().map(lambda number: project_from(Random(f"{seed} {number}")))
 
 
 class _Layer:

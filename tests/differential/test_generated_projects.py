@@ -14,14 +14,14 @@ quick = settings(
 
 
 @settings(quick, max_examples=40)
-@given(files=projects)
+@given(files=projects())
 def test_agrees_with_kustomize(kustomize, files):
     ours, theirs = outputs(kustomize, files)
     assert ours == theirs, as_text(files)
 
 
 @settings(quick, max_examples=100)
-@given(files=projects)
+@given(files=projects())
 def test_every_value_and_error_points_at_real_text(tmp_path_factory, files):
     root = tmp_path_factory.mktemp("project")
     write_files(root, files)
