@@ -230,7 +230,7 @@ class Resource:
         marks = self.marks if marks is None else marks
         if node is self.node and marks == self.marks and given is None:
             return self
-        if marks.former != self.marks.former:
+        if len(marks.former) > len(self.marks.former):
             node = _with_room_for_marks(node)
         return Resource(
             node,
