@@ -7,7 +7,7 @@ from collections.abc import Callable
 from kustomize_engine.build.field_path import index_of
 from kustomize_engine.build.growth import check_depth, check_size, measure
 from kustomize_engine.build.json_comparison import why_test_fails
-from kustomize_engine.build.json_values import through_json
+from kustomize_engine.build.json_values import bracketed_if_empty, through_json
 from kustomize_engine.build.writes import adopted
 from kustomize_engine.workspace.problems import failure
 from kustomize_engine.yaml.nodes import (
@@ -136,6 +136,7 @@ def _edit(
         node = node.without(part)
     else:
         raise PointerError(f"there is no '{part}' to remove", pointer)
+    node = bracketed_if_empty(node)
     for parent, key in reversed(way):
         if isinstance(parent, Sequence):
             node = _edit_list(parent, key, pointer, "replace", lambda _, child=node: child)  # type: ignore[misc]

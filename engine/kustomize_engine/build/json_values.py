@@ -50,11 +50,18 @@ def through_json(
             key: through_json(value, all_quoted=all_quoted, read=read, flow=flow)
             for key, value in node.fields.items()
         }
-        is_same = fields == node.fields and not (node.flow and fields)
-        return node if is_same else Mapping(fields, node.keys, False, *node.span, node.write)
+        return bracketed_if_empty(node if fields == node.fields else node.with_fields(fields))
     items = [through_json(i, all_quoted=all_quoted, read=read, flow=flow) for i in node.items]
-    is_same = items == list(node.items) and not (node.flow and items)
-    return node if is_same else Sequence(items, False, *node.span, node.write)
+    return bracketed_if_empty(node if items == list(node.items) else node.with_items(items))
+
+
+def bracketed_if_empty(node: Node) -> Node:
+    """Printing puts only an empty map or list in brackets."""
+    if isinstance(node, Mapping) and node.flow == bool(node.fields):
+        return Mapping(node.fields, node.keys, not node.flow, *node.span, node.write)
+    if isinstance(node, Sequence) and node.flow == bool(node.items):
+        return Sequence(node.items, not node.flow, *node.span, node.write)
+    return node
 
 
 def as_go_writes(text: str, span: Span) -> Scalar:

@@ -27,6 +27,7 @@ from kustomize_engine.yaml.nodes import (
     Mapping,
     Node,
     Scalar,
+    Sequence,
     Write,
     fields_at,
     find,
@@ -73,7 +74,10 @@ def _updated(old: Resource, new: Resource, step: Instruction) -> Resource:
     for key in ("name", "namespace"):
         node = set_metadata(node, key, _inherited(old, new, key, step))
     for key in ("labels", "annotations"):
-        present = pairs_in(find(old.node, "metadata", key))
+        is_list = isinstance(find(old.node, "metadata", key), Sequence)
+        present = pairs_in(
+            find(as_strings(old.node, key) if is_list else old.node, "metadata", key)
+        )
         present = present and without_repeats(present, later_wins=True)
         both = _united(present, mapping_at(node, "metadata", key), step)
         node = as_strings(set_metadata(node, key, both), key)
