@@ -8,6 +8,7 @@ from kustomize_engine.build.field_path import index_of
 from kustomize_engine.build.growth import check_depth, check_size, measure
 from kustomize_engine.build.json_comparison import why_test_fails
 from kustomize_engine.build.json_values import bracketed_if_empty, through_json
+from kustomize_engine.build.repeated_keys import with_one
 from kustomize_engine.build.writes import adopted
 from kustomize_engine.workspace.problems import failure
 from kustomize_engine.yaml.nodes import (
@@ -131,7 +132,10 @@ def _edit(
     if isinstance(node, Sequence):
         node = _edit_list(node, part, pointer, name, make)
     elif isinstance(node, Mapping) and make and name != "remove":
-        node = node.set(part, make(node.fields.get(part)))
+        old = node.fields.get(part)
+        if old is None and part in node.keys:  # The key of a removed field may be no string.
+            node = with_one(node, part, None)
+        node = node.set(part, make(old))
     elif isinstance(node, Mapping) and part in node.fields:
         node = node.without(part)
     else:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from collections.abc import Sequence as Items
 
-from kustomize_engine.build.writes import is_blank
+from kustomize_engine.build.writes import UNTYPED, is_blank
 from kustomize_engine.workspace.problems import failure
 from kustomize_engine.yaml.nodes import Mapping, Node, Scalar, Sequence, fields_at, text_at
 from kustomize_schemas.merge_schema import MergeSchema
@@ -19,6 +19,7 @@ def merge_keyed(old: Sequence, patch: Sequence | None, schema: MergeSchema, merg
     changes = patch.items if patch else ()
     if not keys:
         items = _merge_values(old.items, changes)
+        items = list(map(_untyped, items)) if patch is old else items
     elif (pairs := _paired(old.items, changes, keys)) is not None:
         merged = (merge(item, change, item_schema) for item, change in pairs)
         items = [item for item in merged if item]
@@ -38,6 +39,12 @@ def _merge_values(items: Items[Node], changes: Items[Node]) -> list[Node]:
         if not is_blank(item):
             merged[text_at(item)] = item
     return list(merged.values())
+
+
+def _untyped(item: Node) -> Node:
+    """kustomize sets the values of a new set again, without their types."""
+    is_plain = isinstance(item, Scalar) and not item.style
+    return Scalar(text_at(item), "", UNTYPED, *item.span, item.write) if is_plain else item
 
 
 def _values(item: Node, keys: Values) -> Values:

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from kustomize_engine.build.repeated_keys import RepeatedKey
 from kustomize_engine.yaml.nodes import Mapping, Node, fields_at, items_at, mapping, string, text_at
 
 _DOMAIN = "internal.config.kubernetes.io/"
@@ -28,6 +29,18 @@ class Former(NamedTuple):
     name: str
     scope: str
     kind: str
+
+
+class _AsGiven(str):
+    """The text of a mark that a user wrote, with the node that has its type."""
+
+    node: Node
+
+
+def _as_given(node: Node) -> str:
+    text = _AsGiven(text_at(node))
+    text.node = node
+    return text
 
 
 class Marks(NamedTuple):
@@ -69,7 +82,10 @@ def spelled_out(node: Mapping, marks: Marks) -> Mapping:
     if marks == UNMARKED or not isinstance(metadata, Mapping):
         return node
     span = metadata.key_span("name")
-    added = {key: string(text, span) for key, text in texts_of(marks).items()}
+    added = {
+        key: text.node if isinstance(text, _AsGiven) else string(text, span)
+        for key, text in texts_of(marks).items()
+    }
     annotations = metadata.fields.get("annotations")
     if items_at(annotations):  # A mistake that must stay in sight.
         return node
@@ -92,7 +108,7 @@ def taken_out(node: Mapping, original: Mapping | None = None) -> tuple[Mapping, 
     earlier = fields_at(original, "metadata").get("annotations")
     if earlier and kept == fields_at(earlier):
         metadata = metadata.set("annotations", earlier)
-    elif kept:
+    elif kept or any(isinstance(key, RepeatedKey) for key in holder.keys.values()):
         metadata = metadata.set("annotations", holder.with_fields(kept))
     else:
         metadata = metadata.without("annotations")
@@ -118,5 +134,5 @@ def _read(annotations: dict[str, Node]) -> Marks:
         needs_hash,
         text("generatorBehavior"),
         text("helm-generated") == "true",
-        tuple((key, text_at(annotations[key])) for key in unread if key in annotations),
+        tuple((key, _as_given(annotations[key])) for key in unread if key in annotations),
     )

@@ -123,6 +123,8 @@ class Merger:
             return self._merge_fields(new, new, schema)
         if isinstance(new, Sequence) and is_keyed(schema):
             assert schema is not None
+            if new.items:  # kustomize makes the list anew, without brackets.
+                new = Sequence(new.items, False, *new.span, new.write)
             return merge_keyed(new, new, schema, self.merge)
         return new
 
