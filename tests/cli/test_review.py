@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 
 from kustomize_engine.ide.review.model import Action, Change, FieldChange, Review, Risk, Target
 from kustomize_engine.rules.framework.rule import Severity
-from kustomize_engine.workspace.files import start_of
+from kustomize_engine.workspace.parsing import start_of
 from kustomize_ls.cli import main
 from kustomize_ls.cli.review.markdown import as_markdown
 from tests.support.changes import CLAIM, FLEET, OVERLAID, WEB

@@ -7,7 +7,7 @@ from kustomize_engine.edits.plan import Plan
 from kustomize_engine.edits.proof import prove
 from kustomize_engine.edits.text import create_file, replace
 from kustomize_engine.project.project import Project
-from kustomize_engine.workspace.files import plain_source
+from kustomize_engine.workspace.parsing import plain_source
 from kustomize_engine.workspace.settings import Settings
 from kustomize_engine.yaml.spans import Span
 

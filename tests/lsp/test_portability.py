@@ -79,7 +79,7 @@ def windows(monkeypatch):
     path = SimpleNamespace(**vars(ntpath) | {"realpath": realpath})
     monkeypatch.setattr("pygls.uris.IS_WIN", True)
     monkeypatch.setattr("kustomize_ls.lsp.uris.os", SimpleNamespace(path=path))
-    monkeypatch.setattr("kustomize_engine.workspace.files.os", SimpleNamespace(sep="\\"))
+    monkeypatch.setattr("kustomize_engine.workspace.paths.os", SimpleNamespace(sep="\\"))
     return links
 
 

@@ -8,7 +8,7 @@ from textwrap import indent
 from kustomize_engine.edits.plan import Plan
 from kustomize_engine.ide.refactorings.offers import change_of, refactorings_at
 from kustomize_engine.ide.refactorings.refactoring import Selection
-from kustomize_engine.workspace.files import plain_source
+from kustomize_engine.workspace.parsing import plain_source
 
 WEB = """\
 apiVersion: apps/v1

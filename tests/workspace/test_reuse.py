@@ -8,7 +8,7 @@ from kustomize_engine.project.discovery import entry_points
 from kustomize_engine.project.entry_points import build_of
 from kustomize_engine.rules.framework.diagnostics import diagnostics_for
 from kustomize_engine.workspace import tracked
-from kustomize_engine.workspace.files import documents
+from kustomize_engine.workspace.parsing import documents
 from tests.support.estate import estate
 from tests.support.work import calls_in
 

@@ -14,9 +14,10 @@ from kustomize_engine.model.secrets.spans import secret_spans
 from kustomize_engine.model.secrets.values import Secrets, may_show_secrets
 from kustomize_engine.model.writes import differences
 from kustomize_engine.project.entry_points import EntryPoint, build_of
-from kustomize_engine.workspace.files import Workspace, documents, plain_source
+from kustomize_engine.workspace.files import Workspace
 from kustomize_engine.workspace.kustomization import FILE_NAMES
 from kustomize_engine.workspace.memo import memoised
+from kustomize_engine.workspace.parsing import documents, plain_source
 from kustomize_engine.yaml.nodes import Mapping, Node, Path, Scalar, find, put, string, walk
 from kustomize_engine.yaml.spans import Location, Span
 

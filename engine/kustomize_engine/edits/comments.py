@@ -8,7 +8,8 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from kustomize_engine.edits.text import Edit, replace
-from kustomize_engine.workspace.files import Workspace, plain_source
+from kustomize_engine.workspace.files import Workspace
+from kustomize_engine.workspace.parsing import plain_source
 from kustomize_engine.yaml.spans import Source, Span
 
 # Told from the text, as that may be an env file, an inline patch, or YAML that does not parse.

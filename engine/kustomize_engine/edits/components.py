@@ -17,10 +17,11 @@ from kustomize_engine.project.entry_points import EntryPoint
 from kustomize_engine.project.gitops.declarations import way_up
 from kustomize_engine.project.project import Project
 from kustomize_engine.workspace.decode import scalars_at
-from kustomize_engine.workspace.files import Workspace, is_within
+from kustomize_engine.workspace.files import Workspace
 from kustomize_engine.workspace.graph import reachable
 from kustomize_engine.workspace.kustomization import kustomization_in
 from kustomize_engine.workspace.memo import firewall, memoised
+from kustomize_engine.workspace.paths import is_within
 from kustomize_engine.yaml.nodes import sequence, string
 
 _MOST_TRIES = 30

@@ -11,9 +11,10 @@ from kustomize_engine.analysis.wording import file_label
 from kustomize_engine.edits.text import Edit, apply_edits
 from kustomize_engine.edits.users import input_files
 from kustomize_engine.project.project import Project
-from kustomize_engine.workspace.files import Kind, Workspace, content, is_within, resolve
+from kustomize_engine.workspace.files import Kind, Workspace, content, resolve
 from kustomize_engine.workspace.kustomization import FILE_NAMES
 from kustomize_engine.workspace.layout import Layout
+from kustomize_engine.workspace.paths import is_within
 
 
 class UnfitError(Exception):

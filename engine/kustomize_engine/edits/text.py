@@ -11,7 +11,7 @@ from collections.abc import Iterable
 from collections.abc import Sequence as Items
 from typing import NamedTuple
 
-from kustomize_engine.workspace.files import BYTE_ORDER_MARK, start_of
+from kustomize_engine.workspace.parsing import BYTE_ORDER_MARK, start_of
 from kustomize_engine.yaml.nodes import PLAIN, Mapping, Node, Scalar, Sequence
 from kustomize_engine.yaml.parse.documents import EmbeddedSource
 from kustomize_engine.yaml.scalars import is_yaml11_non_string

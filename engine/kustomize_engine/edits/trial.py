@@ -6,8 +6,9 @@ import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
-from kustomize_engine.workspace.files import Workspace, documents
+from kustomize_engine.workspace.files import Workspace
 from kustomize_engine.workspace.layout import Layout
+from kustomize_engine.workspace.parsing import documents
 
 
 @contextmanager

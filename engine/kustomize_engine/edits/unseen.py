@@ -26,9 +26,10 @@ from kustomize_engine.project.gitops.deployments import Deployment
 from kustomize_engine.project.project import Project
 from kustomize_engine.tools.address import git_address
 from kustomize_engine.workspace.decode import mapping_at
-from kustomize_engine.workspace.files import Workspace, is_within, join, resolve
+from kustomize_engine.workspace.files import Workspace, resolve
 from kustomize_engine.workspace.kustomization import kustomization_in
 from kustomize_engine.workspace.memo import memoised
+from kustomize_engine.workspace.paths import is_within, join
 from kustomize_engine.yaml.nodes import Mapping, Scalar, fields_at, find
 
 _WORD = re.compile(r"""[^\s,\[\]"':]+""")

@@ -15,15 +15,7 @@ from kustomize_engine.project.gitops.deployments import Deployment
 from kustomize_engine.project.project import Project
 from kustomize_engine.workspace.boundary import boundary_of
 from kustomize_engine.workspace.decode import records_at, scalars_at
-from kustomize_engine.workspace.files import (
-    Kind,
-    Workspace,
-    documents,
-    is_within,
-    join,
-    listing,
-    resolve,
-)
+from kustomize_engine.workspace.files import Kind, Workspace, listing, resolve
 from kustomize_engine.workspace.graph import includes
 from kustomize_engine.workspace.kustomization import (
     FILE_NAMES,
@@ -32,7 +24,8 @@ from kustomize_engine.workspace.kustomization import (
     kustomization_in,
 )
 from kustomize_engine.workspace.memo import firewall, memoised
-from kustomize_engine.workspace.paths import Paths
+from kustomize_engine.workspace.parsing import documents
+from kustomize_engine.workspace.paths import Paths, is_within, join
 from kustomize_engine.workspace.problems import Inputs
 from kustomize_engine.workspace.settings import settings_file
 from kustomize_engine.yaml.nodes import Node, Scalar, walk

@@ -45,18 +45,12 @@ from kustomize_engine.model.resource import Resource
 from kustomize_engine.tools.address import is_remote
 from kustomize_engine.tools.cache import is_cached
 from kustomize_engine.workspace.decode import scalars_at
-from kustomize_engine.workspace.files import (
-    Kind,
-    Workspace,
-    documents,
-    is_within,
-    join,
-    resolve,
-    start_of,
-)
+from kustomize_engine.workspace.files import Kind, Workspace, resolve
 from kustomize_engine.workspace.graph import cycle_through
 from kustomize_engine.workspace.kustomization import Kustomization, kustomization_in
 from kustomize_engine.workspace.memo import lingering, memoised
+from kustomize_engine.workspace.parsing import documents, start_of
+from kustomize_engine.workspace.paths import is_within, join
 from kustomize_engine.workspace.problems import BuildError, failure
 from kustomize_engine.workspace.tracked import flattened
 from kustomize_engine.yaml.nodes import Node, Scalar, mapping

@@ -17,8 +17,9 @@ from kustomize_engine.model.options import MAX_OBJECTS, Context
 from kustomize_engine.model.problem_details import DuplicateResource
 from kustomize_engine.model.resource import Resource
 from kustomize_engine.workspace.decode import Decoder
-from kustomize_engine.workspace.files import Workspace, start_of
+from kustomize_engine.workspace.files import Workspace
 from kustomize_engine.workspace.kustomization import Kustomization
+from kustomize_engine.workspace.parsing import start_of
 from kustomize_engine.workspace.problems import (
     BuildError,
     Problem,

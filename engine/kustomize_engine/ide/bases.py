@@ -11,7 +11,8 @@ from kustomize_engine.model.layer import Layer
 from kustomize_engine.project.discovery import builds_using
 from kustomize_engine.project.entry_points import EntryPoint, build_of
 from kustomize_engine.project.project import Project
-from kustomize_engine.workspace.files import Workspace, is_within
+from kustomize_engine.workspace.files import Workspace
+from kustomize_engine.workspace.paths import is_within
 
 
 def bases_using(

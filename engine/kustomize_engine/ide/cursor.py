@@ -23,7 +23,8 @@ from kustomize_engine.ide.contents import (
 from kustomize_engine.ide.error_recovery import recovered_file
 from kustomize_engine.ide.paths import quick_use_of
 from kustomize_engine.project.project import Project
-from kustomize_engine.workspace.files import Workspace, documents
+from kustomize_engine.workspace.files import Workspace
+from kustomize_engine.workspace.parsing import documents
 from kustomize_engine.yaml.nodes import Mapping, Node, Path, Scalar, Sequence
 from kustomize_engine.yaml.parse.documents import Document, EmbeddedSource, parse_embedded
 from kustomize_engine.yaml.scalar_text import index_at

@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 
-from kustomize_engine.workspace.files import Workspace, documents
+from kustomize_engine.workspace.files import Workspace
+from kustomize_engine.workspace.parsing import documents
 from kustomize_engine.yaml.parse.documents import Document, parse
 
 _MOST_ROUNDS = 12

@@ -17,8 +17,10 @@ from kustomize_engine.project.flux.substitution import Use, uses_in
 from kustomize_engine.project.gitops.declarations import source_named, written_sources
 from kustomize_engine.project.project import Project
 from kustomize_engine.workspace.decode import records_at, scalar_at, scalars_at
-from kustomize_engine.workspace.files import Workspace, join, resolve, start_of
+from kustomize_engine.workspace.files import Workspace, resolve
 from kustomize_engine.workspace.kustomization import kustomization_in
+from kustomize_engine.workspace.parsing import start_of
+from kustomize_engine.workspace.paths import join
 from kustomize_engine.yaml.nodes import Node, Scalar, find
 from kustomize_engine.yaml.spans import Position, Span
 

@@ -11,7 +11,7 @@ from kustomize_engine.model.layer import Layer
 from kustomize_engine.model.resource import Resource
 from kustomize_engine.project.project import Project
 from kustomize_engine.tools.address import without_credentials
-from kustomize_engine.workspace.files import is_within
+from kustomize_engine.workspace.paths import is_within
 from kustomize_engine.yaml.spans import Span
 
 

@@ -25,8 +25,9 @@ from kustomize_engine.model.facts import Applied
 from kustomize_engine.project.discovery import builds_using
 from kustomize_engine.project.project import Project
 from kustomize_engine.tools.address import git_address, is_http, without_credentials
-from kustomize_engine.workspace.files import Kind, Workspace, resolve, start_of
+from kustomize_engine.workspace.files import Kind, Workspace, resolve
 from kustomize_engine.workspace.kustomization import kustomization_in
+from kustomize_engine.workspace.parsing import start_of
 from kustomize_engine.yaml.nodes import Mapping, Scalar
 from kustomize_engine.yaml.spans import Location, Position, Span
 from kustomize_engine.yaml.step_kinds import StepKind

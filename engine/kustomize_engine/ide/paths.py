@@ -12,15 +12,11 @@ from kustomize_engine.model.facts import EntryRole
 from kustomize_engine.project.discovery import builds_using
 from kustomize_engine.project.project import Project
 from kustomize_engine.tools.address import is_remote
-from kustomize_engine.workspace.files import (
-    Entry,
-    Workspace,
-    documents,
-    join,
-    resolve,
-)
+from kustomize_engine.workspace.files import Entry, Workspace, resolve
 from kustomize_engine.workspace.kustomization import FILE_NAMES, PLUGIN_KEYS, kustomization_in
 from kustomize_engine.workspace.memo import memoised
+from kustomize_engine.workspace.parsing import documents
+from kustomize_engine.workspace.paths import join
 from kustomize_engine.yaml.nodes import Mapping, Node, Path, Scalar, Sequence, text_at
 from kustomize_engine.yaml.parse.documents import parse_embedded
 from kustomize_engine.yaml.scalar_text import span_within

@@ -11,7 +11,7 @@ from kustomize_engine.analysis.pairing import before_empty_affix
 from kustomize_engine.analysis.wording import file_label, one_line
 from kustomize_engine.model.build import Build
 from kustomize_engine.model.resource import Resource
-from kustomize_engine.workspace.files import first_document
+from kustomize_engine.workspace.parsing import first_document
 from kustomize_engine.workspace.problems import Problem, Unknown
 from kustomize_engine.yaml.emit.key_order import sorted_keys
 from kustomize_engine.yaml.emit.render import render

@@ -27,7 +27,8 @@ from kustomize_engine.project.evidence.scripts import (
 )
 from kustomize_engine.project.evidence.toolchain import toolchain_of
 from kustomize_engine.project.project import Project
-from kustomize_engine.workspace.files import Workspace, join, summary
+from kustomize_engine.workspace.files import Workspace, summary
+from kustomize_engine.workspace.paths import join
 from kustomize_engine.workspace.settings import LEVELS, SETTINGS, UNRESTRICTED
 from kustomize_schemas.kubernetes import versions
 from kustomize_schemas.releases import FOLLOWED

@@ -15,7 +15,8 @@ from kustomize_engine.model.resource import id_of
 from kustomize_engine.project.discovery import entry_points
 from kustomize_engine.project.entry_points import build_of
 from kustomize_engine.project.project import Project
-from kustomize_engine.workspace.files import Workspace, documents, first_document
+from kustomize_engine.workspace.files import Workspace
+from kustomize_engine.workspace.parsing import documents, first_document
 from kustomize_engine.yaml.nodes import Mapping, Node, Scalar, Sequence, find, items_at, text_at
 from kustomize_engine.yaml.spans import Location, Span
 

@@ -27,9 +27,10 @@ from kustomize_engine.project.gitops.deployments import (
     declarations_in,
 )
 from kustomize_engine.project.gitops.restrictor import named_unrestricted, unrestricted
-from kustomize_engine.workspace.files import Kind, Workspace, is_within, join, listing, resolve
+from kustomize_engine.workspace.files import Kind, Workspace, listing, resolve
 from kustomize_engine.workspace.kustomization import kustomization_in
 from kustomize_engine.workspace.memo import firewall, memoised
+from kustomize_engine.workspace.paths import is_within, join
 from kustomize_engine.yaml.nodes import Scalar, walk
 
 if TYPE_CHECKING:

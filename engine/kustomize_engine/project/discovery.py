@@ -10,9 +10,10 @@ from kustomize_engine.project.entry_points import EntryPoint, build_of
 from kustomize_engine.project.evidence.restrictor import as_built
 from kustomize_engine.project.gitops.declarations import declaring_files
 from kustomize_engine.project.project import Project
-from kustomize_engine.workspace.files import Workspace, is_within, join, resolve
+from kustomize_engine.workspace.files import Workspace, resolve
 from kustomize_engine.workspace.graph import includes, named_files, reachable
 from kustomize_engine.workspace.memo import memoised
+from kustomize_engine.workspace.paths import is_within, join
 
 
 @memoised

@@ -16,10 +16,11 @@ from kustomize_engine.model.layer import Layer
 from kustomize_engine.model.options import Context, Options
 from kustomize_engine.model.secrets.values import OutsideSecrets
 from kustomize_engine.workspace.crashes import logged_crash
-from kustomize_engine.workspace.files import Workspace, start_of
+from kustomize_engine.workspace.files import Workspace
 from kustomize_engine.workspace.graph import reachable
 from kustomize_engine.workspace.kustomization import Kustomization, kustomization_in
 from kustomize_engine.workspace.memo import memoised
+from kustomize_engine.workspace.parsing import start_of
 from kustomize_engine.workspace.problems import Problem, Unknown
 from kustomize_engine.yaml.nodes import mapping
 from kustomize_engine.yaml.spans import Span

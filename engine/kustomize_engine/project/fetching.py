@@ -9,7 +9,8 @@ from kustomize_engine.project.discovery import entry_points, entry_points_near
 from kustomize_engine.project.entry_points import EntryPoint, build_of
 from kustomize_engine.project.project import Project
 from kustomize_engine.tools.cache import is_cached
-from kustomize_engine.workspace.files import Workspace, is_within
+from kustomize_engine.workspace.files import Workspace
+from kustomize_engine.workspace.paths import is_within
 from kustomize_engine.workspace.problems import Problem
 
 

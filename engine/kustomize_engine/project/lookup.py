@@ -11,10 +11,11 @@ from kustomize_engine.project.project import Project
 from kustomize_engine.tools.cache import is_cached
 from kustomize_engine.workspace.boundary import boundary_of, marked_root
 from kustomize_engine.workspace.discovery import is_walked
-from kustomize_engine.workspace.files import Kind, Workspace, is_in_work_tree, is_within, resolve
+from kustomize_engine.workspace.files import Kind, Workspace, resolve
 from kustomize_engine.workspace.graph import reachable
 from kustomize_engine.workspace.kustomization import FILE_NAMES
 from kustomize_engine.workspace.memo import memoised
+from kustomize_engine.workspace.paths import is_in_work_tree, is_within
 from kustomize_engine.workspace.settings import settings_file
 
 

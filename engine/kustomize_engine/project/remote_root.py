@@ -10,7 +10,8 @@ from kustomize_engine.project.entry_points import EntryPoint
 from kustomize_engine.tools.address import GitAddress
 from kustomize_engine.tools.git import clone
 from kustomize_engine.tools.program import ExternalError
-from kustomize_engine.workspace.files import Workspace, is_within, join, resolve
+from kustomize_engine.workspace.files import Workspace, resolve
+from kustomize_engine.workspace.paths import is_within, join
 
 
 @dataclass(frozen=True, kw_only=True)

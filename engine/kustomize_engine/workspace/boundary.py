@@ -5,9 +5,10 @@ from __future__ import annotations
 import os
 from typing import NamedTuple
 
-from kustomize_engine.workspace.files import Kind, Workspace, is_in_work_tree, resolve, way_down
+from kustomize_engine.workspace.files import Kind, Workspace, resolve
 from kustomize_engine.workspace.ignores import is_ignored_by_git
 from kustomize_engine.workspace.memo import memoised
+from kustomize_engine.workspace.paths import is_in_work_tree, way_down
 from kustomize_engine.workspace.repository import git_top
 
 SETTINGS_FILE = ".kustomize-ls.yaml"

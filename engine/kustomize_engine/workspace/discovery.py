@@ -13,12 +13,12 @@ from kustomize_engine.workspace.files import (
     irregular_names,
     listing,
     resolve,
-    way_down,
     why_unlistable,
 )
 from kustomize_engine.workspace.ignores import GITIGNORE, GitRules, Patterns, rules_in
 from kustomize_engine.workspace.kustomization import FILE_NAMES
 from kustomize_engine.workspace.memo import firewall
+from kustomize_engine.workspace.paths import way_down
 
 NEVER_WALKED = frozenset((".git", ".hg", ".svn", ".venv", "node_modules", "__pycache__"))
 _IN_ANY_CASE = frozenset(name.lower() for name in FILE_NAMES)

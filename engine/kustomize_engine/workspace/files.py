@@ -8,29 +8,18 @@ from __future__ import annotations
 
 import os
 import stat
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Iterator
 from enum import Enum
-from functools import partial
 from typing import NamedTuple, TypeVar
 
 from kustomize_engine.workspace.layout import Layout
 from kustomize_engine.workspace.memo import Key, Memos, memoised
+from kustomize_engine.workspace.paths import is_in_work_tree
 from kustomize_engine.yaml.limits import MAX_FILE_SIZE
-from kustomize_engine.yaml.parse.documents import (
-    Document,
-    parse,
-    parse_yaml11,
-    reads_alike_in_yaml11,
-)
-from kustomize_engine.yaml.parse.edited import read_edited
-from kustomize_engine.yaml.spans import Source, Span
 
 T = TypeVar("T")
 
-FILE_NAMES = ("kustomization.yaml", "kustomization.yml", "Kustomization")
-BYTE_ORDER_MARK = "\ufeff"
 _MAX_PATH_DEPTH = 256
-_UTF16_MARKS = ("\udcff\udcfe", "\udcfe\udcff")
 
 
 class Kind(Enum):
@@ -337,91 +326,3 @@ def summary(workspace: Workspace, path: str, summarise: Callable[[str], T]) -> T
     workspace.summarisers.add(summarise)
     result: T = workspace.value((_summary, path, summarise))[1]
     return result
-
-
-@memoised
-def plain_source(workspace: Workspace, path: str) -> Source:
-    """A file that is not read as YAML."""
-    text = content(workspace, path)
-    return Source(path, text if isinstance(text, str) else "")
-
-
-@memoised
-def documents(workspace: Workspace, path: str) -> list[Document]:
-    """A file's YAML documents. Those whose text did not change stay the same objects."""
-    text = content(workspace, path)
-    if not isinstance(text, str):
-        return []
-    read = partial(parse, previous=workspace.previous() or (), move=workspace.may_move_documents)
-    if os.path.basename(path) in FILE_NAMES:
-        read = partial(read, reread=partial(_reread, workspace))
-    if (decoded := from_utf16(text)) is not None:
-        # kustomize finds no `---` in UTF-16, and so reads only the first document.
-        return [found for found in read(path, decoded) if found.root or found.error][:1]
-    return read(path, text.removeprefix(BYTE_ORDER_MARK))
-
-
-def _reread(workspace: Workspace, earlier: Document | None, source: Source) -> Document:
-    """A kustomization keeps its unchanged entries, and so its steps keep their results."""
-    notes = workspace.notes(_reread)
-    if earlier and earlier.error is None:
-        notes["last parsed"] = earlier
-    document = read_edited(None if workspace.is_sideline else notes.get("last parsed"), source)
-    if document.error is None:
-        notes.clear()
-    return document
-
-
-def from_utf16(text: str) -> str | None:
-    """What a file's content says, if it starts with a byte-order mark of UTF-16."""
-    if not text.startswith(_UTF16_MARKS):
-        return None
-    return text.encode("utf-8", "surrogateescape").decode("utf-16", "replace")
-
-
-@memoised
-def configuration_in(workspace: Workspace, path: str) -> Document | None:
-    """A file as go-yaml v2 reads it. Where that changes nothing, it is one of `documents`."""
-    found = documents(workspace, path)
-    if not found or reads_alike_in_yaml11(found):
-        return first_document(found)
-    text = plain_source(workspace, path).text.removeprefix(BYTE_ORDER_MARK)
-    if text.startswith(_UTF16_MARKS):
-        text = found[0].source.text
-    return first_document([parse_yaml11(Source(path, text))])
-
-
-def first_document(found: list[Document]) -> Document | None:
-    """What kustomize reads of a file that should hold one document."""
-    return next((document for document in found if document.root or document.error), None)
-
-
-def start_of(path: str) -> Span:
-    """The place for a finding about a file as a whole."""
-    return Span(Source(path, ""), 0, 0)
-
-
-def is_within(path: str, directory: str) -> bool:
-    return path == directory or path.startswith(directory.rstrip(os.sep) + os.sep)
-
-
-def is_in_work_tree(path: str, tops: Container[str]) -> bool:
-    """Whether a path lies in one of some directories, and in no `.git`, which can hold tokens."""
-    while path not in tops:
-        path, name = os.path.split(path)
-        if name.lower() in ("", ".git"):
-            return False
-    return True
-
-
-def way_down(top: str, path: str) -> list[str]:
-    """From a directory to a path in it, with both. Empty for a path elsewhere."""
-    way = [path] if is_within(path, top) else []
-    while way and way[-1] != top:
-        way.append(os.path.dirname(way[-1]))
-    return way[::-1]
-
-
-def join(directory: str, relative: str) -> str:
-    """As kustomize joins: `..` is dropped before links are followed."""
-    return os.path.normpath(os.path.join(directory, relative))

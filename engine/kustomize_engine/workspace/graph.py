@@ -5,9 +5,10 @@ from __future__ import annotations
 import os
 
 from kustomize_engine.workspace.decode import scalars_at
-from kustomize_engine.workspace.files import Kind, Workspace, join, resolve
+from kustomize_engine.workspace.files import Kind, Workspace, resolve
 from kustomize_engine.workspace.kustomization import Kustomization, kustomization_in
 from kustomize_engine.workspace.memo import firewall, memoised
+from kustomize_engine.workspace.paths import join
 from kustomize_engine.workspace.tracked import flattened
 from kustomize_engine.yaml.nodes import Node, Scalar, walk
 

@@ -10,7 +10,8 @@ from functools import lru_cache
 from io import BytesIO
 from typing import NamedTuple
 
-from kustomize_engine.workspace.files import Entry, Kind, Workspace, git_file, resolve, way_down
+from kustomize_engine.workspace.files import Entry, Kind, Workspace, git_file, resolve
+from kustomize_engine.workspace.paths import way_down
 from kustomize_engine.workspace.repository import git_config, git_top, is_tracked
 
 GITIGNORE = ".gitignore"

@@ -8,17 +8,10 @@ from itertools import chain
 from typing import Any
 
 from kustomize_engine.workspace.decode import Decoder, scalars_at
-from kustomize_engine.workspace.files import FILE_NAMES as FILE_NAMES
-from kustomize_engine.workspace.files import (
-    Kind,
-    Unreadable,
-    Workspace,
-    configuration_in,
-    content,
-    resolve,
-    start_of,
-)
+from kustomize_engine.workspace.files import Kind, Unreadable, Workspace, content, resolve
 from kustomize_engine.workspace.memo import memoised
+from kustomize_engine.workspace.parsing import FILE_NAMES as FILE_NAMES
+from kustomize_engine.workspace.parsing import configuration_in, start_of
 from kustomize_engine.workspace.problems import Problem, Related, syntax_problem
 from kustomize_engine.yaml.nodes import Mapping, Scalar, fields_at, items_at, mapping, text_at
 from kustomize_engine.yaml.parse.documents import Document

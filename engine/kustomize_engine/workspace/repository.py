@@ -8,8 +8,9 @@ from contextlib import suppress
 from io import BytesIO
 from typing import TYPE_CHECKING, NamedTuple
 
-from kustomize_engine.workspace.files import Kind, Workspace, git_file, is_within, join, resolve
+from kustomize_engine.workspace.files import Kind, Workspace, git_file, resolve
 from kustomize_engine.workspace.memo import memoised
+from kustomize_engine.workspace.paths import is_within, join
 
 if TYPE_CHECKING:
     from dulwich.config import ConfigFile

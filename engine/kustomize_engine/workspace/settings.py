@@ -8,16 +8,10 @@ from typing import NamedTuple
 
 from kustomize_engine.workspace.boundary import SETTINGS_FILE, boundary_of
 from kustomize_engine.workspace.decode import Decoder, records_at, scalar_at, scalars_at, strings_at
-from kustomize_engine.workspace.files import (
-    Kind,
-    Workspace,
-    documents,
-    first_document,
-    join,
-    resolve,
-    start_of,
-)
+from kustomize_engine.workspace.files import Kind, Workspace, resolve
 from kustomize_engine.workspace.memo import memoised
+from kustomize_engine.workspace.parsing import documents, first_document, start_of
+from kustomize_engine.workspace.paths import join
 from kustomize_engine.workspace.problems import Problem, syntax_problem
 from kustomize_engine.yaml.nodes import Mapping, Scalar, text_at
 from kustomize_schemas.fields import Field

@@ -13,11 +13,11 @@ from kustomize_engine.workspace.files import (
     _look,
     _summary,
     _version,
-    documents,
     git_file,
     program_directory,
 )
 from kustomize_engine.workspace.memo import FIREWALLS, Cell, Key
+from kustomize_engine.workspace.parsing import documents
 
 _INPUTS = {_version, _look, _list, _content, _summary, unwrap(git_file), unwrap(program_directory)}
 _DOCUMENTS = unwrap(documents)

@@ -23,9 +23,9 @@ from kustomize_engine.rules.framework.path_check import (
 )
 from kustomize_engine.workspace.boundary import SETTINGS_FILE, boundary_of
 from kustomize_engine.workspace.discovery import is_excluded
-from kustomize_engine.workspace.files import Workspace, is_within
+from kustomize_engine.workspace.files import Workspace
 from kustomize_engine.workspace.omissions import Omission
-from kustomize_engine.workspace.paths import Paths
+from kustomize_engine.workspace.paths import Paths, is_within
 from kustomize_engine.workspace.repository import git_top
 from kustomize_engine.yaml.spans import Location
 from kustomize_ls.cli.common import relative

@@ -18,7 +18,8 @@ from kustomize_engine.project.gitops.deployments import Deployment
 from kustomize_engine.project.project import Project
 from kustomize_engine.project.revisions.commits import RevisionError, find_commit
 from kustomize_engine.project.revisions.revision import Revision
-from kustomize_engine.workspace.files import Workspace, is_within
+from kustomize_engine.workspace.files import Workspace
+from kustomize_engine.workspace.paths import is_within
 from kustomize_ls.cli.between.command import run_between
 from kustomize_ls.cli.common import add_build_flags, options_from, printable, warn_of_settings
 from kustomize_ls.cli.review.machines import as_json

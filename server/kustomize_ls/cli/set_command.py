@@ -13,7 +13,8 @@ from kustomize_engine.edits.overriding.writer import Override, override
 from kustomize_engine.ide.deployed.assignment import wanted_field
 from kustomize_engine.ide.explain import NotFoundError
 from kustomize_engine.ide.fleet.members import Member
-from kustomize_engine.workspace.files import Workspace, from_utf16, plain_source
+from kustomize_engine.workspace.files import Workspace
+from kustomize_engine.workspace.parsing import from_utf16, plain_source
 from kustomize_engine.yaml.parse import documents
 from kustomize_engine.yaml.spans import LocatedError
 from kustomize_ls.cli.atomic import FileChange, encoded, is_read_only, write_together

@@ -19,8 +19,8 @@ from kustomize_engine.rules.framework.diagnostics import Diagnostic
 from kustomize_engine.rules.framework.path_check import attributed, entry_points_for
 from kustomize_engine.rules.framework.since.novelty import novelty_of
 from kustomize_engine.workspace.boundary import SETTINGS_FILE
-from kustomize_engine.workspace.files import Workspace, is_within
-from kustomize_engine.workspace.paths import Paths
+from kustomize_engine.workspace.files import Workspace
+from kustomize_engine.workspace.paths import Paths, is_within
 from kustomize_engine.workspace.repository import git_top
 from kustomize_ls.cli.checker import Checker, with_progress
 from kustomize_ls.cli.formats.results import Compared, Results

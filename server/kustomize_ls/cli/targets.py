@@ -10,7 +10,8 @@ from kustomize_engine.model.options import Options
 from kustomize_engine.project.entry_points import EntryPoint
 from kustomize_engine.tools.address import git_address
 from kustomize_engine.tools.program import ExternalError
-from kustomize_engine.workspace.files import Workspace, is_within
+from kustomize_engine.workspace.files import Workspace
+from kustomize_engine.workspace.paths import is_within
 from kustomize_ls.cli.common import printable
 
 if TYPE_CHECKING:

@@ -15,7 +15,8 @@ from kustomize_engine.project.revisions.revision import Revision
 from kustomize_engine.rules.framework.change_report import change_diagnostics, change_report
 from kustomize_engine.rules.framework.diagnostics import Diagnostic
 from kustomize_engine.workspace.crashes import Crash
-from kustomize_engine.workspace.files import Workspace, plain_source
+from kustomize_engine.workspace.files import Workspace
+from kustomize_engine.workspace.parsing import plain_source
 from kustomize_engine.workspace.repository import git_top
 from kustomize_engine.yaml.spans import Location, Source
 

@@ -11,7 +11,9 @@ from kustomize_engine.project.discovery import entry_points, entry_points_near, 
 from kustomize_engine.project.entry_points import EntryPoint
 from kustomize_engine.project.lookup import kustomization_above, project_of, projects_under
 from kustomize_engine.project.project import Project
-from kustomize_engine.workspace.files import Workspace, is_within, plain_source
+from kustomize_engine.workspace.files import Workspace
+from kustomize_engine.workspace.parsing import plain_source
+from kustomize_engine.workspace.paths import is_within
 from kustomize_engine.yaml.spans import Location, Position
 from kustomize_ls.lsp.changes import LiveChanges
 from kustomize_ls.lsp.editor_settings import EditorSettings

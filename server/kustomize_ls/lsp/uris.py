@@ -6,7 +6,7 @@ import os
 
 from pygls.uris import from_fs_path, to_fs_path
 
-from kustomize_engine.workspace.files import is_within
+from kustomize_engine.workspace.paths import is_within
 
 
 class Uris:

@@ -6,7 +6,7 @@ from kustomize_engine.rules.framework.diagnostics import Diagnostic
 from kustomize_engine.rules.framework.rule import Severity
 from kustomize_engine.rules.framework.silencing import silencers
 from kustomize_engine.rules.framework.suppression import suppressing_edit
-from kustomize_engine.workspace.files import plain_source
+from kustomize_engine.workspace.parsing import plain_source
 from kustomize_engine.workspace.settings import settings_file
 
 

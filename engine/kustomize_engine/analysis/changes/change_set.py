@@ -16,9 +16,10 @@ from kustomize_engine.project.entry_points import EntryPoint, build_of
 from kustomize_engine.project.gitops.deployments import Deployment
 from kustomize_engine.project.project import Project
 from kustomize_engine.project.revisions.revision import Revision
-from kustomize_engine.workspace.files import Workspace, documents
+from kustomize_engine.workspace.files import Workspace
 from kustomize_engine.workspace.kustomization import kustomization_in
 from kustomize_engine.workspace.memo import memoised
+from kustomize_engine.workspace.parsing import documents
 from kustomize_engine.workspace.problems import Unknown
 
 

@@ -8,8 +8,9 @@ from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from kustomize_engine.project.revisions.revision import Revision
-from kustomize_engine.workspace.files import BYTE_ORDER_MARK, Workspace, plain_source
+from kustomize_engine.workspace.files import Workspace
 from kustomize_engine.workspace.memo import memoised
+from kustomize_engine.workspace.parsing import BYTE_ORDER_MARK, plain_source
 from kustomize_engine.yaml.spans import Source
 
 Opcode = tuple[str, int, int, int, int]

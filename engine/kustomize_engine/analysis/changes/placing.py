@@ -18,8 +18,9 @@ from kustomize_engine.project.entry_points import EntryPoint, build_of
 from kustomize_engine.project.flux.artifact import IGNORE_FILE
 from kustomize_engine.project.gitops.deployments import Deployment
 from kustomize_engine.tools.cache import is_cached
-from kustomize_engine.workspace.files import Kind, is_within, plain_source, resolve, start_of
-from kustomize_engine.workspace.paths import Paths
+from kustomize_engine.workspace.files import Kind, resolve
+from kustomize_engine.workspace.parsing import plain_source, start_of
+from kustomize_engine.workspace.paths import Paths, is_within
 from kustomize_engine.yaml.nodes import Node, Path, Scalar, find, walk
 from kustomize_engine.yaml.parse.documents import EmbeddedSource
 from kustomize_engine.yaml.spans import Source, Span

@@ -11,8 +11,9 @@ from kustomize_engine.project.gitops.deployments import Deployment
 from kustomize_engine.project.project import Project
 from kustomize_engine.project.revisions.revision import Revision
 from kustomize_engine.workspace.boundary import SETTINGS_FILE
-from kustomize_engine.workspace.files import Workspace, documents, plain_source
+from kustomize_engine.workspace.files import Workspace
 from kustomize_engine.workspace.kustomization import kustomization_in
+from kustomize_engine.workspace.parsing import documents, plain_source
 from kustomize_engine.workspace.paths import Paths
 from kustomize_engine.workspace.problems import Inputs
 from kustomize_engine.yaml.nodes import text_at

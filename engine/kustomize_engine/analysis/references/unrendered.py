@@ -19,7 +19,9 @@ from kustomize_engine.model.layer import Layer
 from kustomize_engine.model.resource import Resource
 from kustomize_engine.workspace.boundary import boundary_of
 from kustomize_engine.workspace.decode import records_at, scalar_at, scalars_at
-from kustomize_engine.workspace.files import Workspace, documents, join, resolve
+from kustomize_engine.workspace.files import Workspace, resolve
+from kustomize_engine.workspace.parsing import documents
+from kustomize_engine.workspace.paths import join
 from kustomize_engine.yaml.nodes import (
     Mapping,
     Node,

@@ -9,8 +9,9 @@ from itertools import islice
 from kustomize_engine.project.discovery import builds_using
 from kustomize_engine.project.gitops.declarations import searched_files
 from kustomize_engine.project.project import Project
-from kustomize_engine.workspace.files import Kind, Workspace, documents, resolve, summary
+from kustomize_engine.workspace.files import Kind, Workspace, resolve, summary
 from kustomize_engine.workspace.memo import memoised
+from kustomize_engine.workspace.parsing import documents
 from kustomize_engine.yaml.nodes import Mapping, Node, items_at, text_at
 
 CRD = "CustomResourceDefinition"

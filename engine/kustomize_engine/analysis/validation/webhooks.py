@@ -9,8 +9,9 @@ from kustomize_engine.analysis.validation.definitions import DOTTED_NAME, yaml_f
 from kustomize_engine.kubernetes.placeholders import is_placeholder
 from kustomize_engine.kubernetes.plurals import plural
 from kustomize_engine.project.project import Project
-from kustomize_engine.workspace.files import Workspace, documents, summary
+from kustomize_engine.workspace.files import Workspace, summary
 from kustomize_engine.workspace.memo import memoised
+from kustomize_engine.workspace.parsing import documents
 from kustomize_engine.yaml.nodes import Node, items_at, text_at
 
 WEBHOOKS = "MutatingWebhookConfiguration"

@@ -6,7 +6,8 @@ import os
 from itertools import chain
 
 from kustomize_engine.edits.overriding.values import RefusedError
-from kustomize_engine.workspace.files import Entry, Kind, Workspace, join, listing, resolve
+from kustomize_engine.workspace.files import Entry, Kind, Workspace, listing, resolve
+from kustomize_engine.workspace.paths import join
 
 
 def is_free(workspace: Workspace, path: str) -> bool:

@@ -11,7 +11,7 @@ from kustomize_engine.edits.overriding.values import ABSENT, Data, at, put
 from kustomize_engine.edits.text import replace
 from kustomize_engine.model.facts import Generated
 from kustomize_engine.model.resource import Resource
-from kustomize_engine.workspace.files import documents, plain_source
+from kustomize_engine.workspace.parsing import documents, plain_source
 from kustomize_engine.yaml.nodes import text_at
 from kustomize_engine.yaml.spans import Position, Span
 

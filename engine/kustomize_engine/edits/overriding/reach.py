@@ -13,7 +13,9 @@ from kustomize_engine.project.argo.application import Application
 from kustomize_engine.project.entry_points import EntryPoint, build_of
 from kustomize_engine.project.gitops.deployments import Deployment
 from kustomize_engine.project.project import Project
-from kustomize_engine.workspace.files import Workspace, documents, is_within, plain_source, resolve
+from kustomize_engine.workspace.files import Workspace, resolve
+from kustomize_engine.workspace.parsing import documents, plain_source
+from kustomize_engine.workspace.paths import is_within
 from kustomize_engine.yaml.nodes import find
 
 

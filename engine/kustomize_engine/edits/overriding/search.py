@@ -29,7 +29,8 @@ from kustomize_engine.model.facts import Instruction
 from kustomize_engine.model.resource import Resource
 from kustomize_engine.project.entry_points import EntryPoint, build_of
 from kustomize_engine.project.project import Project
-from kustomize_engine.workspace.files import Workspace, plain_source
+from kustomize_engine.workspace.files import Workspace
+from kustomize_engine.workspace.parsing import plain_source
 from kustomize_engine.yaml.nodes import Path, Scalar, find, walk
 from kustomize_engine.yaml.spans import LocatedError
 from kustomize_engine.yaml.step_kinds import StepKind

@@ -24,8 +24,9 @@ from kustomize_engine.model.facts import Generated, Read
 from kustomize_engine.model.secrets.kinds import SECRET_FIELDS
 from kustomize_engine.project.entry_points import EntryPoint, build_of
 from kustomize_engine.project.project import Project
-from kustomize_engine.workspace.files import Kind, Workspace, plain_source, resolve
+from kustomize_engine.workspace.files import Kind, Workspace, resolve
 from kustomize_engine.workspace.omissions import Omission
+from kustomize_engine.workspace.parsing import plain_source
 from kustomize_engine.workspace.problems import Unknown
 from kustomize_engine.yaml.json_text import to_json
 from kustomize_engine.yaml.nodes import fields_at, find, items_at

@@ -10,7 +10,7 @@ from kustomize_engine.evaluate.load.loader import read_source
 from kustomize_engine.evaluate.run import Run
 from kustomize_engine.model.facts import EntryRole, Pair
 from kustomize_engine.workspace.decode import scalar_at, scalars_at
-from kustomize_engine.workspace.files import BYTE_ORDER_MARK
+from kustomize_engine.workspace.parsing import BYTE_ORDER_MARK
 from kustomize_engine.workspace.problems import Problem, Related, failure
 from kustomize_engine.yaml.nodes import Mapping, Scalar, string
 from kustomize_engine.yaml.scalar_text import span_within

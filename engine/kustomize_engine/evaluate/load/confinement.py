@@ -6,9 +6,10 @@ import os
 
 from kustomize_engine.model.options import Context
 from kustomize_engine.workspace.boundary import boundary_of
-from kustomize_engine.workspace.files import Workspace, is_in_work_tree, is_within, resolve
+from kustomize_engine.workspace.files import Workspace, resolve
 from kustomize_engine.workspace.kustomization import kustomization_in
 from kustomize_engine.workspace.omissions import Omission
+from kustomize_engine.workspace.paths import is_in_work_tree, is_within
 from kustomize_engine.workspace.problems import Problem, Unknown
 from kustomize_engine.yaml.spans import Span
 

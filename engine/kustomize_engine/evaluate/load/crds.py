@@ -10,7 +10,7 @@ from kustomize_engine.evaluate.load.schema_files import data_in
 from kustomize_engine.evaluate.run import Run
 from kustomize_engine.model.facts import EntryRole
 from kustomize_engine.model.field_config import FieldConfig, field_config
-from kustomize_engine.workspace.files import first_document, plain_source
+from kustomize_engine.workspace.parsing import first_document, plain_source
 from kustomize_engine.workspace.problems import BuildError, Problem, failure
 from kustomize_engine.yaml.nodes import Scalar, fields_at, find
 from kustomize_schemas.builtin_openapi import Definition

@@ -8,17 +8,9 @@ from kustomize_engine.evaluate.run import Run, raise_syntax_error
 from kustomize_engine.model.facts import EntryRole, Loaded
 from kustomize_engine.model.problem_details import FileEntry
 from kustomize_engine.tools.address import is_http
-from kustomize_engine.workspace.files import (
-    Kind,
-    Unreadable,
-    configuration_in,
-    content,
-    documents,
-    is_within,
-    join,
-    plain_source,
-    resolve,
-)
+from kustomize_engine.workspace.files import Kind, Unreadable, content, resolve
+from kustomize_engine.workspace.parsing import configuration_in, documents, plain_source
+from kustomize_engine.workspace.paths import is_within, join
 from kustomize_engine.workspace.problems import BuildError, failure
 from kustomize_engine.yaml.nodes import Node, Scalar
 from kustomize_engine.yaml.parse.documents import Document, parse_embedded

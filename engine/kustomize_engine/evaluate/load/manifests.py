@@ -10,8 +10,9 @@ from kustomize_engine.model.problem_details import Unidentified
 from kustomize_engine.model.repeated_keys import raise_if_repeated, with_first_values
 from kustomize_engine.model.resource import Resource, StepInput, id_of
 from kustomize_engine.model.writes import is_blank
-from kustomize_engine.workspace.files import Workspace, documents
+from kustomize_engine.workspace.files import Workspace
 from kustomize_engine.workspace.memo import lingering
+from kustomize_engine.workspace.parsing import documents
 from kustomize_engine.workspace.problems import BuildError, Problem, syntax_problem
 from kustomize_engine.yaml.json_text import to_json
 from kustomize_engine.yaml.nodes import Mapping, Node, Scalar, Sequence, find, items_at

@@ -14,9 +14,10 @@ from kustomize_engine.tools.cache import CacheEntry, is_cached
 from kustomize_engine.tools.download import download, file_entry, file_name
 from kustomize_engine.tools.git import clone, repository_entry
 from kustomize_engine.tools.program import ExternalError
-from kustomize_engine.workspace.files import Kind, Workspace, content, is_within, join, resolve
+from kustomize_engine.workspace.files import Kind, Workspace, content, resolve
 from kustomize_engine.workspace.memo import memoised
 from kustomize_engine.workspace.omissions import Omission
+from kustomize_engine.workspace.paths import is_within, join
 from kustomize_engine.workspace.problems import (
     BuildError,
     Inputs,

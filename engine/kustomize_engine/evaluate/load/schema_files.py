@@ -5,8 +5,9 @@ from __future__ import annotations
 from typing import Any
 
 from kustomize_engine.workspace.decode import with_yaml11_keys
-from kustomize_engine.workspace.files import Workspace, configuration_in, plain_source
+from kustomize_engine.workspace.files import Workspace
 from kustomize_engine.workspace.memo import memoised
+from kustomize_engine.workspace.parsing import configuration_in, plain_source
 from kustomize_engine.workspace.problems import syntax_problem
 from kustomize_engine.yaml.json_text import strict_json
 from kustomize_engine.yaml.nodes import Mapping, Node, Scalar

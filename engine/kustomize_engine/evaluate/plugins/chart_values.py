@@ -9,7 +9,7 @@ from kustomize_engine.evaluate.patch.strategic_merge import Merger
 from kustomize_engine.evaluate.run import Run, raise_syntax_error
 from kustomize_engine.model.facts import Instruction
 from kustomize_engine.model.writes import type_of
-from kustomize_engine.workspace.files import documents, first_document
+from kustomize_engine.workspace.parsing import documents, first_document
 from kustomize_engine.workspace.problems import failure
 from kustomize_engine.yaml.json_text import to_json
 from kustomize_engine.yaml.merges import merged

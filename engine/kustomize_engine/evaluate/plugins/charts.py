@@ -29,20 +29,13 @@ from kustomize_engine.workspace.decode import (
     scalar_at,
     scalars_at,
 )
-from kustomize_engine.workspace.files import (
-    Kind,
-    Workspace,
-    content,
-    documents,
-    is_within,
-    join,
-    listing,
-    resolve,
-)
+from kustomize_engine.workspace.files import Kind, Workspace, content, listing, resolve
 from kustomize_engine.workspace.graph import reachable
 from kustomize_engine.workspace.kustomization import kustomization_in
 from kustomize_engine.workspace.memo import memoised
 from kustomize_engine.workspace.omissions import Omission
+from kustomize_engine.workspace.parsing import documents
+from kustomize_engine.workspace.paths import is_within, join
 from kustomize_engine.workspace.problems import BuildError, Inputs, Unknown, failure
 from kustomize_engine.yaml.nodes import Mapping, Node, Scalar, fields_at, string, text_at
 from kustomize_engine.yaml.step_kinds import StepKind

@@ -25,8 +25,9 @@ from kustomize_engine.tools import plugins
 from kustomize_engine.tools.address import GO_FALSE, GO_TRUE
 from kustomize_engine.tools.program import ExternalError
 from kustomize_engine.workspace.decode import mapping_at, scalar_at, scalars_at
-from kustomize_engine.workspace.files import content, is_within, join, program_directory
+from kustomize_engine.workspace.files import content, program_directory
 from kustomize_engine.workspace.omissions import Omission
+from kustomize_engine.workspace.paths import is_within, join
 from kustomize_engine.workspace.problems import BuildError, Inputs, Unknown, failure
 from kustomize_engine.yaml.emit.render import render
 from kustomize_engine.yaml.nodes import (

@@ -22,7 +22,7 @@ from kustomize_engine.evaluate.transformers.merge_patches import merge_into, mer
 from kustomize_engine.model.facts import EntryRole, Loaded, SkippedPatch
 from kustomize_engine.model.resource import Resource
 from kustomize_engine.workspace.decode import mapping_at, scalar_at
-from kustomize_engine.workspace.files import (
+from kustomize_engine.workspace.parsing import (
     configuration_in,
     documents,
     first_document,

@@ -15,7 +15,8 @@ from kustomize_engine.ide.completion.suggestion import Suggestion
 from kustomize_engine.ide.contents import NOT_OURS, OBJECTS, Content, deployer_patch_keys
 from kustomize_engine.ide.paths import quick_use_of
 from kustomize_engine.project.project import Project
-from kustomize_engine.workspace.files import Workspace, documents, plain_source
+from kustomize_engine.workspace.files import Workspace
+from kustomize_engine.workspace.parsing import documents, plain_source
 from kustomize_engine.yaml.nodes import fields_at
 from kustomize_engine.yaml.spans import Location, Position
 from kustomize_schemas.instructions import PATCH

@@ -11,8 +11,9 @@ from kustomize_engine.ide.completion.slot import MARK
 from kustomize_engine.ide.completion.suggestion import Suggestion
 from kustomize_engine.ide.paths import entries_of
 from kustomize_engine.model.options import Context
-from kustomize_engine.workspace.files import Kind, is_within, join, listing, resolve
+from kustomize_engine.workspace.files import Kind, listing, resolve
 from kustomize_engine.workspace.kustomization import FILE_NAMES, kustomization_in
+from kustomize_engine.workspace.paths import is_within, join
 from kustomize_schemas.fields import FieldRole
 
 _YAML = (".yaml", ".yml", ".json")

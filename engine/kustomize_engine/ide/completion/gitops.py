@@ -19,8 +19,9 @@ from kustomize_engine.project.flux.kustomization import FluxKustomization
 from kustomize_engine.project.gitops.declarations import ARGO, FLUX, is_flux, written_declarations
 from kustomize_engine.project.project import Project
 from kustomize_engine.workspace.decode import records_at
-from kustomize_engine.workspace.files import Workspace, join, listing, resolve
+from kustomize_engine.workspace.files import Workspace, listing, resolve
 from kustomize_engine.workspace.kustomization import kustomization_in
+from kustomize_engine.workspace.paths import join
 from kustomize_engine.workspace.repository import git_top
 from kustomize_engine.yaml.nodes import text_at
 

@@ -25,7 +25,7 @@ from kustomize_engine.ide.object_types import known_types
 from kustomize_engine.ide.written import pointed_path
 from kustomize_engine.kubernetes.merge_keys import item_key
 from kustomize_engine.model.resource import ResId, Resource, id_of
-from kustomize_engine.workspace.files import documents
+from kustomize_engine.workspace.parsing import documents
 from kustomize_engine.yaml.json_text import go_json
 from kustomize_engine.yaml.nodes import (
     Node,

@@ -11,8 +11,9 @@ from kustomize_engine.ide.completion.suggestion import Suggestion
 from kustomize_engine.rules.framework.registry import all_rules
 from kustomize_engine.workspace.boundary import boundary_of
 from kustomize_engine.workspace.discovery import NEVER_WALKED
-from kustomize_engine.workspace.files import Workspace, join, listing, resolve
+from kustomize_engine.workspace.files import Workspace, listing, resolve
 from kustomize_engine.workspace.kustomization import FILE_NAMES
+from kustomize_engine.workspace.paths import join
 from kustomize_engine.yaml.nodes import fields_at
 from kustomize_schemas import kubernetes, releases
 from kustomize_schemas.fields import Field

@@ -24,7 +24,8 @@ from kustomize_engine.model.build import Build
 from kustomize_engine.model.facts import Generated
 from kustomize_engine.model.resource import Resource, id_of
 from kustomize_engine.project.project import Project
-from kustomize_engine.workspace.files import Workspace, plain_source
+from kustomize_engine.workspace.files import Workspace
+from kustomize_engine.workspace.parsing import plain_source
 from kustomize_engine.yaml.nodes import Mapping, Path, Scalar, find
 from kustomize_engine.yaml.parse.documents import Document, parse
 from kustomize_engine.yaml.spans import Position

@@ -16,18 +16,11 @@ from kustomize_engine.model.build import Build
 from kustomize_engine.model.facts import EntryRole, Loaded
 from kustomize_engine.tools.cache import is_cached
 from kustomize_engine.workspace.decode import records_at
-from kustomize_engine.workspace.files import (
-    Kind,
-    Workspace,
-    documents,
-    is_within,
-    join,
-    listing,
-    resolve,
-    summary,
-)
+from kustomize_engine.workspace.files import Kind, Workspace, listing, resolve, summary
 from kustomize_engine.workspace.memo import memoised
 from kustomize_engine.workspace.omissions import Omission
+from kustomize_engine.workspace.parsing import documents
+from kustomize_engine.workspace.paths import is_within, join
 from kustomize_engine.workspace.problems import Inputs, Problem, Unknown
 from kustomize_engine.workspace.repository import git_top
 from kustomize_engine.yaml.nodes import PLAIN, Node, Path, Scalar, text_at, walk

@@ -17,8 +17,9 @@ from kustomize_engine.project.gitops.deployments import Deployment
 from kustomize_engine.project.project import Project
 from kustomize_engine.project.revisions.changed_files import changed_files
 from kustomize_engine.project.revisions.revision import Revision
-from kustomize_engine.workspace.files import Workspace, is_within, join
+from kustomize_engine.workspace.files import Workspace
 from kustomize_engine.workspace.kustomization import kustomization_in
+from kustomize_engine.workspace.paths import is_within, join
 
 _MANIFEST_ENDINGS = (".yaml", ".yml", ".json", ".tpl", ".jsonnet", ".libsonnet")
 

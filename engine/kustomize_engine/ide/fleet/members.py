@@ -21,8 +21,8 @@ from kustomize_engine.rules.framework.coverage import (
     beyond_builds,
     coverage_of_build,
 )
-from kustomize_engine.workspace.files import Workspace, is_within, join
-from kustomize_engine.workspace.paths import Paths
+from kustomize_engine.workspace.files import Workspace
+from kustomize_engine.workspace.paths import Paths, is_within, join
 from kustomize_engine.workspace.problems import Problem, Unknown
 
 

@@ -14,9 +14,9 @@ from kustomize_engine.project.project import Project
 from kustomize_engine.rules.framework.attribution import Attribution
 from kustomize_engine.rules.framework.path_check import entry_points_for, named_by
 from kustomize_engine.workspace.boundary import SETTINGS_FILE
-from kustomize_engine.workspace.files import Workspace, join
+from kustomize_engine.workspace.files import Workspace
 from kustomize_engine.workspace.kustomization import kustomization_in
-from kustomize_engine.workspace.paths import Paths
+from kustomize_engine.workspace.paths import Paths, join
 
 
 class Use(Enum):

@@ -24,7 +24,7 @@ from kustomize_engine.project.gitops.declarations import (
 )
 from kustomize_engine.project.project import Project
 from kustomize_engine.tools.address import is_remote
-from kustomize_engine.workspace.files import is_within, join
+from kustomize_engine.workspace.paths import is_within, join
 from kustomize_engine.workspace.repository import checked_out_branch
 from kustomize_engine.yaml.nodes import Scalar
 from kustomize_engine.yaml.scalar_text import span_within

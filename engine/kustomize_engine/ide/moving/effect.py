@@ -15,9 +15,9 @@ from kustomize_engine.model.marks import ORIGIN, TRANSFORMATIONS
 from kustomize_engine.model.resource import Resource
 from kustomize_engine.model.writes import differences
 from kustomize_engine.project.gitops.declarations import is_argo
-from kustomize_engine.workspace.files import is_within
 from kustomize_engine.workspace.layout import Layout
 from kustomize_engine.workspace.omissions import Omission
+from kustomize_engine.workspace.paths import is_within
 from kustomize_engine.workspace.problems import Inputs, Unknown
 from kustomize_engine.yaml.nodes import Mapping, Node, Path, Scalar, find, put
 from kustomize_engine.yaml.spans import Location

@@ -10,8 +10,9 @@ from collections.abc import Mapping
 from kustomize_engine.edits.plan import moved_root
 from kustomize_engine.edits.text import Edit, replace, replace_scalar
 from kustomize_engine.ide.paths import PathEntry
-from kustomize_engine.workspace.files import Workspace, is_within, join, resolve
+from kustomize_engine.workspace.files import Workspace, resolve
 from kustomize_engine.workspace.layout import Layout
+from kustomize_engine.workspace.paths import is_within, join
 from kustomize_engine.yaml.nodes import Scalar
 from kustomize_engine.yaml.scalar_text import span_within
 from kustomize_engine.yaml.spans import Location

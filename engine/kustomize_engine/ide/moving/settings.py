@@ -10,7 +10,8 @@ from kustomize_engine.ide.moving.respelling import Respelling, path_like
 from kustomize_engine.workspace.boundary import SETTINGS_FILE
 from kustomize_engine.workspace.decode import scalars_at
 from kustomize_engine.workspace.discovery import whole_tree
-from kustomize_engine.workspace.files import documents, first_document, is_within, join, way_down
+from kustomize_engine.workspace.parsing import documents, first_document
+from kustomize_engine.workspace.paths import is_within, join, way_down
 from kustomize_engine.yaml.nodes import Scalar, Sequence, find
 
 # A gitignore pattern: its negation and anchor, its literal directories, and the rest.

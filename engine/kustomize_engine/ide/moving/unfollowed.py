@@ -10,7 +10,9 @@ from kustomize_engine.ide.moving.respelling import Respelling
 from kustomize_engine.ide.paths import PathEntry
 from kustomize_engine.project.gitops.declarations import declaring_files, way_up
 from kustomize_engine.project.project import Project
-from kustomize_engine.workspace.files import is_within, join, listing, plain_source
+from kustomize_engine.workspace.files import listing
+from kustomize_engine.workspace.parsing import plain_source
+from kustomize_engine.workspace.paths import is_within, join
 from kustomize_engine.yaml.nodes import string
 from kustomize_engine.yaml.spans import Span
 

@@ -29,7 +29,8 @@ from kustomize_engine.ide.refactorings.refactoring import (
 )
 from kustomize_engine.ide.refactorings.relocating import Relocation
 from kustomize_engine.kubernetes.conventions import COMPONENTS_DIRECTORY, OVERLAYS_DIRECTORY
-from kustomize_engine.workspace.files import is_within, join, listing
+from kustomize_engine.workspace.files import listing
+from kustomize_engine.workspace.paths import is_within, join
 from kustomize_engine.yaml.nodes import Scalar, items_at, text_at
 
 # These hold only for the kustomization that has them, or for the one that is built.

@@ -14,18 +14,11 @@ from kustomize_engine.kubernetes.conventions import GENERATED_FILE, SOPS_CIPHERT
 from kustomize_engine.project.evidence.scripts import may_name, scripts_of, words
 from kustomize_engine.project.project import Project
 from kustomize_engine.project.revisions.work_tree import is_filtered
-from kustomize_engine.workspace.files import (
-    Kind,
-    Workspace,
-    content,
-    irregular_names,
-    is_within,
-    join,
-    plain_source,
-    resolve,
-)
+from kustomize_engine.workspace.files import Kind, Workspace, content, irregular_names, resolve
 from kustomize_engine.workspace.ignores import is_ignored_by_git
 from kustomize_engine.workspace.kustomization import kustomization_in
+from kustomize_engine.workspace.parsing import plain_source
+from kustomize_engine.workspace.paths import is_within, join
 
 _NOT_TEXT = re.compile(r"[\0\udc80-\udcff]").search
 _NAME = re.compile(r"\w[\w.-]{0,99}").fullmatch

@@ -36,9 +36,11 @@ from kustomize_engine.model.build import Build
 from kustomize_engine.model.facts import Applied
 from kustomize_engine.project.discovery import builds_using
 from kustomize_engine.project.evidence.use import is_asked_for
-from kustomize_engine.workspace.files import Workspace, is_within, join, plain_source
+from kustomize_engine.workspace.files import Workspace
 from kustomize_engine.workspace.graph import includes
 from kustomize_engine.workspace.memo import memoised
+from kustomize_engine.workspace.parsing import plain_source
+from kustomize_engine.workspace.paths import is_within, join
 from kustomize_engine.yaml.json_text import to_data
 from kustomize_engine.yaml.nodes import fields_at, text_at
 from kustomize_engine.yaml.spans import LocatedError

@@ -14,14 +14,10 @@ from kustomize_engine.edits.overriding.rewriting import rewrite
 from kustomize_engine.edits.overriding.style import Style, style_of
 from kustomize_engine.edits.overriding.values import Data, RefusedError
 from kustomize_engine.edits.text import Edit, apply_edits, create_file, edits_between
-from kustomize_engine.workspace.files import (
-    BYTE_ORDER_MARK,
-    Workspace,
-    first_document,
-    plain_source,
-)
+from kustomize_engine.workspace.files import Workspace
 from kustomize_engine.workspace.kustomization import API_VERSIONS, FILE_NAMES, kustomization_in
 from kustomize_engine.workspace.memo import memoised
+from kustomize_engine.workspace.parsing import BYTE_ORDER_MARK, first_document, plain_source
 from kustomize_engine.yaml import nodes
 from kustomize_engine.yaml.json_text import to_data
 from kustomize_engine.yaml.parse.documents import parse

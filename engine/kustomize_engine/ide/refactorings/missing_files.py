@@ -23,7 +23,8 @@ from kustomize_engine.ide.refactorings.refactoring import (
 )
 from kustomize_engine.model.resource import ResId
 from kustomize_engine.project.discovery import builds_using
-from kustomize_engine.workspace.files import Kind, is_within
+from kustomize_engine.workspace.files import Kind
+from kustomize_engine.workspace.paths import is_within
 from kustomize_engine.yaml.nodes import find, text_at
 from kustomize_schemas.kustomization import KUSTOMIZATION
 

@@ -27,8 +27,9 @@ from kustomize_engine.model.layer import Layer
 from kustomize_engine.project.discovery import builds_using
 from kustomize_engine.project.project import Project
 from kustomize_engine.rules.common.step_effects import lists_empty_file
-from kustomize_engine.workspace.files import Workspace, is_within, join
+from kustomize_engine.workspace.files import Workspace
 from kustomize_engine.workspace.memo import memoised
+from kustomize_engine.workspace.paths import is_within, join
 from kustomize_engine.yaml.nodes import Mapping, Scalar, items_at, text_at
 from kustomize_engine.yaml.scalars import is_null
 

@@ -33,9 +33,10 @@ from kustomize_engine.kubernetes.conventions import (
 )
 from kustomize_engine.project.entry_points import build_of
 from kustomize_engine.project.project import Project
-from kustomize_engine.workspace.files import Workspace, is_within
+from kustomize_engine.workspace.files import Workspace
 from kustomize_engine.workspace.graph import includes
 from kustomize_engine.workspace.memo import memoised
+from kustomize_engine.workspace.paths import is_within
 from kustomize_engine.yaml.nodes import text_at
 
 _MOST_NAMES = 4

@@ -31,7 +31,9 @@ from kustomize_engine.model.resource import id_of
 from kustomize_engine.project.discovery import builds_using
 from kustomize_engine.tools.address import is_remote
 from kustomize_engine.workspace.decode import scalar_at
-from kustomize_engine.workspace.files import BYTE_ORDER_MARK, Kind, documents, join, resolve
+from kustomize_engine.workspace.files import Kind, resolve
+from kustomize_engine.workspace.parsing import BYTE_ORDER_MARK, documents
+from kustomize_engine.workspace.paths import join
 from kustomize_engine.yaml.json_text import to_data
 from kustomize_engine.yaml.nodes import Mapping, Scalar, items_at, text_at, walk
 from kustomize_engine.yaml.parse.documents import parse

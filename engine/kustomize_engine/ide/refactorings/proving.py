@@ -16,8 +16,8 @@ from kustomize_engine.ide.refactorings.refactoring import Selection, SourceChang
 from kustomize_engine.kubernetes.conventions import GENERATED_FILE
 from kustomize_engine.project.gitops.deployments import Deployment
 from kustomize_engine.project.revisions.work_tree import is_filtered
-from kustomize_engine.workspace.files import plain_source
 from kustomize_engine.workspace.ignores import is_ignored_by_git
+from kustomize_engine.workspace.parsing import plain_source
 
 
 def proved(

@@ -12,8 +12,9 @@ from kustomize_engine.ide.paths import PathEntry, entries_of, paths_in
 from kustomize_engine.ide.refactorings.files import movable_text, relative
 from kustomize_engine.ide.refactorings.kustomization_text import Entry, KustomizationText
 from kustomize_engine.ide.refactorings.refactoring import Selection, SourceChange
-from kustomize_engine.workspace.files import Kind, is_within
+from kustomize_engine.workspace.files import Kind
 from kustomize_engine.workspace.kustomization import PLUGIN_KEYS
+from kustomize_engine.workspace.paths import is_within
 from kustomize_engine.yaml.parse.documents import parse
 from kustomize_schemas.kustomization import KUSTOMIZATION
 

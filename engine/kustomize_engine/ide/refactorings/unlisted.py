@@ -29,9 +29,10 @@ from kustomize_engine.project.entry_points import EntryPoint
 from kustomize_engine.project.lookup import kustomization_above
 from kustomize_engine.rules.files.unlisted_manifest import check, listing_edit
 from kustomize_engine.rules.framework.rule import Finding
-from kustomize_engine.workspace.files import documents, first_document, is_within
 from kustomize_engine.workspace.graph import reachable
 from kustomize_engine.workspace.kustomization import FILE_NAMES, kustomization_in
+from kustomize_engine.workspace.parsing import documents, first_document
+from kustomize_engine.workspace.paths import is_within
 from kustomize_engine.yaml.nodes import Mapping, text_at
 
 

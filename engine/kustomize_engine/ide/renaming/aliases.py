@@ -7,7 +7,8 @@ from contextlib import suppress
 
 from yaml import AliasToken, AnchorToken, ScalarToken
 
-from kustomize_engine.workspace.files import Workspace, documents
+from kustomize_engine.workspace.files import Workspace
+from kustomize_engine.workspace.parsing import documents
 from kustomize_engine.yaml.events import SYNTAX_ERRORS, tokens
 from kustomize_engine.yaml.spans import Location, Source
 

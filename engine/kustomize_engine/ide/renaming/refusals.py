@@ -21,14 +21,9 @@ from kustomize_engine.model.build import Build
 from kustomize_engine.model.resource import Resource
 from kustomize_engine.project.gitops.declarations import is_argo, is_flux
 from kustomize_engine.project.project import Project
-from kustomize_engine.workspace.files import (
-    Kind,
-    Workspace,
-    is_within,
-    join,
-    plain_source,
-    resolve,
-)
+from kustomize_engine.workspace.files import Kind, Workspace, resolve
+from kustomize_engine.workspace.parsing import plain_source
+from kustomize_engine.workspace.paths import is_within, join
 from kustomize_engine.yaml.nodes import Scalar
 from kustomize_engine.yaml.scalars import is_yaml11_non_string
 from kustomize_engine.yaml.spans import Location

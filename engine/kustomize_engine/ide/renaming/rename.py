@@ -29,7 +29,9 @@ from kustomize_engine.ide.renaming.spellings import Spellings, all_objects
 from kustomize_engine.model.build import Build
 from kustomize_engine.model.resource import Resource
 from kustomize_engine.project.project import Project
-from kustomize_engine.workspace.files import Workspace, documents, is_within
+from kustomize_engine.workspace.files import Workspace
+from kustomize_engine.workspace.parsing import documents
+from kustomize_engine.workspace.paths import is_within
 from kustomize_engine.yaml.spans import Location, Position
 
 

@@ -20,7 +20,9 @@ from kustomize_engine.model.layer import Layer
 from kustomize_engine.model.resource import Resource
 from kustomize_engine.project.entry_points import EntryPoint
 from kustomize_engine.project.project import Project
-from kustomize_engine.workspace.files import Workspace, documents, is_within
+from kustomize_engine.workspace.files import Workspace
+from kustomize_engine.workspace.parsing import documents
+from kustomize_engine.workspace.paths import is_within
 from kustomize_engine.yaml.scalar_text import span_within
 from kustomize_engine.yaml.spans import Location
 

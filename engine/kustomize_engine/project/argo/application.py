@@ -33,18 +33,12 @@ from kustomize_engine.project.gitops.overrides import existing, overlay
 from kustomize_engine.project.gitops.restrictor import argo_is_unrestricted
 from kustomize_engine.tools.address import is_remote
 from kustomize_engine.workspace.decode import mapping_at, scalars_at
-from kustomize_engine.workspace.files import (
-    Kind,
-    Workspace,
-    documents,
-    first_document,
-    join,
-    listing,
-    resolve,
-)
+from kustomize_engine.workspace.files import Kind, Workspace, listing, resolve
 from kustomize_engine.workspace.kustomization import Kustomization, kustomization_in
 from kustomize_engine.workspace.memo import memoised
 from kustomize_engine.workspace.omissions import Omission
+from kustomize_engine.workspace.parsing import documents, first_document
+from kustomize_engine.workspace.paths import join
 from kustomize_engine.workspace.problems import Inputs, Problem, Unknown
 from kustomize_engine.workspace.repository import git_top
 from kustomize_engine.yaml.nodes import Mapping, Node, find, mapping, string, text_at

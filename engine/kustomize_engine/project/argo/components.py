@@ -9,7 +9,8 @@ from kustomize_engine.model.options import Context
 from kustomize_engine.project.gitops import globs
 from kustomize_engine.project.gitops.overrides import existing
 from kustomize_engine.workspace.decode import flag_at, scalars_at
-from kustomize_engine.workspace.files import Workspace, join, listing
+from kustomize_engine.workspace.files import Workspace, listing
+from kustomize_engine.workspace.paths import join
 from kustomize_engine.yaml.nodes import Node, Scalar, string
 
 

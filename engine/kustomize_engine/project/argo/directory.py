@@ -17,17 +17,11 @@ from kustomize_engine.project.argo.destination import placed
 from kustomize_engine.project.argo.patterns import matches
 from kustomize_engine.project.gitops.addresses import argo_address
 from kustomize_engine.workspace.decode import flag_at
-from kustomize_engine.workspace.files import (
-    Workspace,
-    content,
-    documents,
-    first_document,
-    is_within,
-    listing,
-    start_of,
-)
+from kustomize_engine.workspace.files import Workspace, content, listing
 from kustomize_engine.workspace.ignores import is_ignored_by_git
 from kustomize_engine.workspace.kustomization import FILE_NAMES
+from kustomize_engine.workspace.parsing import documents, first_document, start_of
+from kustomize_engine.workspace.paths import is_within
 from kustomize_engine.workspace.problems import Detail, Inputs, Problem, Related, Unknown
 from kustomize_engine.yaml.nodes import Mapping, Node, Scalar, find, string, text_at
 from kustomize_engine.yaml.parse.documents import Document

@@ -7,8 +7,9 @@ import re
 
 from kustomize_engine.project.evidence.scripts import build_arguments, commands, scripts_of
 from kustomize_engine.project.project import Project
-from kustomize_engine.workspace.files import Workspace, join, summary
+from kustomize_engine.workspace.files import Workspace, summary
 from kustomize_engine.workspace.memo import memoised
+from kustomize_engine.workspace.paths import join
 
 _APPLIES = re.compile(r"""(?i)([^|]*+\|)??[^|]*(kubectl|\boc)[)}"']*\s[^|]*\b(apply|create)\b""")
 

@@ -16,8 +16,9 @@ from kustomize_engine.project.evidence.scripts import (
 )
 from kustomize_engine.project.evidence.toolchain import Pin, toolchain_of
 from kustomize_engine.project.project import Project
-from kustomize_engine.workspace.files import Workspace, is_within, join, summary, way_down
+from kustomize_engine.workspace.files import Workspace, summary
 from kustomize_engine.workspace.memo import memoised
+from kustomize_engine.workspace.paths import is_within, join, way_down
 from kustomize_engine.yaml.nodes import text_at
 from kustomize_schemas.releases import (
     ARGO_CD,

@@ -18,7 +18,8 @@ from kustomize_engine.project.gitops.checkouts import checkout_of
 from kustomize_engine.project.gitops.declarations import file_of, way_up, written_declarations
 from kustomize_engine.project.gitops.deployments import Deployment
 from kustomize_engine.project.project import Project
-from kustomize_engine.workspace.files import Workspace, join, way_down
+from kustomize_engine.workspace.files import Workspace
+from kustomize_engine.workspace.paths import join, way_down
 
 # With less, the rest is likelier to be deployed from elsewhere than to be left over.
 _SHARE_THAT_TELLS = 0.75

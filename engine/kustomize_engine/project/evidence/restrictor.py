@@ -21,17 +21,11 @@ from kustomize_engine.project.evidence.scripts import (
 )
 from kustomize_engine.project.project import Project
 from kustomize_engine.workspace.decode import scalars_at
-from kustomize_engine.workspace.files import (
-    Workspace,
-    content,
-    irregular_names,
-    is_within,
-    join,
-    summary,
-)
+from kustomize_engine.workspace.files import Workspace, content, irregular_names, summary
 from kustomize_engine.workspace.graph import files_spelled_in, reachable
 from kustomize_engine.workspace.kustomization import kustomization_in
 from kustomize_engine.workspace.memo import firewall, memoised
+from kustomize_engine.workspace.paths import is_within, join
 
 # Before kustomize 4 it was `--load_restrictor none`. In a list, the value is the next item.
 # What is pushed as an artifact is built by Flux, which has no restrictor.

@@ -11,15 +11,11 @@ from typing import NamedTuple
 from kustomize_engine.project.project import Project
 from kustomize_engine.workspace.boundary import SETTINGS_FILE, boundary_of
 from kustomize_engine.workspace.discovery import NEVER_WALKED, Reason
-from kustomize_engine.workspace.files import (
-    BYTE_ORDER_MARK,
-    Workspace,
-    irregular_names,
-    listing,
-    way_down,
-)
+from kustomize_engine.workspace.files import Workspace, irregular_names, listing
 from kustomize_engine.workspace.kustomization import FILE_NAMES
 from kustomize_engine.workspace.memo import memoised
+from kustomize_engine.workspace.parsing import BYTE_ORDER_MARK
+from kustomize_engine.workspace.paths import way_down
 
 _MOST_FOLDERS = 20_000
 _MOST_FILES = 2_000

@@ -16,9 +16,10 @@ from kustomize_engine.project.evidence.scripts import (
 )
 from kustomize_engine.project.project import Project
 from kustomize_engine.workspace.committed import is_changed, is_committed
-from kustomize_engine.workspace.files import Workspace, is_within, join, listing, summary, way_down
+from kustomize_engine.workspace.files import Workspace, listing, summary
 from kustomize_engine.workspace.kustomization import FILE_NAMES
 from kustomize_engine.workspace.memo import memoised
+from kustomize_engine.workspace.paths import is_within, join, way_down
 
 _BLOCK_START = re.compile(r"[:-]\s+[|>][-+\d]*\s*(#.*)?$")
 # Where a tag starts a line or a value, the file is not the YAML that it seems to be.

@@ -13,8 +13,9 @@ from kustomize_engine.project.evidence.scripts import (
     scripts_of,
 )
 from kustomize_engine.project.project import Project
-from kustomize_engine.workspace.files import Workspace, is_within, summary
+from kustomize_engine.workspace.files import Workspace, summary
 from kustomize_engine.workspace.memo import memoised
+from kustomize_engine.workspace.paths import is_within
 from kustomize_schemas.releases import LAST, Version
 
 _IS = r"""["'\s?:=@-]{1,40}(?:version[ ="']{1,6})?v?"""

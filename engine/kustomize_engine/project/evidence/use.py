@@ -19,9 +19,10 @@ from kustomize_engine.project.gitops.aside import set_aside
 from kustomize_engine.project.gitops.declarations import declaring_files
 from kustomize_engine.project.gitops.deployments import Deployment
 from kustomize_engine.project.project import Project
-from kustomize_engine.workspace.files import Workspace, is_within, join, summary, way_down
+from kustomize_engine.workspace.files import Workspace, summary
 from kustomize_engine.workspace.kustomization import kustomization_in
 from kustomize_engine.workspace.memo import firewall, memoised
+from kustomize_engine.workspace.paths import is_within, join, way_down
 
 _COMMENTED_ENTRY = re.compile(
     r"""(?m)^[ \t]*+#[ \t#]*+-[ \t]++["']?([\w./-]++)["']?[ \t]*+(#|\r?$)"""

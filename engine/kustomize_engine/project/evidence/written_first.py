@@ -15,10 +15,11 @@ from kustomize_engine.project.evidence.scripts import (
     words,
 )
 from kustomize_engine.project.project import Project
-from kustomize_engine.workspace.files import Workspace, is_within, join, listing, summary
+from kustomize_engine.workspace.files import Workspace, listing, summary
 from kustomize_engine.workspace.ignores import rules_in
 from kustomize_engine.workspace.kustomization import FILE_NAMES
 from kustomize_engine.workspace.memo import memoised
+from kustomize_engine.workspace.paths import is_within, join
 from kustomize_engine.workspace.repository import git_top
 
 _OUTPUT = re.compile(r"""(?:[\s"')]>>?|\s(?:-o|-O|-?-out(?:put)?(?:-file|-dir)?)[\s=])([^|;&>]+)""")

@@ -11,19 +11,10 @@ from kustomize_engine.model.resource import Resource
 from kustomize_engine.project.gitops.declarations import searched_files
 from kustomize_engine.workspace.decode import records_at, scalars_at
 from kustomize_engine.workspace.discovery import NEVER_WALKED
-from kustomize_engine.workspace.files import (
-    Kind,
-    Workspace,
-    content,
-    is_within,
-    join,
-    listing,
-    resolve,
-    summary,
-    way_down,
-)
+from kustomize_engine.workspace.files import Kind, Workspace, content, listing, resolve, summary
 from kustomize_engine.workspace.ignores import GitRules, Patterns, rules_in
 from kustomize_engine.workspace.memo import memoised
+from kustomize_engine.workspace.paths import is_within, join, way_down
 from kustomize_engine.yaml.nodes import find, text_at
 
 if TYPE_CHECKING:

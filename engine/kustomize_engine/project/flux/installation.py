@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from kustomize_engine.kubernetes.conventions import DOCUMENTATION_DIRECTORIES, FIXTURE_DIRECTORIES
 from kustomize_engine.project.gitops.declarations import searched_files, way_up
 from kustomize_engine.project.gitops.flux_instances import may_have_instance
-from kustomize_engine.workspace.files import Workspace, is_within, summary
+from kustomize_engine.workspace.files import Workspace, summary
 from kustomize_engine.workspace.memo import memoised
+from kustomize_engine.workspace.paths import is_within
 
 if TYPE_CHECKING:
     from kustomize_engine.project.project import Project

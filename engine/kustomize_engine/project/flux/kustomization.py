@@ -34,10 +34,11 @@ from kustomize_engine.project.gitops.deployments import (
 )
 from kustomize_engine.project.gitops.overrides import existing
 from kustomize_engine.workspace.decode import flag_at, mapping_at, records_at, scalars_at
-from kustomize_engine.workspace.files import Kind, Workspace, is_within, join, resolve
+from kustomize_engine.workspace.files import Kind, Workspace, resolve
 from kustomize_engine.workspace.graph import reachable
 from kustomize_engine.workspace.kustomization import Kustomization, kustomization_in
 from kustomize_engine.workspace.memo import memoised
+from kustomize_engine.workspace.paths import is_within, join
 from kustomize_engine.workspace.problems import Problem, Unknown
 from kustomize_engine.workspace.repository import git_top
 from kustomize_engine.yaml.nodes import Mapping, Node, find, mapping, sequence, string, text_at

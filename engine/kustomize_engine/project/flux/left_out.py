@@ -16,7 +16,9 @@ from kustomize_engine.project.flux.artifact import (
     may_patch_ignore,
 )
 from kustomize_engine.tools.address import is_remote
-from kustomize_engine.workspace.files import Workspace, join, start_of
+from kustomize_engine.workspace.files import Workspace
+from kustomize_engine.workspace.parsing import start_of
+from kustomize_engine.workspace.paths import join
 from kustomize_engine.workspace.problems import Problem, Related
 from kustomize_engine.yaml.nodes import Scalar
 from kustomize_engine.yaml.spans import Span

@@ -15,7 +15,8 @@ from kustomize_engine.project.gitops.declarations import (
 )
 from kustomize_engine.project.gitops.deployments import UndeployedFiles
 from kustomize_engine.project.gitops.flux_instances import generated_from, may_patch_sync
-from kustomize_engine.workspace.files import Kind, Workspace, join, resolve, summary
+from kustomize_engine.workspace.files import Kind, Workspace, resolve, summary
+from kustomize_engine.workspace.paths import join
 
 if TYPE_CHECKING:
     from kustomize_engine.project.project import Project

@@ -19,8 +19,9 @@ from kustomize_engine.project.gitops.declarations import (
 )
 from kustomize_engine.project.gitops.deployments import objects_of
 from kustomize_engine.project.gitops.secret_variables import secret_variables
-from kustomize_engine.workspace.files import Workspace, is_within, summary
+from kustomize_engine.workspace.files import Workspace, summary
 from kustomize_engine.workspace.memo import memoised
+from kustomize_engine.workspace.paths import is_within
 from kustomize_engine.yaml.nodes import fields_at
 
 if TYPE_CHECKING:

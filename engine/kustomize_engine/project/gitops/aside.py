@@ -6,7 +6,7 @@ import os
 from typing import TYPE_CHECKING
 
 from kustomize_engine.kubernetes.conventions import ARCHIVE_DIRECTORY, FIXTURE_DIRECTORIES
-from kustomize_engine.workspace.files import way_down
+from kustomize_engine.workspace.paths import way_down
 
 if TYPE_CHECKING:
     from kustomize_engine.project.project import Project

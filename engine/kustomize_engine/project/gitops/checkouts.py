@@ -17,15 +17,9 @@ from kustomize_engine.project.gitops.addresses import (
     repository_name,
 )
 from kustomize_engine.project.gitops.declarations import file_of, written_declarations
-from kustomize_engine.workspace.files import (
-    Kind,
-    Workspace,
-    is_within,
-    join,
-    resolve,
-    way_down,
-)
+from kustomize_engine.workspace.files import Kind, Workspace, resolve
 from kustomize_engine.workspace.memo import memoised
+from kustomize_engine.workspace.paths import is_within, join, way_down
 from kustomize_engine.workspace.repository import git_config, git_top
 
 if TYPE_CHECKING:

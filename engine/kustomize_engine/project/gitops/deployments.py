@@ -29,10 +29,11 @@ from kustomize_engine.project.gitops.application_sets.expansion import (
 from kustomize_engine.project.gitops.declarations import BOOTSTRAP, file_of, is_argo, is_flux
 from kustomize_engine.project.gitops.flux_instances import generated_from
 from kustomize_engine.project.gitops.secret_variables import secret_variables
-from kustomize_engine.workspace.files import Workspace, start_of
+from kustomize_engine.workspace.files import Workspace
 from kustomize_engine.workspace.kustomization import Kustomization
 from kustomize_engine.workspace.memo import memoised
 from kustomize_engine.workspace.omissions import Omission
+from kustomize_engine.workspace.parsing import start_of
 from kustomize_engine.workspace.problems import Problem, Unknown
 from kustomize_engine.yaml.nodes import Mapping, Node, Scalar, find, mapping
 from kustomize_engine.yaml.spans import Span

@@ -10,8 +10,9 @@ from kustomize_engine.evaluate.selector import Selector
 from kustomize_engine.model.resource import Resource, id_of
 from kustomize_engine.project.gitops.overrides import overlay
 from kustomize_engine.workspace.decode import mapping_at, records_at, scalar_at
-from kustomize_engine.workspace.files import Workspace, documents, summary
+from kustomize_engine.workspace.files import Workspace, summary
 from kustomize_engine.workspace.memo import memoised
+from kustomize_engine.workspace.parsing import documents
 from kustomize_engine.workspace.problems import BuildError
 from kustomize_engine.yaml.nodes import Mapping, Node, Sequence, Step, mapping, string, text_at
 from kustomize_engine.yaml.parse.documents import parse_embedded

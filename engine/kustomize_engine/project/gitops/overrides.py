@@ -6,8 +6,9 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from kustomize_engine.workspace.decode import Decoder, records_at, scalars_at
-from kustomize_engine.workspace.files import Kind, Workspace, join, resolve
+from kustomize_engine.workspace.files import Kind, Workspace, resolve
 from kustomize_engine.workspace.kustomization import Kustomization
+from kustomize_engine.workspace.paths import join
 from kustomize_engine.workspace.problems import Problem, Unknown
 from kustomize_engine.yaml.nodes import Mapping, Node, Scalar, items_at, sequence, text_at
 from kustomize_engine.yaml.scalars import is_null

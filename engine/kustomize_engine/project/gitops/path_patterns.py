@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING
 from kustomize_engine.model.resource import Resource
 from kustomize_engine.project.gitops.declarations import file_of
 from kustomize_engine.workspace.decode import records_at
-from kustomize_engine.workspace.files import Workspace, listing, way_down
+from kustomize_engine.workspace.files import Workspace, listing
 from kustomize_engine.workspace.memo import memoised
+from kustomize_engine.workspace.paths import way_down
 from kustomize_engine.workspace.repository import git_top
 from kustomize_engine.yaml.nodes import Mapping, sequence, string, text_at
 

@@ -22,8 +22,9 @@ from kustomize_engine.project.gitops.declarations import (
     searched_files,
     written_declarations,
 )
-from kustomize_engine.workspace.files import Workspace, join, summary
+from kustomize_engine.workspace.files import Workspace, summary
 from kustomize_engine.workspace.memo import memoised
+from kustomize_engine.workspace.paths import join
 from kustomize_engine.workspace.repository import git_top
 
 if TYPE_CHECKING:

@@ -22,9 +22,11 @@ from kustomize_engine.project.gitops.declarations import (
     written_declarations,
 )
 from kustomize_engine.workspace.boundary import marked_root
-from kustomize_engine.workspace.files import Kind, Workspace, from_utf16, join, resolve, summary
+from kustomize_engine.workspace.files import Kind, Workspace, resolve, summary
 from kustomize_engine.workspace.graph import resource_files
 from kustomize_engine.workspace.memo import memoised
+from kustomize_engine.workspace.parsing import from_utf16
+from kustomize_engine.workspace.paths import join
 from kustomize_engine.workspace.settings import settings_file
 from kustomize_engine.yaml.nodes import fields_at, text_at
 from kustomize_engine.yaml.parse.documents import parse

@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from kustomize_engine.project.revisions.revision import Revision
-from kustomize_engine.workspace.files import Kind, Listing, Workspace, content, is_within
+from kustomize_engine.workspace.files import Kind, Listing, Workspace, content
 from kustomize_engine.workspace.ignores import is_ignored_by_git
+from kustomize_engine.workspace.paths import is_within
 
 _NOTHING = Listing({}, frozenset())
 

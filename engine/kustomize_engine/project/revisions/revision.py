@@ -20,13 +20,12 @@ from kustomize_engine.workspace.files import (
     Listing,
     Unreadable,
     Workspace,
-    is_in_work_tree,
-    is_within,
     resolve,
 )
 from kustomize_engine.workspace.ignores import is_ignored_by_git
 from kustomize_engine.workspace.layout import without_links
 from kustomize_engine.workspace.memo import Cell
+from kustomize_engine.workspace.paths import is_in_work_tree, is_within
 from kustomize_engine.workspace.repository import git_top
 from kustomize_engine.workspace.settings import settings_file
 from kustomize_engine.workspace.twin import Twin

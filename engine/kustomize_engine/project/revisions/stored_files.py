@@ -22,7 +22,8 @@ from kustomize_engine.project.revisions.commits import (
     tree_entries,
 )
 from kustomize_engine.project.revisions.work_tree import WorkTree, is_blob
-from kustomize_engine.workspace.files import Workspace, is_within
+from kustomize_engine.workspace.files import Workspace
+from kustomize_engine.workspace.paths import is_within
 
 _LFS_OID = re.compile(rb"version https://git-lfs\S+\noid sha256:(\w+)\n")
 

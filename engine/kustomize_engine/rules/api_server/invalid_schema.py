@@ -13,7 +13,7 @@ from kustomize_engine.rules.common.causes import place_of
 from kustomize_engine.rules.common.validity import validation
 from kustomize_engine.rules.framework.rule import Finding, Rule, RuleContext, Severity
 from kustomize_engine.tools.cache import is_cached
-from kustomize_engine.workspace.files import start_of
+from kustomize_engine.workspace.parsing import start_of
 from kustomize_engine.workspace.problems import Related
 
 _PROJECT = """

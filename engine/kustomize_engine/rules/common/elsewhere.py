@@ -18,9 +18,11 @@ from kustomize_engine.project.gitops.declarations import searched_files, way_up
 from kustomize_engine.project.project import Project
 from kustomize_engine.rules.framework.rule import RuleContext
 from kustomize_engine.workspace.decode import records_at, scalars_at
-from kustomize_engine.workspace.files import BYTE_ORDER_MARK, Workspace, is_within, join, summary
+from kustomize_engine.workspace.files import Workspace, summary
 from kustomize_engine.workspace.kustomization import kustomization_in
 from kustomize_engine.workspace.memo import memoised
+from kustomize_engine.workspace.parsing import BYTE_ORDER_MARK
+from kustomize_engine.workspace.paths import is_within, join
 from kustomize_engine.yaml.nodes import text_at
 
 K = TypeVar("K", bound=Hashable)

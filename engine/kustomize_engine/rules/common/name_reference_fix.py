@@ -10,15 +10,10 @@ from kustomize_engine.edits.text import Edit, create_file, spell_string
 from kustomize_engine.model.resource import Resource
 from kustomize_engine.rules.framework.rule import Fix
 from kustomize_engine.workspace.decode import scalars_at
-from kustomize_engine.workspace.files import (
-    Workspace,
-    documents,
-    first_document,
-    is_within,
-    join,
-    listing,
-)
+from kustomize_engine.workspace.files import Workspace, listing
 from kustomize_engine.workspace.kustomization import Kustomization
+from kustomize_engine.workspace.parsing import documents, first_document
+from kustomize_engine.workspace.paths import is_within, join
 from kustomize_engine.yaml.nodes import Mapping, Path
 
 # The object that is named, the object that names it, and the field that does.

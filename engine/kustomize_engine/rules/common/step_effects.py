@@ -10,7 +10,7 @@ from kustomize_engine.model.facts import Applied, Change, Copied, Instruction
 from kustomize_engine.model.layer import Layer, from_each
 from kustomize_engine.model.resource import Resource
 from kustomize_engine.rules.framework.rule import RuleContext, Works
-from kustomize_engine.workspace.files import is_within
+from kustomize_engine.workspace.paths import is_within
 from kustomize_engine.workspace.problems import Unknown
 from kustomize_engine.yaml.nodes import Mapping, Node, Path, Scalar, Sequence, Step, find, text_at
 from kustomize_engine.yaml.spans import Span

@@ -22,7 +22,7 @@ from kustomize_engine.project.gitops.deployments import Deployment
 from kustomize_engine.rules.common.causes import Flaw, FlawCheck, is_as_written, traced
 from kustomize_engine.rules.common.removals import on_removal
 from kustomize_engine.rules.framework.rule import Finding, Rule, RuleContext, Severity
-from kustomize_engine.workspace.files import start_of
+from kustomize_engine.workspace.parsing import start_of
 from kustomize_engine.workspace.problems import Related
 from kustomize_engine.yaml.merges import MERGE
 from kustomize_engine.yaml.nodes import PLAIN, Mapping, Node, Scalar, fields_at, text_at, walk

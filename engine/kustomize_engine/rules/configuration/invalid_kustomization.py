@@ -16,8 +16,8 @@ from kustomize_engine.model.layer import Layer
 from kustomize_engine.rules.common.failure_examples import varied, with_pod
 from kustomize_engine.rules.framework.rule import Finding, Fix, Rule, RuleContext, Severity
 from kustomize_engine.workspace.decode import scalar_at
-from kustomize_engine.workspace.files import plain_source
 from kustomize_engine.workspace.kustomization import API_VERSIONS, EMPTY
+from kustomize_engine.workspace.parsing import plain_source
 from kustomize_engine.workspace.problems import Problem
 from kustomize_engine.yaml.nodes import text_at
 

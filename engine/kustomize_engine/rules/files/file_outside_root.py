@@ -15,8 +15,8 @@ from kustomize_engine.model.layer import Layer
 from kustomize_engine.model.problem_details import FileEntry
 from kustomize_engine.rules.common.failure_examples import POD, varied
 from kustomize_engine.rules.framework.rule import Finding, Fix, Rule, RuleContext, Severity
-from kustomize_engine.workspace.files import is_within, join
 from kustomize_engine.workspace.kustomization import FILE_NAMES, kustomization_in
+from kustomize_engine.workspace.paths import is_within, join
 from kustomize_engine.workspace.problems import Problem
 
 _PROJECT = f"""

@@ -15,18 +15,12 @@ from kustomize_engine.model.layer import Layer
 from kustomize_engine.project.project import Project
 from kustomize_engine.rules.common.failure_examples import varied, with_pod
 from kustomize_engine.rules.framework.rule import Finding, Rule, Severity
-from kustomize_engine.workspace.files import (
-    Workspace,
-    content,
-    documents,
-    first_document,
-    from_utf16,
-    join,
-    resolve,
-)
+from kustomize_engine.workspace.files import Workspace, content, resolve
 from kustomize_engine.workspace.graph import resource_files
 from kustomize_engine.workspace.kustomization import Kustomization
 from kustomize_engine.workspace.memo import memoised
+from kustomize_engine.workspace.parsing import documents, first_document, from_utf16
+from kustomize_engine.workspace.paths import join
 from kustomize_engine.yaml.nodes import Sequence
 from kustomize_engine.yaml.parse.documents import Document
 from kustomize_engine.yaml.parse.syntax_errors import token_at

@@ -14,8 +14,9 @@ from kustomize_engine.model.problem_details import IncludeCycle
 from kustomize_engine.rules.common.failure_examples import POD, varied
 from kustomize_engine.rules.framework.rule import Finding, Rule, RuleContext, Severity
 from kustomize_engine.workspace.decode import scalars_at
-from kustomize_engine.workspace.files import join, resolve
+from kustomize_engine.workspace.files import resolve
 from kustomize_engine.workspace.kustomization import kustomization_in
+from kustomize_engine.workspace.paths import join
 from kustomize_engine.workspace.problems import Problem, Related
 
 _PROJECT = f"""

@@ -12,16 +12,9 @@ import os
 from kustomize_engine.project.project import Project
 from kustomize_engine.rules.framework.rule import Finding, Rule, Severity, Verdicts
 from kustomize_engine.workspace.discovery import Reason
-from kustomize_engine.workspace.files import (
-    Kind,
-    Workspace,
-    documents,
-    first_document,
-    listing,
-    resolve,
-    start_of,
-)
+from kustomize_engine.workspace.files import Kind, Workspace, listing, resolve
 from kustomize_engine.workspace.kustomization import FILE_NAMES
+from kustomize_engine.workspace.parsing import documents, first_document, start_of
 from kustomize_engine.yaml.nodes import Mapping, text_at
 
 _PROJECT = "=== %s\nconfigMapGenerator: [{name: web, literals: [MODE=live]}]\n"

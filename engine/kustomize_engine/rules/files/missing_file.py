@@ -20,8 +20,9 @@ from kustomize_engine.model.problem_details import FileEntry
 from kustomize_engine.rules.common.failure_examples import varied, with_pod
 from kustomize_engine.rules.files.near_files import near_files
 from kustomize_engine.rules.framework.rule import Finding, Fix, Rule, RuleContext, Severity
-from kustomize_engine.workspace.files import join, listing
+from kustomize_engine.workspace.files import listing
 from kustomize_engine.workspace.kustomization import FILE_NAMES
+from kustomize_engine.workspace.paths import join
 from kustomize_engine.workspace.problems import Problem
 from kustomize_engine.yaml.nodes import Scalar
 

@@ -18,8 +18,9 @@ from kustomize_engine.model.problem_details import Directory
 from kustomize_engine.project.evidence.written_first import source_beside
 from kustomize_engine.rules.common.failure_examples import POD
 from kustomize_engine.rules.framework.rule import Finding, Fix, Rule, RuleContext, Severity
-from kustomize_engine.workspace.files import Workspace, join, listing, why_unlistable
+from kustomize_engine.workspace.files import Workspace, listing, why_unlistable
 from kustomize_engine.workspace.kustomization import FILE_NAMES, kustomization_in
+from kustomize_engine.workspace.paths import join
 from kustomize_engine.workspace.problems import Problem
 
 _PROJECT = f"=== kustomization.yaml\nresources: [web]\n=== web/pod.yaml\n{POD}"

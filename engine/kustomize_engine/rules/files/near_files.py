@@ -11,8 +11,9 @@ from kustomize_engine.analysis.suggestions import nearest
 from kustomize_engine.evaluate.load.confinement import may_read
 from kustomize_engine.model.options import Context
 from kustomize_engine.project.project import Project
-from kustomize_engine.workspace.files import Kind, Workspace, is_within, join, listing, resolve
+from kustomize_engine.workspace.files import Kind, Workspace, listing, resolve
 from kustomize_engine.workspace.kustomization import FILE_NAMES
+from kustomize_engine.workspace.paths import is_within, join
 
 _MOST_LEVELS_UP = 6
 

@@ -20,17 +20,12 @@ from kustomize_engine.project.project import Project
 from kustomize_engine.rules.common.example_files import POD, SERVICE
 from kustomize_engine.rules.framework.rule import Finding, Fix, Rule, Severity, Verdicts
 from kustomize_engine.workspace.decode import records_at, scalars_at
-from kustomize_engine.workspace.files import (
-    BYTE_ORDER_MARK,
-    Workspace,
-    content,
-    documents,
-    join,
-    plain_source,
-)
+from kustomize_engine.workspace.files import Workspace, content
 from kustomize_engine.workspace.graph import named_files
 from kustomize_engine.workspace.kustomization import Kustomization, kustomization_in
 from kustomize_engine.workspace.memo import memoised
+from kustomize_engine.workspace.parsing import BYTE_ORDER_MARK, documents, plain_source
+from kustomize_engine.workspace.paths import join
 from kustomize_engine.workspace.problems import Related
 from kustomize_engine.yaml.nodes import text_at
 from kustomize_engine.yaml.spans import Source, Span

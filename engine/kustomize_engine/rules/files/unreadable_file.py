@@ -15,7 +15,8 @@ from kustomize_engine.project.project import Project
 from kustomize_engine.rules.common.failure_examples import varied
 from kustomize_engine.rules.framework.rule import Finding, Rule, RuleContext, Severity, Verdicts
 from kustomize_engine.workspace.discovery import Reason
-from kustomize_engine.workspace.files import Workspace, start_of, why_unlistable
+from kustomize_engine.workspace.files import Workspace, why_unlistable
+from kustomize_engine.workspace.parsing import start_of
 from kustomize_engine.workspace.problems import Problem
 
 _PROJECT = """

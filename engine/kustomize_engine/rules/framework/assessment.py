@@ -14,7 +14,8 @@ from kustomize_engine.edits.proof import Proof, gap_in, prove
 from kustomize_engine.project.discovery import builds_using
 from kustomize_engine.project.project import Project
 from kustomize_engine.rules.framework.diagnostics import Diagnostic
-from kustomize_engine.workspace.files import Workspace, is_within
+from kustomize_engine.workspace.files import Workspace
+from kustomize_engine.workspace.paths import is_within
 
 # How many objects may be built again for fixes that nobody has asked to apply.
 _FREE_OBJECTS = 2000

@@ -27,9 +27,9 @@ from kustomize_engine.project.entry_points import EntryPoint, build_of
 from kustomize_engine.project.project import Project
 from kustomize_engine.rules.framework.diagnostics import Diagnostic
 from kustomize_engine.rules.framework.report import report_of
-from kustomize_engine.workspace.files import Kind, Workspace, is_within, join, resolve
+from kustomize_engine.workspace.files import Kind, Workspace, resolve
 from kustomize_engine.workspace.kustomization import FILE_NAMES, kustomization_in
-from kustomize_engine.workspace.paths import Paths
+from kustomize_engine.workspace.paths import Paths, is_within, join
 from kustomize_engine.workspace.problems import Inputs, Problem
 from kustomize_engine.yaml.nodes import text_at, walk
 from kustomize_engine.yaml.spans import Location, Span

@@ -19,12 +19,12 @@ from kustomize_engine.rules.framework.attribution import delegated_paths, refuse
 from kustomize_engine.rules.framework.report import project_report, report_of
 from kustomize_engine.workspace.crashes import Crash
 from kustomize_engine.workspace.discovery import NEVER_WALKED, Reason
-from kustomize_engine.workspace.files import Workspace, is_within, listing, resolve
+from kustomize_engine.workspace.files import Workspace, listing, resolve
 from kustomize_engine.workspace.graph import named_files, reachable
 from kustomize_engine.workspace.kustomization import FILE_NAMES
 from kustomize_engine.workspace.memo import memoised
 from kustomize_engine.workspace.omissions import Omission
-from kustomize_engine.workspace.paths import Paths
+from kustomize_engine.workspace.paths import Paths, is_within
 from kustomize_engine.workspace.problems import Inputs, Unknown
 
 _HELM_RELEASE = ("helm.toolkit.fluxcd.io", "HelmRelease")

@@ -15,7 +15,8 @@ from kustomize_engine.project.project import Project
 from kustomize_engine.rules.framework.assessment import plan_of
 from kustomize_engine.rules.framework.diagnostics import Diagnostic
 from kustomize_engine.tools.address import without_credentials
-from kustomize_engine.workspace.files import Workspace, plain_source
+from kustomize_engine.workspace.files import Workspace
+from kustomize_engine.workspace.parsing import plain_source
 from kustomize_engine.yaml.spans import Location, Position, Source
 
 

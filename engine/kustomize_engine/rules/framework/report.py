@@ -19,9 +19,10 @@ from kustomize_engine.rules.framework.registry import all_rules
 from kustomize_engine.rules.framework.rule import Finding, RuleContext, Severity, Verdicts, Works
 from kustomize_engine.tools.cache import is_cached
 from kustomize_engine.workspace.crashes import Crash, logged_crash
-from kustomize_engine.workspace.files import Workspace, documents
+from kustomize_engine.workspace.files import Workspace
 from kustomize_engine.workspace.kustomization import kustomization_in
 from kustomize_engine.workspace.memo import lingering, memoised
+from kustomize_engine.workspace.parsing import documents
 from kustomize_engine.workspace.problems import Problem, Unknown, current_places
 from kustomize_engine.workspace.settings import Settings
 from kustomize_engine.yaml.spans import Span

@@ -18,16 +18,10 @@ from kustomize_engine.project.project import Project
 from kustomize_engine.rules.framework.diagnostics import Diagnostic
 from kustomize_engine.rules.framework.suppression import YAML_NAMES, suppressing_edit
 from kustomize_engine.workspace.boundary import SETTINGS_FILE
-from kustomize_engine.workspace.files import (
-    Kind,
-    Workspace,
-    documents,
-    first_document,
-    is_within,
-    plain_source,
-    resolve,
-)
+from kustomize_engine.workspace.files import Kind, Workspace, resolve
 from kustomize_engine.workspace.kustomization import FILE_NAMES
+from kustomize_engine.workspace.parsing import documents, first_document, plain_source
+from kustomize_engine.workspace.paths import is_within
 from kustomize_engine.workspace.problems import Inputs
 from kustomize_engine.yaml.nodes import Mapping, Scalar
 from kustomize_engine.yaml.spans import Span

@@ -14,8 +14,9 @@ from typing import NamedTuple
 from yaml import ScalarToken
 
 from kustomize_engine.edits.text import Edit, apply_edits, replace
-from kustomize_engine.workspace.files import Workspace, documents, plain_source
+from kustomize_engine.workspace.files import Workspace
 from kustomize_engine.workspace.memo import memoised
+from kustomize_engine.workspace.parsing import documents, plain_source
 from kustomize_engine.yaml.events import SYNTAX_ERRORS, tokens
 from kustomize_engine.yaml.spans import Location, Source, Span
 

@@ -14,7 +14,7 @@ from kustomize_engine.model.layer import Layer
 from kustomize_engine.rules.common.failure_examples import varied
 from kustomize_engine.rules.framework.rule import Finding, Fix, Rule, RuleContext, Severity
 from kustomize_engine.workspace.decode import records_at
-from kustomize_engine.workspace.files import from_utf16
+from kustomize_engine.workspace.parsing import from_utf16
 from kustomize_engine.workspace.problems import Problem
 from kustomize_engine.yaml.spans import Span
 

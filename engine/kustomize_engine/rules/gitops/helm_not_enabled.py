@@ -16,9 +16,10 @@ from kustomize_engine.project.gitops.declarations import searched_files
 from kustomize_engine.project.project import Project
 from kustomize_engine.rules.framework.rule import Finding, Rule, RuleContext, Severity
 from kustomize_engine.rules.gitops.argo_example import application_example
-from kustomize_engine.workspace.files import Workspace, start_of, summary
+from kustomize_engine.workspace.files import Workspace, summary
 from kustomize_engine.workspace.memo import memoised
 from kustomize_engine.workspace.omissions import Omission
+from kustomize_engine.workspace.parsing import start_of
 from kustomize_engine.workspace.problems import Related, Unknown
 
 _FILES = """\

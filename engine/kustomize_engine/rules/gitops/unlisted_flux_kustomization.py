@@ -28,10 +28,12 @@ from kustomize_engine.project.project import Project
 from kustomize_engine.rules.framework.rule import Finding, Fix, Rule, Severity
 from kustomize_engine.workspace.decode import flag_at
 from kustomize_engine.workspace.file_history import history_since
-from kustomize_engine.workspace.files import Workspace, is_within, plain_source
+from kustomize_engine.workspace.files import Workspace
 from kustomize_engine.workspace.graph import includes, reachable, resource_files
 from kustomize_engine.workspace.kustomization import Kustomization, kustomization_in
 from kustomize_engine.workspace.memo import memoised
+from kustomize_engine.workspace.parsing import plain_source
+from kustomize_engine.workspace.paths import is_within
 from kustomize_engine.workspace.problems import Related
 from kustomize_engine.yaml.nodes import find, text_at
 

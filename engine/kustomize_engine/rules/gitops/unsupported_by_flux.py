@@ -17,8 +17,10 @@ from kustomize_engine.rules.gitops.flux_entry import flux_of
 from kustomize_engine.rules.gitops.flux_example import flux_example
 from kustomize_engine.tools.address import is_http, is_remote
 from kustomize_engine.workspace.decode import mapping_at, scalar_at, scalars_at
-from kustomize_engine.workspace.files import Kind, join, resolve, start_of
+from kustomize_engine.workspace.files import Kind, resolve
 from kustomize_engine.workspace.omissions import Omission
+from kustomize_engine.workspace.parsing import start_of
+from kustomize_engine.workspace.paths import join
 from kustomize_engine.workspace.problems import Related, Unknown
 from kustomize_engine.yaml.nodes import Mapping, Scalar
 

@@ -15,8 +15,9 @@ from kustomize_engine.model.layer import Layer
 from kustomize_engine.rules.common.causes import did_you_mean, respelling
 from kustomize_engine.rules.framework.rule import Finding, Rule, RuleContext, Severity
 from kustomize_engine.workspace.decode import records_at, scalars_at
-from kustomize_engine.workspace.files import Kind, Workspace, is_within, join, listing, resolve
+from kustomize_engine.workspace.files import Kind, Workspace, listing, resolve
 from kustomize_engine.workspace.ignores import is_ignored_by_git
+from kustomize_engine.workspace.paths import is_within, join
 from kustomize_engine.yaml.nodes import Scalar
 
 _PROJECT = """

@@ -10,14 +10,10 @@ from typing import NamedTuple
 from kustomize_engine.evaluate.patterns import searcher
 from kustomize_engine.kubernetes.conventions import ENCRYPTED_FILE_NAME
 from kustomize_engine.workspace.decode import records_at, scalar_at
-from kustomize_engine.workspace.files import (
-    Workspace,
-    documents,
-    first_document,
-    is_within,
-    listing,
-)
+from kustomize_engine.workspace.files import Workspace, listing
 from kustomize_engine.workspace.memo import memoised
+from kustomize_engine.workspace.parsing import documents, first_document
+from kustomize_engine.workspace.paths import is_within
 from kustomize_engine.workspace.problems import BuildError
 from kustomize_engine.workspace.repository import git_top
 from kustomize_engine.yaml.nodes import Mapping, Node, text_at

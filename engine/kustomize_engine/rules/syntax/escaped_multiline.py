@@ -21,8 +21,9 @@ from kustomize_engine.project.project import Project
 from kustomize_engine.rules.framework.rule import Finding, Fix, Rule, Severity
 from kustomize_engine.rules.syntax.printed_text import printed_multiline
 from kustomize_engine.workspace.decode import strings_at
-from kustomize_engine.workspace.files import BYTE_ORDER_MARK, Workspace
+from kustomize_engine.workspace.files import Workspace
 from kustomize_engine.workspace.kustomization import Kustomization
+from kustomize_engine.workspace.parsing import BYTE_ORDER_MARK
 from kustomize_engine.workspace.problems import Related
 from kustomize_engine.yaml.emit.render import block_obstacles
 from kustomize_engine.yaml.nodes import Scalar, fields_at

@@ -22,7 +22,7 @@ from kustomize_engine.model.resource import CLUSTER, Resource
 from kustomize_engine.rules.common.example_files import POD
 from kustomize_engine.rules.common.step_effects import applied_in, writer_of, writes_of
 from kustomize_engine.rules.framework.rule import Finding, Rule, Severity, Verdicts
-from kustomize_engine.workspace.files import is_within
+from kustomize_engine.workspace.paths import is_within
 from kustomize_engine.workspace.problems import Related
 from kustomize_engine.yaml.nodes import Node, find, text_at
 from kustomize_engine.yaml.step_kinds import StepKind

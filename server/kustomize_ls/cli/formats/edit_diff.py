@@ -11,7 +11,8 @@ from kustomize_engine.edits.trial import trial
 from kustomize_engine.ide.fleet.members import Member
 from kustomize_engine.model.secrets.redaction import MASK
 from kustomize_engine.tools.address import without_credentials
-from kustomize_engine.workspace.files import Kind, plain_source, resolve
+from kustomize_engine.workspace.files import Kind, resolve
+from kustomize_engine.workspace.parsing import plain_source
 from kustomize_engine.yaml.spans import Location, Position
 from kustomize_ls.cli.common import relative
 

@@ -6,7 +6,8 @@ import unicodedata
 from typing import NamedTuple
 
 from kustomize_engine.tools.address import without_credentials
-from kustomize_engine.workspace.files import Workspace, plain_source
+from kustomize_engine.workspace.files import Workspace
+from kustomize_engine.workspace.parsing import plain_source
 from kustomize_engine.yaml.spans import Location
 from kustomize_ls.cli.common import printable
 

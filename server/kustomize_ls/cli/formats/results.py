@@ -9,7 +9,8 @@ from kustomize_engine.analysis.changes.change_set import Gap
 from kustomize_engine.project.project import Project
 from kustomize_engine.rules.framework.coverage import Coverage
 from kustomize_engine.rules.framework.diagnostics import Diagnostic
-from kustomize_engine.workspace.files import Workspace, is_within
+from kustomize_engine.workspace.files import Workspace
+from kustomize_engine.workspace.paths import is_within
 from kustomize_engine.workspace.repository import git_top
 from kustomize_engine.yaml.spans import Location
 

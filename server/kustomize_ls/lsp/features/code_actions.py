@@ -15,7 +15,7 @@ from kustomize_engine.rules.framework.assessment import assess, cost_of, evident
 from kustomize_engine.rules.framework.diagnostics import Diagnostic
 from kustomize_engine.rules.framework.fixer import Fixer
 from kustomize_engine.rules.framework.silencing import silencers
-from kustomize_engine.workspace.files import plain_source
+from kustomize_engine.workspace.parsing import plain_source
 from kustomize_ls.lsp.dialogs import apply_edit, optional, required
 from kustomize_ls.lsp.features import refactorings
 from kustomize_ls.lsp.findings import diagnostics_in, roots_near, to_lsp

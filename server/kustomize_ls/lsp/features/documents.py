@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any
 from lsprotocol import types
 
 from kustomize_engine.analysis.wording import one_line
-from kustomize_engine.workspace.files import BYTE_ORDER_MARK, content, plain_source
+from kustomize_engine.workspace.files import content
+from kustomize_engine.workspace.parsing import BYTE_ORDER_MARK, plain_source
 from kustomize_engine.yaml.spans import Source
 from kustomize_ls.lsp.session import Session
 

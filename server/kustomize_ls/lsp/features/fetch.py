@@ -18,7 +18,8 @@ from kustomize_engine.ide.cursor import document_at
 from kustomize_engine.project.fetching import entry_points_at, fetch_all, for_fetching
 from kustomize_engine.project.project import Project
 from kustomize_engine.rules.framework.diagnostics import Diagnostic
-from kustomize_engine.workspace.files import Workspace, documents
+from kustomize_engine.workspace.files import Workspace
+from kustomize_engine.workspace.parsing import documents
 from kustomize_engine.workspace.problems import Problem
 from kustomize_engine.yaml.nodes import find
 from kustomize_engine.yaml.spans import Location, Position

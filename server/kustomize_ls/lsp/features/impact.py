@@ -24,7 +24,8 @@ from kustomize_engine.project.discovery import entry_points_near
 from kustomize_engine.project.entry_points import EntryPoint, build_of
 from kustomize_engine.project.gitops.deployments import Deployment
 from kustomize_engine.project.project import Project
-from kustomize_engine.workspace.files import Kind, Workspace, plain_source, resolve
+from kustomize_engine.workspace.files import Kind, Workspace, resolve
+from kustomize_engine.workspace.parsing import plain_source
 from kustomize_engine.yaml.spans import Location, Position
 from kustomize_ls.lsp.dialogs import choose, show
 from kustomize_ls.lsp.server import Query, Server

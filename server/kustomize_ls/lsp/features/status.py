@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING, Any
 from kustomize_engine.analysis.suggestions import listed
 from kustomize_engine.analysis.wording import one_line
 from kustomize_engine.rules.framework.coverage import Coverage, by_omission, coverage_of
-from kustomize_engine.workspace.files import is_within
-from kustomize_engine.workspace.paths import Paths
+from kustomize_engine.workspace.paths import Paths, is_within
 from kustomize_ls.lsp.session import Session
 
 if TYPE_CHECKING:

@@ -6,7 +6,7 @@ import pytest
 from kustomize_engine.project.gitops.application_sets import go_templates
 from kustomize_engine.project.gitops.application_sets.parameters import Row, StringMap
 from kustomize_engine.project.gitops.application_sets.templates import Dialect, Filler
-from kustomize_engine.workspace.files import start_of
+from kustomize_engine.workspace.parsing import start_of
 from kustomize_engine.yaml.nodes import string
 
 PARAMETERS = {

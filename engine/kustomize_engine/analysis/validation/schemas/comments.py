@@ -7,8 +7,10 @@ import re
 
 from kustomize_engine.analysis.suggestions import slip_of
 from kustomize_engine.tools.cache import is_cached
-from kustomize_engine.workspace.files import Workspace, documents, join
+from kustomize_engine.workspace.files import Workspace
 from kustomize_engine.workspace.memo import memoised
+from kustomize_engine.workspace.parsing import documents
+from kustomize_engine.workspace.paths import join
 from kustomize_engine.yaml.nodes import Node, fields_at
 from kustomize_engine.yaml.spans import Source
 from kustomize_schemas.resource_schema import Schema

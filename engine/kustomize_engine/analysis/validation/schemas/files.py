@@ -17,8 +17,9 @@ from kustomize_engine.analysis.validation.schemas.kinds import (
     Origin,
 )
 from kustomize_engine.analysis.validation.schemas.names import is_named_for, is_named_for_another
-from kustomize_engine.workspace.files import BYTE_ORDER_MARK, Workspace, content, from_utf16
+from kustomize_engine.workspace.files import Workspace, content
 from kustomize_engine.workspace.memo import memoised
+from kustomize_engine.workspace.parsing import BYTE_ORDER_MARK, from_utf16
 from kustomize_engine.yaml.parse.documents import parse
 from kustomize_schemas.kubernetes import Release
 from kustomize_schemas.resource_schema import Definition

@@ -26,12 +26,12 @@ from kustomize_engine.workspace.files import (
     Kind,
     Workspace,
     irregular_names,
-    is_in_work_tree,
     listing,
     resolve,
     summary,
 )
 from kustomize_engine.workspace.memo import memoised
+from kustomize_engine.workspace.paths import is_in_work_tree
 from kustomize_schemas.kubernetes import Release
 
 _MOST_FOLDERS = 10_000

@@ -30,8 +30,9 @@ from kustomize_engine.workspace.decode import (
     scalar_at,
     scalars_at,
 )
-from kustomize_engine.workspace.files import Workspace, start_of
+from kustomize_engine.workspace.files import Workspace
 from kustomize_engine.workspace.memo import memoised
+from kustomize_engine.workspace.parsing import start_of
 from kustomize_engine.workspace.problems import BuildError, Problem, Related
 from kustomize_engine.yaml.nodes import (
     Mapping,

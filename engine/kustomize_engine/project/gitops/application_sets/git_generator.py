@@ -22,7 +22,8 @@ from kustomize_engine.project.gitops.application_sets.parameters import (
 from kustomize_engine.project.gitops.application_sets.repository import Repository
 from kustomize_engine.project.gitops.application_sets.templates import INVALID
 from kustomize_engine.workspace.decode import flag_at, records_at, scalar_at
-from kustomize_engine.workspace.files import Kind, join, resolve
+from kustomize_engine.workspace.files import Kind, resolve
+from kustomize_engine.workspace.paths import join
 from kustomize_engine.workspace.problems import Problem, failure
 from kustomize_engine.yaml.nodes import Mapping, Sequence, items_at, text_at
 from kustomize_engine.yaml.spans import Span

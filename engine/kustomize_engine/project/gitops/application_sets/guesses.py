@@ -9,9 +9,10 @@ from collections.abc import Iterator
 from kustomize_engine.project.gitops.addresses import argo_address, argo_sources, is_unfilled
 from kustomize_engine.project.gitops.application_sets.parameters import UNKNOWN
 from kustomize_engine.project.gitops.application_sets.repository import Repository
-from kustomize_engine.workspace.files import Kind, join, resolve
+from kustomize_engine.workspace.files import Kind, resolve
 from kustomize_engine.workspace.graph import reachable
 from kustomize_engine.workspace.kustomization import kustomization_in
+from kustomize_engine.workspace.paths import join
 from kustomize_engine.yaml.nodes import Mapping, Node, Scalar, Sequence, find, string, text_at
 
 # These have no slash, so a path with them is a pattern of known depth.

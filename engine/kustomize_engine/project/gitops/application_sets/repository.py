@@ -12,9 +12,11 @@ from kustomize_engine.model.options import Context
 from kustomize_engine.project.gitops import globs
 from kustomize_engine.project.gitops.addresses import argo_address
 from kustomize_engine.project.gitops.checkouts import checkout_of
-from kustomize_engine.workspace.files import Workspace, documents, first_document, join, listing
+from kustomize_engine.workspace.files import Workspace, listing
 from kustomize_engine.workspace.ignores import is_ignored_by_git
 from kustomize_engine.workspace.memo import memoised
+from kustomize_engine.workspace.parsing import documents, first_document
+from kustomize_engine.workspace.paths import join
 from kustomize_engine.yaml.nodes import Node
 from kustomize_engine.yaml.parse.documents import Document
 

@@ -14,7 +14,7 @@ from gotpl.funcs.sprig import text_func_map
 
 from kustomize_engine.project.gitops.application_sets.parameters import data_of, normalize
 from kustomize_engine.project.gitops.application_sets.regex_functions import REGEX_FUNCTIONS
-from kustomize_engine.workspace.files import first_document
+from kustomize_engine.workspace.parsing import first_document
 from kustomize_engine.yaml.emit import render as emit
 from kustomize_engine.yaml.parse.documents import parse
 

@@ -7,7 +7,8 @@ import os
 from kustomize_engine.project.evidence.written_first import empty_submodule, why_written_first
 from kustomize_engine.rules.framework.lowering.case import Case, Excuse
 from kustomize_engine.workspace.committed import is_committed, is_left_on_server
-from kustomize_engine.workspace.files import join, summary
+from kustomize_engine.workspace.files import summary
+from kustomize_engine.workspace.paths import join
 
 _ENCRYPTED = {"\0GITCRYPT": "git-crypt", "$ANSIBLE_VAULT;": "Ansible Vault"}
 

@@ -18,8 +18,9 @@ from kustomize_engine.project.gitops.deployments import Deployment
 from kustomize_engine.project.project import Project
 from kustomize_engine.rules.framework.rule import Finding
 from kustomize_engine.workspace.committed import is_changed, is_committed
-from kustomize_engine.workspace.files import Workspace, is_within, join, listing, way_down
+from kustomize_engine.workspace.files import Workspace, listing
 from kustomize_engine.workspace.kustomization import FILE_NAMES
+from kustomize_engine.workspace.paths import is_within, join, way_down
 from kustomize_engine.workspace.problems import Problem
 
 _WORD = re.compile(r"[\w.-]+")

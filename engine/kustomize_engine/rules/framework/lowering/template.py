@@ -14,7 +14,8 @@ from kustomize_engine.project.evidence.use import is_asked_for
 from kustomize_engine.rules.framework.lowering.case import Case, Excuse
 from kustomize_engine.workspace.committed import is_committed
 from kustomize_engine.workspace.decode import scalars_at
-from kustomize_engine.workspace.files import is_within, listing
+from kustomize_engine.workspace.files import listing
+from kustomize_engine.workspace.paths import is_within
 
 
 def rendered_elsewhere(case: Case) -> Excuse | None:

@@ -14,7 +14,8 @@ from kustomize_engine.project.entry_points import EntryPoint, build_of
 from kustomize_engine.project.revisions.revision import Revision
 from kustomize_engine.rules.framework.diagnostics import Diagnostic
 from kustomize_engine.rules.framework.rule import Severity
-from kustomize_engine.workspace.files import Kind, Workspace, documents, plain_source, resolve
+from kustomize_engine.workspace.files import Kind, Workspace, resolve
+from kustomize_engine.workspace.parsing import documents, plain_source
 from kustomize_engine.workspace.paths import Paths
 from kustomize_engine.yaml.nodes import text_at
 
