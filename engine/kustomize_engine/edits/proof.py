@@ -64,10 +64,14 @@ def prove(workspace: Workspace, project: Project, plan: Plan, effect: Effect) ->
     doubts = {user.root: _doubt_about(workspace, project, user, effect) for user in users}
     unseen = _unseen_users(workspace, project, plan, users, effect)
     following = {user.root for user in users if effect.follows and effect.follows(user.root)}
-    change = ""
+    change, waits = "", ""
     with trial(workspace, texts, plan.moves):
         for user, after in _rebuilt(workspace, project, plan, users):
             where = f"in {_label(project, user.root)}, "
+            # What it lacks would pass for a change, or a failure that it hides for mended.
+            if waiting := _waiting(project, user.root, user.build, after):
+                waits = waits or waiting
+                continue
             if user.root in following:
                 doubts[user.root] = ""
                 if after is None or user.is_part:
@@ -89,7 +93,7 @@ def prove(workspace: Workspace, project: Project, plan: Plan, effect: Effect) ->
                 return Proof(harm=where + _redacted(harm, builds), change=change)
             if not (mended or doubts[user.root] or user.build.problems):
                 doubts[user.root] = gap_in(project, user.root, after, effect)
-    return Proof(doubt=next(filter(None, doubts.values()), unseen), change=change)
+    return Proof(doubt=waits or next(filter(None, doubts.values()), unseen), change=change)
 
 
 def _redacted(clause: str, builds: tuple[Build, Build]) -> str:
@@ -130,11 +134,20 @@ def _unseen_users(
 
 def gap_in(project: Project, root: EntryPoint, build: Build, effect: Effect = SAME_OUTPUT) -> str:
     """That a build fails or is partly unknown, as a doubt."""
+    if waiting := _waiting(project, root, build):
+        return waiting
     if failed := failures(build):
         return f"{_label(project, root)} does not build ({_cause(project, failed[0])})"
     for problem in build.problems:
         if isinstance(problem, Unknown) and not effect.is_moot(problem):
             return f"a part of {_label(project, root)} is left out ({_cause(project, problem)})"
+    return ""
+
+
+def _waiting(project: Project, root: EntryPoint, *builds: Build | None) -> str:
+    for problem in (problem for build in builds if build for problem in build.pending):
+        place = _line(project, problem.span)
+        return f"helm or a plugin is still running for {_label(project, root)} (at {place})"
     return ""
 
 

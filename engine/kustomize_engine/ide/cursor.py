@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Iterator
-from contextlib import AbstractContextManager
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -23,6 +23,7 @@ from kustomize_engine.ide.contents import (
 from kustomize_engine.ide.error_recovery import recovered_file
 from kustomize_engine.ide.paths import quick_use_of
 from kustomize_engine.project.project import Project
+from kustomize_engine.tools.background import without_waiting
 from kustomize_engine.workspace.files import Workspace
 from kustomize_engine.workspace.parsing import documents
 from kustomize_engine.yaml.nodes import Mapping, Node, Path, Scalar, Sequence
@@ -112,12 +113,13 @@ def is_half_typed(workspace: Workspace, project: Project, path: str) -> bool:
     return is_yaml and any(document.error for document in documents(workspace, path))
 
 
-def despite_errors(
-    workspace: Workspace, project: Project, path: str
-) -> AbstractContextManager[None]:
+@contextmanager
+def despite_errors(workspace: Workspace, project: Project, path: str) -> Iterator[None]:
     """A half-typed line would otherwise take its whole document out of the builds."""
     is_broken = is_half_typed(workspace, project, path)
-    return trial(workspace, recovered_file(workspace, path) if is_broken else {})
+    texts = recovered_file(workspace, path) if is_broken else {}
+    with without_waiting(workspace), trial(workspace, texts):
+        yield
 
 
 def holds(place: Location, path: str, position: Position) -> bool:

@@ -112,11 +112,14 @@ def failure_notes(builds: Items[Build], root: str) -> Iterator[Part]:
 
 
 def typing_notes(builds: Items[Build], root: str, open_files: Container[str]) -> list[Part]:
-    """To stand above an earlier text, if a build fails on the syntax of a file being edited."""
+    """To stand above an earlier text, while an open file does not parse or a program runs."""
     problems = dict.fromkeys(problem for build in builds for problem in build.problems)
     errors = [p for p in problems if p.code == "yaml-syntax" and p.span.path in open_files]
-    opening = comment("This build fails. What follows is from before this syntax error.")
-    return [opening, *_reasons(errors, root)] if errors else []
+    if errors:
+        opening = comment("This build fails. What follows is from before this syntax error.")
+        return [opening, *_reasons(errors, root)]
+    waiting = comment("Helm or a plugin is still running. What follows is from before that began.")
+    return [waiting] if any(build.pending for build in builds) else []
 
 
 def _reasons(problems: Items[Problem], root: str) -> Iterator[Part]:

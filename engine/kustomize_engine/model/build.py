@@ -11,7 +11,8 @@ from kustomize_engine.model.facts import Loaded, Reference
 from kustomize_engine.model.layer import Layer, from_each
 from kustomize_engine.model.resource import Resource
 from kustomize_engine.model.secrets.values import OutsideSecrets, Secrets
-from kustomize_engine.workspace.problems import Problem
+from kustomize_engine.workspace.omissions import Omission
+from kustomize_engine.workspace.problems import Problem, Unknown
 from kustomize_engine.workspace.tracked import Tracked
 
 _PROBLEMS = attrgetter("problems")
@@ -36,6 +37,12 @@ class Build:
     @property
     def is_complete(self) -> bool:
         return self.final.is_complete
+
+    @cached_property
+    def pending(self) -> list[Unknown]:
+        """The parts that helm or a plugin is still working on. Only the server has any."""
+        unknowns = (problem for problem in self.problems if isinstance(problem, Unknown))
+        return [unknown for unknown in unknowns if unknown.omission is Omission.RUNNING]
 
     @property
     def layers(self) -> list[Layer]:

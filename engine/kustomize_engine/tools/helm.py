@@ -37,10 +37,11 @@ class RemoteChart(NamedTuple):
         return CacheEntry("helm", url, self.version, "devel" if self.devel else "")
 
 
-def template(command: str, release: ChartRelease) -> bytes:
+def template(helm: str, release: ChartRelease) -> bytes:
+    """`helm` is what `locate` gave."""
     if release.name.startswith("-"):
         raise ExternalError(f"'{release.name}' is not a release name")
-    result = _template(_locate(command), release)
+    result = _template(_supported(helm), release)
     if isinstance(result, str):
         raise ExternalError(result)
     return result
@@ -51,7 +52,7 @@ def pull(command: str, chart: RemoteChart, config_home: str = "") -> str:
     import hashlib
     from pathlib import Path
 
-    helm = _locate(command)
+    helm = _supported(locate(command))
     flags = [f"--version={chart.version}"] if chart.version else []
     if chart.devel:
         flags.append("--devel")
@@ -71,13 +72,13 @@ def pull(command: str, chart: RemoteChart, config_home: str = "") -> str:
     return chart.entry.store(fill)
 
 
-def _locate(command: str) -> str:
+def locate(command: str) -> str:
     import shutil
 
     path = shutil.which(command)
     if path is None:
         raise NotInstalledError(f"The program '{command}' was not found")
-    return _supported(os.path.abspath(path))
+    return os.path.abspath(path)
 
 
 @functools.cache

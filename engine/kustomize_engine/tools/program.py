@@ -5,9 +5,15 @@ from __future__ import annotations
 import contextlib
 import os
 import sys
+import threading
 from collections.abc import Iterator, Mapping, Sequence
+from contextvars import ContextVar
+from typing import TYPE_CHECKING
 
 from kustomize_engine.tools.address import without_credentials
+
+if TYPE_CHECKING:
+    from subprocess import Popen
 
 _LONGEST_WAIT = 24 * 3600.0
 _LONGEST_COMPLAINT = 1000
@@ -22,6 +28,50 @@ class ExternalError(Exception):
 
 class NotInstalledError(ExternalError):
     """The program is missing here, which says nothing about the repository."""
+
+
+class StoppedError(Exception):
+    """No `ExternalError`, as it says nothing about the program, and must not be kept."""
+
+
+class Stopper:
+    """Lets another thread end the program that one thread runs, and any that it starts later."""
+
+    def __init__(self) -> None:
+        self.is_stopped = False
+        self._lock = threading.Lock()
+        self._process: Popen[bytes] | None = None
+
+    @contextlib.contextmanager
+    def watching(self) -> Iterator[None]:
+        token = _STOPPER.set(self)
+        try:
+            yield
+        finally:
+            _STOPPER.reset(token)
+
+    def stop(self) -> None:
+        with self._lock:
+            self.is_stopped = True
+            if self._process:
+                _kill(self._process)
+
+    @contextlib.contextmanager
+    def _holding(self, process: Popen[bytes]) -> Iterator[None]:
+        with self._lock:
+            if self.is_stopped:
+                raise StoppedError
+            self._process = process
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._process = None
+        if self.is_stopped:
+            raise StoppedError
+
+
+_STOPPER: ContextVar[Stopper] = ContextVar("stopper")
 
 
 def run(
@@ -53,10 +103,10 @@ def run(
         raise ExternalError(f"Cannot run '{command[0]}': {error}") from None
     with process:
         try:
-            output, complaint = process.communicate(stdin, min(timeout, _LONGEST_WAIT))
+            with _STOPPER.get(Stopper())._holding(process):
+                output, complaint = process.communicate(stdin, min(timeout, _LONGEST_WAIT))
         except BaseException as error:
-            process.kill()
-            _end_group(process.pid)
+            _kill(process)
             if isinstance(error, subprocess.TimeoutExpired):
                 raise ExternalError(f"{name} did not finish in {timeout:g} s") from None
             raise
@@ -78,9 +128,10 @@ def temporary_folder() -> Iterator[str]:
         raise ExternalError(f"Cannot write a temporary file: {error.strerror}") from None
 
 
-def _end_group(leader: int) -> None:
+def _kill(process: Popen[bytes]) -> None:
+    process.kill()
     if sys.platform != "win32":
         import signal
 
         with contextlib.suppress(OSError):
-            os.killpg(leader, signal.SIGKILL)
+            os.killpg(process.pid, signal.SIGKILL)

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import os
 import stat
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from enum import Enum
 from typing import NamedTuple, TypeVar
 
@@ -319,6 +319,11 @@ def git_file(workspace: Workspace, path: str) -> bytes:
 def program_directory(workspace: Workspace, directory: str) -> str:
     """Where to start a program that reads a directory's files by itself."""
     return workspace.for_programs(directory)
+
+
+def awaited(workspace: Workspace, result: Hashable) -> object:
+    """An input for a result that has not arrived. It equals no other, so no twin shares it."""
+    return object()
 
 
 def summary(workspace: Workspace, path: str, summarise: Callable[[str], T]) -> T:

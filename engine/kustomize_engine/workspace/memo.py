@@ -86,6 +86,16 @@ class Memos:
         cell = self._cells.get((getattr(function, "__wrapped__", function), *arguments))
         return cell is not None and cell.fresh
 
+    def is_in_use(self, function: Callable[..., Any], *arguments: Hashable) -> bool:
+        """Whether a value that was asked for from outside depends on it, or last did."""
+        cell = self._cells.get((getattr(function, "__wrapped__", function), *arguments))
+        pending, seen = [cell] if cell else [], set()
+        while pending and not pending[-1].pinned:
+            readers = pending.pop().readers - seen
+            seen |= readers
+            pending += readers
+        return bool(pending)
+
     def forget(self, function: Callable[..., Any], *arguments: Hashable) -> None:
         """Let go of a value that was asked for from outside, and of what only it read."""
         if cell := self._cells.get((getattr(function, "__wrapped__", function), *arguments)):

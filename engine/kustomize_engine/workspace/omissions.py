@@ -9,6 +9,7 @@ class Omission(Enum):
     """Each value is a phrase, with `{s}` where the plural takes one."""
 
     FAILING_BUILD = "the rest of {n} failing build{s}"
+    RUNNING = "{n} chart{s} or plugin{s} still running"
     CHART = "{n} Helm chart{s}"
     REMOTE = "{n} remote base{s} or file{s} not fetched"
     PLUGIN = "{n} plugin{s}"
@@ -37,6 +38,7 @@ class Omission(Enum):
 
 _REMEDIES = {
     Omission.FAILING_BUILD: "Fix the errors to have the rest of their builds checked.",
+    Omission.RUNNING: "The findings follow when helm or the plugin has finished.",
     Omission.CHART: (
         "To check `helmCharts`, pass --enable-helm or set enableHelm in the editor, and fetch the"
         " charts. The chart of a HelmRelease is never rendered."

@@ -13,13 +13,15 @@ from kustomize_engine.workspace.files import (
     _look,
     _summary,
     _version,
+    awaited,
     git_file,
     program_directory,
 )
 from kustomize_engine.workspace.memo import FIREWALLS, Cell, Key
 from kustomize_engine.workspace.parsing import documents
 
-_INPUTS = {_version, _look, _list, _content, _summary, unwrap(git_file), unwrap(program_directory)}
+_INPUTS = {_version, _look, _list, _content, _summary, awaited}
+_INPUTS |= {unwrap(git_file), unwrap(program_directory)}
 _DOCUMENTS = unwrap(documents)
 
 

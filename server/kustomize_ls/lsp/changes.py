@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import NamedTuple
 
-from kustomize_engine.analysis.changes.lines import hunks_between, line_now
 from kustomize_engine.analysis.changes.owners import OwnerPair, owner_pairs
 from kustomize_engine.project.entry_points import EntryPoint
 from kustomize_engine.project.project import Project
@@ -18,7 +16,8 @@ from kustomize_engine.workspace.crashes import Crash
 from kustomize_engine.workspace.files import Workspace
 from kustomize_engine.workspace.parsing import plain_source
 from kustomize_engine.workspace.repository import git_top
-from kustomize_engine.yaml.spans import Location, Source
+from kustomize_engine.yaml.spans import Source
+from kustomize_ls.lsp.held_marks import moved_along
 
 
 class _Marks(NamedTuple):
@@ -69,14 +68,10 @@ class LiveChanges:
         if path not in self._marks:
             return
         source, marked = self._marks[path]
-        hunks = hunks_between(source, plain_source(self._workspace, path))
-        for project, found in marked:
-            _, start, end = found.location
-            if not hunks:
-                yield project, found
-            elif (line := line_now(hunks, start.line)) is not None:
-                moved = (at._replace(line=at.line + line - start.line) for at in (start, end))
-                yield project, replace(found, location=Location(path, *moved), fix=None)
+        now = plain_source(self._workspace, path)
+        for project in dict.fromkeys(project for project, _ in marked):
+            own = [found for owner, found in marked if owner == project]
+            yield from ((project, found) for found in moved_along(own, source, now))
 
     def drop_outdated(self) -> bool:
         """True if a revision must be read again."""

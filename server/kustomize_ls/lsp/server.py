@@ -22,6 +22,7 @@ from kustomize_ls.lsp import features
 from kustomize_ls.lsp.decoding import new_converter
 from kustomize_ls.lsp.engine_thread import EngineThread
 from kustomize_ls.lsp.preview_files import PreviewFolder
+from kustomize_ls.lsp.programs import Programs
 from kustomize_ls.lsp.protocol import Protocol
 from kustomize_ls.lsp.session import Session
 from kustomize_ls.lsp.transport import Writer, bodies
@@ -65,6 +66,7 @@ class Server(LanguageServer):
         self.on_open: list[Callable[[str], None]] = []
         self.on_close: list[Callable[[str], None]] = []
         self.on_exit: list[Callable[[], None]] = []
+        self.programs = Programs(self)
         self.action_offers: list[ActionOffer] = []
         self.line_offers: list[LineOffer] = []
         self.refactor_offers: list[RefactorOffer] = []
@@ -98,8 +100,11 @@ class Server(LanguageServer):
         self.window_show_message(params)
 
     def ask(self, job: Callable[[Session], T]) -> Awaitable[T]:
-        """Run a job on the engine thread, after every edit that has arrived so far."""
-        return asyncio.wrap_future(self.engine.submit(lambda: job(self.session)))
+        """Run a job on the engine thread, after every edit that has arrived so far.
+
+        It runs again if it has to wait for a program.
+        """
+        return self.programs.ask(job)
 
     def change(self, job: Callable[[Session], object]) -> None:
         """Change the session on the engine thread. Diagnostics and previews follow."""

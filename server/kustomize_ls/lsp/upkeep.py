@@ -7,6 +7,7 @@ import logging
 import time
 from collections.abc import Callable, Iterator
 
+from kustomize_engine.tools.background import NotReady
 from kustomize_ls.lsp.session import Session
 
 logger = logging.getLogger(__name__)
@@ -105,6 +106,8 @@ def _follow(followers: list[Callable[[], None]]) -> None:
     for follower in followers:
         try:
             follower()
+        except NotReady:
+            continue  # The result's arrival is a change, which is followed again.
         except Exception:
             logger.exception("Following a change failed")
 

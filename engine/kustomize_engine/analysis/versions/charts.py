@@ -10,6 +10,7 @@ from kustomize_engine.model.facts import Applied, Instruction
 from kustomize_engine.model.layer import Layer
 from kustomize_engine.model.resource import CLUSTER, Resource
 from kustomize_engine.workspace.decode import flag_at, records_at, scalar_at
+from kustomize_engine.workspace.omissions import Omission
 from kustomize_engine.workspace.problems import Unknown
 from kustomize_engine.yaml.nodes import Mapping, text_at, walk
 from kustomize_engine.yaml.step_kinds import StepKind
@@ -32,7 +33,8 @@ def charts_under_a_namespace(layer: Layer) -> Iterator[Occurrence]:
             if what := _for_object(resource, wanted, keeps_own=flag_at(entry, "unsetOnly")):
                 yield Occurrence(step.span, what)
     for below in layer.layers() if namespace else ():
-        left_out = {problem.span for problem in below.problems if isinstance(problem, Unknown)}
+        unknowns = (problem for problem in below.problems if isinstance(problem, Unknown))
+        left_out = {one.span for one in unknowns if one.omission is not Omission.RUNNING}
         for chart in records_at(below.kustomization.spec, "helmCharts"):
             name = scalar_at(chart, "name")
             if name and name.span in left_out and text_at(chart, "namespace") != namespace:

@@ -14,6 +14,7 @@ from kustomize_engine.evaluate.plugins.outputs import (
     as_build_error,
     noting_inputs,
     objects_in,
+    still_running,
 )
 from kustomize_engine.evaluate.run import Run
 from kustomize_engine.model.facts import Delegated, EntryRole, Instruction
@@ -21,6 +22,7 @@ from kustomize_engine.model.options import Clone, Context
 from kustomize_engine.model.resource import Resource
 from kustomize_engine.tools import helm
 from kustomize_engine.tools.address import is_remote
+from kustomize_engine.tools.background import Call, StillRunningError, output_of
 from kustomize_engine.tools.program import ExternalError
 from kustomize_engine.workspace.decode import (
     flag_at,
@@ -127,7 +129,11 @@ def _templated(run: Run, chart: _Chart, step: Instruction) -> bytes:
         message = f"This chart is left out. {how}"
         raise BuildError(Unknown("not-evaluated", message, step.span, omission=Omission.CHART))
     try:
-        return helm.template(run.options.helm_command, chart.release(step))
+        release = chart.release(step)
+        call = Call(helm.template, (helm.locate(run.options.helm_command), release))
+        return output_of(run.workspace, call, run.directory)
+    except StillRunningError:
+        raise still_running(f"Helm is still rendering '{chart.name.text}'", step.span) from None
     except ExternalError as error:
         given, names = chart.given_values(), chart.remote[:3]
         raise as_build_error(error, step.span, Omission.CHART, given, names) from None

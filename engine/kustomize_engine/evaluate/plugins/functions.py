@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from enum import Enum
 from functools import partial
 
@@ -13,6 +13,7 @@ from kustomize_engine.evaluate.plugins.outputs import (
     grafted,
     noting_inputs,
     objects_in,
+    still_running,
 )
 from kustomize_engine.evaluate.provenance import plugin_origin
 from kustomize_engine.evaluate.run import Run, raise_syntax_error
@@ -23,6 +24,7 @@ from kustomize_engine.model.secrets.kinds import SECRET_FIELDS
 from kustomize_engine.model.writes import as_strings, set_metadata
 from kustomize_engine.tools import plugins
 from kustomize_engine.tools.address import GO_FALSE, GO_TRUE
+from kustomize_engine.tools.background import Call, StillRunningError, output_of
 from kustomize_engine.tools.program import ExternalError
 from kustomize_engine.workspace.decode import mapping_at, scalar_at, scalars_at
 from kustomize_engine.workspace.files import content, program_directory
@@ -78,6 +80,9 @@ def run_plugin(run: Run, config: Resource, role: PluginRole) -> None:
             if role is PluginRole.VALIDATOR and _function_of(config):
                 _refuse_unseen_objects(run, step)
             _transform(run, step, plugin)
+    except StillRunningError:
+        # Also for a validator: that no failure is reported does not mean that it has passed.
+        raise still_running(f"The plugin {config.id.kind} is still running", step.span) from None
     except ExternalError as error:
         secrets = (found.node for found in run.objects if found.id.kind == "Secret")
         given = [find(secret, field) for secret in secrets for field in SECRET_FIELDS]
@@ -190,21 +195,12 @@ def _call_legacy(run: Run, path: str, config: Mapping, objects: list[Mapping] | 
     return _kept(run, plugins.run_legacy, command, render(config), stdin)
 
 
-def _kept(run: Run, call: Callable[..., bytes], command: list[str], *inputs: object) -> bytes:
+def _kept(run: Run, start: Callable[..., bytes], command: list[str], *inputs: Hashable) -> bytes:
     """A plugin runs again only when its input or its own file has changed."""
-
-    def outcome() -> bytes | ExternalError:
-        try:
-            return call(command, directory, *inputs)
-        except ExternalError as error:
-            return error
-
     directory = program_directory(run.workspace, run.directory)
     program = content(run.workspace, run.workspace.real_path(join(run.directory, command[0])))
-    result = run.reuse((call, directory, *command, program, *inputs), outcome)
-    if isinstance(result, ExternalError):
-        raise result.with_traceback(None)
-    return result
+    call = Call(start, (tuple(command), directory, *inputs), program)
+    return output_of(run.workspace, call, run.directory)
 
 
 def _numbers(index: int) -> dict[str, str]:

@@ -61,6 +61,11 @@ def as_build_error(
     return failure("external-failure", message, span)
 
 
+def still_running(what: str, span: Span) -> BuildError:
+    message = f"{what}, so it is left out for now"
+    return BuildError(Unknown("not-evaluated", message, span, omission=Omission.RUNNING))
+
+
 def objects_in(run: Run, step: Instruction, output: bytes) -> tuple[Resource, ...]:
     text = output.decode(errors="surrogateescape")
     found = run.reuse(

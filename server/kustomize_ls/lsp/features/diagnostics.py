@@ -18,6 +18,7 @@ from kustomize_engine.workspace.kustomization import FILE_NAMES
 from kustomize_engine.workspace.paths import Paths
 from kustomize_ls.lsp.editor_settings import SECTION
 from kustomize_ls.lsp.findings import Root, diagnostics_in, roots_near, to_lsp
+from kustomize_ls.lsp.held_marks import HeldMarks
 from kustomize_ls.lsp.progress import Progress
 
 if TYPE_CHECKING:
@@ -45,6 +46,7 @@ class _Publisher:
         self._session = server.session
         self._progress = Progress(server, "Checking kustomizations")
         self._sent: dict[str, tuple[int | None, list[types.Diagnostic]]] = {}
+        self._held = HeldMarks(server.session.workspace)
         self._reports: dict[Root, Report] = {}
         self._reporters: dict[str, set[Root]] = {}
         self._outdated: set[str] = set()
@@ -94,6 +96,8 @@ class _Publisher:
         """Last, so that nothing waits for the revision, which can then share every build."""
         session, projects = self._session, self._session.projects()
         in_view = {project: set(session.entry_points_in_view(project)) for project in projects}
+        if self._server.programs.background.is_awaited:
+            return  # What a pending build lacks would seem deleted.
         self._changed |= session.changes.update(in_view, session.settings.changes_since)
         for path in sorted(self._changed):
             self._publish(path, projects)
@@ -160,6 +164,7 @@ class _Publisher:
         found = []
         if project:
             diagnostics = diagnostics_in(session, project, path, near + others)
+            diagnostics = self._held.steady(path, (root[1] for root in near + others), diagnostics)
             # For a closed file, the status tells what was left out.
             shown = (d for d in diagnostics if path in session.versions or not d.is_omission)
             found = [to_lsp(session, project, diagnostic) for diagnostic in shown]

@@ -18,6 +18,7 @@ from kustomize_engine.ide.cursor import document_at
 from kustomize_engine.project.fetching import entry_points_at, fetch_all, for_fetching
 from kustomize_engine.project.project import Project
 from kustomize_engine.rules.framework.diagnostics import Diagnostic
+from kustomize_engine.tools.program import Stopper
 from kustomize_engine.workspace.files import Workspace
 from kustomize_engine.workspace.parsing import documents
 from kustomize_engine.workspace.problems import Problem
@@ -97,12 +98,17 @@ async def _fetch(server: Server, argument: dict[str, Any]) -> None:
                 schemas.fetch(project, entry_points_at(workspace, project, path))
         return problems
 
-    work = asyncio.ensure_future(asyncio.to_thread(fetch))
+    stopper = Stopper()
+    server.on_exit.append(stopper.stop)
+    with stopper.watching():  # The task, and then its thread, take this context along.
+        work = asyncio.ensure_future(asyncio.to_thread(fetch))
     try:
         while not (await asyncio.wait([work], timeout=0.1))[0]:
             progress.report(*state)
     finally:
         progress.end()
+        stopper.stop()
+        server.on_exit.remove(stopper.stop)
     server.change(lambda session: list(session.workspace.poll()))
     failures = [_placed(problem.message, problem.span.locate()) for problem in work.result()]
     minor: list[str] = []

@@ -13,6 +13,7 @@ from kustomize_engine.analysis.wording import one_line
 from kustomize_engine.ide.diff.comparison import Side
 from kustomize_engine.ide.preview import Part, source_of_line, typing_notes
 from kustomize_engine.project.revisions.commits import RevisionError
+from kustomize_engine.tools.background import NotReady
 from kustomize_ls.lsp.dialogs import choose, known_root, optional, required, show
 from kustomize_ls.lsp.features.navigation import Definitions, definition_in_source
 from kustomize_ls.lsp.preview_files import PreviewFile
@@ -135,6 +136,8 @@ class _Previews:
                 continue
             try:
                 self._update(view, view.sides())
+            except NotReady:
+                continue  # It keeps its text until the revision's program has finished.
             except (RevisionError, OSError) as error:
                 logger.error("A preview could not be updated: %s", error)
         if not any(view.request.against == "head" for view in live):
