@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from kustomize_engine.yaml import repeats
 from kustomize_engine.yaml.emit.render import render
-from kustomize_engine.yaml.nodes import Mapping, Scalar, find, walk
+from kustomize_engine.yaml.nodes import Mapping, Scalar, walk
 from kustomize_engine.yaml.parse import documents as parsing
 from kustomize_engine.yaml.parse.documents import parse
 from kustomize_engine.yaml.roundtrip.as_written import AsWritten
@@ -80,10 +80,11 @@ def outline(document):
         max_size=3,
     ),
     st.sampled_from(["", "\n", "# c\n", "  t: 1\n", "    t: 1\n", "- t\n", "]\n", "'\n"]),
+    st.sampled_from(["", "---\n"]),
 )
-def test_skipping_repeated_blocks_changes_nothing(snippet, openings, closing):
-    block = indent(f"first: 1\n{snippet}\n", "    ")
-    text = "".join(
+def test_skipping_repeated_blocks_changes_nothing(snippet, openings, closing, between):
+    block = indent(f"a: 1\nb: 1\nc: 1\nd: 1\ne: 1\nf: 1\n{snippet}\n", "    ")
+    text = between.join(
         f"k{index}:{opening and ' ' + opening}\n{block}{closing * (index % 2)}"
         for index, opening in enumerate(openings)
     )
@@ -92,13 +93,6 @@ def test_skipping_repeated_blocks_changes_nothing(snippet, openings, closing):
         patch.object(parsing, "_WORTH_SEARCHING_FOR_REPEATS", 0),
         patch.object(repeats, "_SHORTEST", 8),
     ):
-        assert [outline(document) for document in parse("f", text)] == expected
-
-
-def test_a_repeated_block_has_nodes_of_its_own():
-    block = "".join(f"  field{index}:\n    text: |\n      a\n" for index in range(500))
-    [document] = parse("f", f"a:\n{block}b:\n{block}c: 1\n")
-    assert isinstance(find(document.root, "b"), repeats.Repeat)
-    node = find(document.root, "b", "field1", "text")
-    assert node.span.locate().start == (1506, 10)
-    assert node in document.multiline
+        originals = {}
+        for _ in range(2):
+            assert [outline(found) for found in parse("f", text, originals=originals)] == expected

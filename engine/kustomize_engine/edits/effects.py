@@ -87,10 +87,11 @@ def prints_alike(old: Node | None, new: Node | None) -> bool:
 
 def _is_copy(old: Node, new: Node) -> bool:
     """Spares the printing of a large object, as the parts that two versions share are skipped."""
-    if old is new or type(old) is not type(new):
+    if old is new or old.shape != new.shape:
         return old is new
     if isinstance(old, Scalar) and isinstance(new, Scalar):
-        return (old.text, old.style, old.tag) == (new.text, new.style, new.tag)
+        is_alike = (old.text, old.style, old.tag) == (new.text, new.style, new.tag)
+        return is_alike and type(old) is type(new)
     if isinstance(old, Mapping) and isinstance(new, Mapping):
         return old.flow == new.flow and all(
             olds.keys() == news.keys() and all(_is_copy(olds[key], news[key]) for key in olds)

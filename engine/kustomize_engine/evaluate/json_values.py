@@ -11,6 +11,7 @@ from kustomize_engine.yaml.json_text import go_json
 from kustomize_engine.yaml.merges import merged
 from kustomize_engine.yaml.nodes import PLAIN, Mapping, Node, Scalar, Sequence
 from kustomize_engine.yaml.quoting import allows_plain, allows_single_quotes
+from kustomize_engine.yaml.repeats import Repeat
 from kustomize_engine.yaml.resolve import resolve_plain
 from kustomize_engine.yaml.scalars import is_yaml11_non_string, value_of
 from kustomize_engine.yaml.spans import Span
@@ -33,26 +34,42 @@ def through_json(
     `all_quoted` is for the items of a list kind, which are read without being printed first.
     `flow` says that the node lies within `[]` or `{}`.
     """
-    if isinstance(node, Scalar):
+    return _Conversion(all_quoted, read).of(node, flow)
+
+
+class _Conversion:
+    def __init__(self, all_quoted: bool, read: Callable[[Scalar], object]) -> None:
+        self._all_quoted, self._read = all_quoted, read
+        self._is_usual = read is value_of and not all_quoted
+        self._stays: dict[Node, bool] = {}
+
+    def of(self, node: Node, flow: bool) -> Node:
+        if isinstance(node, Scalar):
+            return self._scalar(node, flow)
+        flow = flow or node.flow
+        if isinstance(node, Sequence):
+            items = [self.of(item, flow) for item in node.items]
+            return bracketed_if_empty(node if items == list(node.items) else node.with_items(items))
+        if isinstance(node, Repeat) and self._is_usual and not flow:
+            if node.original not in self._stays:
+                self.of(node.original, flow)
+            if self._stays[node.original]:
+                return node
+        new = merged(node) if self._read is value_of else with_yaml11_keys(node)
+        fields = {key: self.of(value, flow) for key, value in new.fields.items()}
+        result = bracketed_if_empty(new if fields == new.fields else new.with_fields(fields))
+        self._stays[node] = result is node and not flow
+        return result
+
+    def _scalar(self, node: Scalar, flow: bool) -> Scalar:
         if type(node) is not Scalar:
             node = Scalar(node.text, node.style, node.tag, *node.span, node.write)
-        if all_quoted:
-            return _respelled(node, node.text if node.style and not node.tag else read(node), True)
-        if read is not value_of:
-            return _respelled(node, read(node), False)
+        if not self._is_usual:
+            is_quoted = self._all_quoted and node.style and not node.tag
+            return _respelled(node, node.text if is_quoted else self._read(node), self._all_quoted)
         if not node.tag and node.write is None and _ORDINARY(node.text) and _keeps_style(node):
             return node
         return _respelled(node, value_of(node, flow=flow), False)
-    flow = flow or node.flow
-    if isinstance(node, Mapping):
-        node = merged(node) if read is value_of else with_yaml11_keys(node)
-        fields = {
-            key: through_json(value, all_quoted=all_quoted, read=read, flow=flow)
-            for key, value in node.fields.items()
-        }
-        return bracketed_if_empty(node if fields == node.fields else node.with_fields(fields))
-    items = [through_json(i, all_quoted=all_quoted, read=read, flow=flow) for i in node.items]
-    return bracketed_if_empty(node if items == list(node.items) else node.with_items(items))
 
 
 def bracketed_if_empty(node: Node) -> Node:

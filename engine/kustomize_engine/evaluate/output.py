@@ -6,13 +6,19 @@ import os
 from collections.abc import Iterable
 
 from kustomize_engine.model.resource import CLUSTER, Resource
-from kustomize_engine.yaml.emit.render import render
+from kustomize_engine.yaml.emit.render import render, render_each
 from kustomize_engine.yaml.nodes import Mapping, Node, Scalar, Sequence, sequence
 from kustomize_engine.yaml.spans import LocatedError
 
 
 def stream_of(resources: Iterable[Resource], *, readable: bool = False) -> str:
-    return "---\n".join(render(resource.node, readable=readable) for resource in resources)
+    return "".join(stream_parts(resources, readable=readable))
+
+
+def stream_parts(resources: Iterable[Resource], *, readable: bool = False) -> list[str]:
+    """The objects, and the separators between them."""
+    texts = render_each((resource.node for resource in resources), readable=readable)
+    return [part for text in texts for part in ("---\n", text)][1:]
 
 
 def files_of(resources: list[Resource], *, readable: bool = False) -> dict[str, str]:

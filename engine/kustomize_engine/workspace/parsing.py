@@ -14,6 +14,7 @@ from kustomize_engine.yaml.parse.documents import (
     reads_alike_in_yaml11,
 )
 from kustomize_engine.yaml.parse.edited import read_edited
+from kustomize_engine.yaml.repeats import Originals
 from kustomize_engine.yaml.spans import Source, Span
 
 FILE_NAMES = ("kustomization.yaml", "kustomization.yml", "Kustomization")
@@ -34,13 +35,22 @@ def documents(workspace: Workspace, path: str) -> list[Document]:
     text = content(workspace, path)
     if not isinstance(text, str):
         return []
-    read = partial(parse, previous=workspace.previous() or (), move=workspace.may_move_documents)
+    previous, move = workspace.previous() or (), workspace.may_move_documents
+    if previous:  # Else each edit would keep the text before it alive.
+        _originals(workspace).clear()
+    read = partial(parse, previous=previous, move=move, originals=_originals(workspace))
     if os.path.basename(path) in FILE_NAMES:
         read = partial(read, reread=partial(_reread, workspace))
     if (decoded := from_utf16(text)) is not None:
         # kustomize finds no `---` in UTF-16, and so reads only the first document.
         return [found for found in read(path, decoded) if found.root or found.error][:1]
     return read(path, text.removeprefix(BYTE_ORDER_MARK))
+
+
+@memoised
+def _originals(workspace: Workspace) -> Originals:
+    """One table for all files. What it holds changes the cost of parsing, and never the result."""
+    return {}
 
 
 def _reread(workspace: Workspace, earlier: Document | None, source: Source) -> Document:

@@ -7,7 +7,7 @@ identity (`is`) tells what changed, and nodes can key caches.
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, ClassVar, NamedTuple, TypeAlias
 
 from kustomize_engine.yaml.spans import Source, Span
 from kustomize_engine.yaml.step_kinds import StepKind
@@ -43,10 +43,14 @@ class Write(NamedTuple):
 
 
 class _Node:
-    """The span is the text that gave the value. `write` is None for a node still as parsed."""
+    """The span is the text that gave the value. `write` is None for a node still as parsed.
+
+    Each kind of node has subclasses, so compare `shape` and not `type`.
+    """
 
     __slots__ = ("_end", "_source", "_start", "write")
 
+    shape: ClassVar[str]
     _source: Source
     _start: int
     _end: int
@@ -78,6 +82,7 @@ class Scalar(_Node):
     """
 
     __slots__ = ("style", "tag", "text")
+    shape = "a single value"
 
     def __init__(
         self,
@@ -105,6 +110,7 @@ class Mapping(_Node):
     """`keys` has the key's own node for each field that was read from text."""
 
     __slots__ = ("fields", "flow", "keys")
+    shape = "a map"
 
     def __init__(
         self,
@@ -150,6 +156,7 @@ class Mapping(_Node):
 
 class Sequence(_Node):
     __slots__ = ("flow", "items")
+    shape = "a list"
 
     def __init__(
         self,

@@ -37,7 +37,12 @@ def allows_plain(text: str, *, flow: bool = False) -> bool:
         return False
     if _INDICATOR_FIRST.match(text) or text.endswith((" ", ":")) or ": " in text or " #" in text:
         return False
-    return not has_break(text) and not _NOT_IN_V2_BLOCK.search(text)
+    return _is_printable_ascii(text) or not (has_break(text) or _NOT_IN_V2_BLOCK.search(text))
+
+
+def _is_printable_ascii(text: str) -> bool:
+    """As most text is, which this tells several times sooner than a pattern."""
+    return text.isascii() and text.isprintable()
 
 
 def allows_single_quotes(text: str) -> bool:
@@ -48,8 +53,10 @@ def allows_single_quotes(text: str) -> bool:
 
 def allows_block(text: str, *, tabs: bool = False) -> bool:
     """go-yaml v3 writes tabs in a block, and v2 does not."""
-    if not text or text[-1] == " " or any(f" {end}" in text for end in BREAKS):
+    if not text or text[-1] == " " or " \n" in text or " \u2028" in text or " \u2029" in text:
         return False
+    if _is_printable_ascii(text.replace("\n", "")):
+        return True
     return not (_NOT_IN_V3_BLOCK if tabs else _NOT_IN_V2_BLOCK).search(text)
 
 

@@ -7,7 +7,7 @@ import gc
 import os
 import sys
 
-from kustomize_engine.evaluate.output import files_of, stream_of
+from kustomize_engine.evaluate.output import files_of, stream_of, stream_parts
 from kustomize_engine.model.build import Build
 from kustomize_engine.project.entry_points import EntryPoint, build_of
 from kustomize_engine.workspace.files import Workspace
@@ -65,7 +65,8 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _write(build: Build, output: str | None, *, readable: bool) -> None:
     if not output:
-        sys.stdout.buffer.write(stream_of(build.resources, readable=readable).encode())
+        parts = stream_parts(build.resources, readable=readable)
+        sys.stdout.buffer.writelines([part.encode() for part in parts])
         return
     if os.path.isdir(output):
         files = files_of(build.resources, readable=readable)

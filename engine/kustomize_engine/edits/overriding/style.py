@@ -76,12 +76,12 @@ def style_of(roots: Iterable[Node | None]) -> Style:
     """The first of these that shows a habit decides it."""
     keys = dashes = None
     for root in filter(None, roots):
-        seen: dict[type, Counter[int]] = {Mapping: Counter(), Sequence: Counter()}
+        seen: dict[str, Counter[int]] = {Mapping.shape: Counter(), Sequence.shape: Counter()}
         for key, child in islice(_nested(root), _ENOUGH_SAMPLES):
-            seen[type(child)][column_of(child) - column_of(key)] += 1
-        keys = keys or next((n for n, _ in seen[Mapping].most_common() if 1 < n < 9), None)
+            seen[child.shape][column_of(child) - column_of(key)] += 1
+        keys = keys or next((n for n, _ in seen[Mapping.shape].most_common() if 1 < n < 9), None)
         if dashes is None:
-            dashes = next((n for n, _ in seen[Sequence].most_common() if 0 <= n < 9), None)
+            dashes = next((n for n, _ in seen[Sequence.shape].most_common() if 0 <= n < 9), None)
         if keys and dashes is not None:
             break
     return Style(keys or max(dashes or 0, 2), 2 if dashes is None else dashes)

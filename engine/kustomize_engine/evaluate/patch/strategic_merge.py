@@ -45,7 +45,6 @@ _OLD_BOOLS = frozenset(
     for word in ("y", "n", "yes", "no", "on", "off")
     for spelling in (word, word.title(), word.upper())
 )
-_SHAPES = {Mapping: "a map", Sequence: "a list"}
 
 
 def directive_of(patch: Node | None) -> str:
@@ -102,9 +101,8 @@ class Merger:
         return old
 
     def _check_shapes(self, old: Node, patch: Node) -> None:
-        had, has = (_SHAPES.get(type(node), "a single value") for node in (old, patch))
-        if had != has:
-            message = f"The patch has {has} here, but the object has {had}"
+        if old.shape != patch.shape:
+            message = f"The patch has {patch.shape} here, but the object has {old.shape}"
             raise failure(
                 "unexpected-shape", message, patch.span, Related(old.span, "In the object")
             )

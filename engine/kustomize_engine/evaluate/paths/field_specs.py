@@ -56,8 +56,7 @@ def is_fresh_node(node: Node, step: Step) -> bool:
 
 
 def wrong_shape(node: Node, path: Path, expected: str, step: Step) -> BuildError:
-    found = {Scalar: "a single value", Mapping: "a map", Sequence: "a list"}.get(type(node))
-    message = f"kustomize expects {expected} at '{spell(path)}', but finds {found or 'a value'}"
+    message = f"kustomize expects {expected} at '{spell(path)}', but finds {node.shape}"
     return failure("unexpected-shape", message, node.span, Related(step.span, "Needed by this"))
 
 

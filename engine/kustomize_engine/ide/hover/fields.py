@@ -116,7 +116,7 @@ def _excerpt(history: History) -> str:
         return yaml_excerpt(last, VALUE_LINES) if "\n" in last.text else ""
     if first is None or last is None or is_same(first, last):
         return ""
-    if type(first) is type(last):
+    if first.shape == last.shape:
         return diff_excerpt(first, last, VALUE_LINES)
     return yaml_excerpt(last, VALUE_LINES)
 

@@ -7,11 +7,13 @@ from collections.abc import Iterable
 from functools import cmp_to_key
 
 _DIGITS = re.compile(r"\d*")
+_IN_ASCII_ORDER = re.compile(r"[$./A-Za-z-]*")
 
 
 def sorted_keys(keys: Iterable[str]) -> list[str]:
     ordered = sorted(keys)
-    if not "".join(ordered).isalpha():
+    joined = "".join(ordered)
+    if not (joined.isalpha() or _IN_ASCII_ORDER.fullmatch(joined)):
         ordered.sort(key=cmp_to_key(_compare))
     return ordered
 

@@ -7,7 +7,7 @@ with go-yaml v2 and writes it once more. We go there in one step, keeping what e
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -18,7 +18,7 @@ from kustomize_engine.yaml.floats import json_float, yaml_float
 from kustomize_engine.yaml.json_text import go_json, json_fields
 from kustomize_engine.yaml.merges import MERGE
 from kustomize_engine.yaml.nodes import Mapping, Node, Scalar, Sequence
-from kustomize_engine.yaml.repeats import Repeat
+from kustomize_engine.yaml.repeats import unrepeated
 from kustomize_engine.yaml.resolve import Value, resolve_plain
 from kustomize_engine.yaml.scalars import INVALID_BYTE, UnprintableError, output_value
 from kustomize_engine.yaml.spans import LocatedError
@@ -26,6 +26,8 @@ from kustomize_engine.yaml.spans import LocatedError
 _LONGEST_INLINE_KEY = 128
 _LONGEST_JSON_KEY = 1024
 _LONGEST_CACHED_TEXT = 4096
+_LONGEST_WORD = 100
+_WORD = re.compile(r"[A-Za-z][\w./-]*", re.ASCII)
 _SEXAGESIMAL = re.compile(r"[-+]?[0-9][0-9_]*(?::[0-5]?[0-9])+(?:\.[0-9_]*)?")
 _RAW_IN_JSON = re.compile(r"[\x7f-\x84\x86-\x9f\ufffe\uffff]")
 
@@ -41,14 +43,12 @@ class _Slot(NamedTuple):
 
 def render(node: Node, *, readable: bool = False) -> str:
     """With `readable`, a multi-line string is a literal block wherever YAML allows one."""
-    printer = _Printer(readable)
-    if isinstance(node, Scalar):
-        printer.value(_Slot("", "", 0, True), node, 0, False)
-    elif isinstance(node, Mapping):
-        printer.fields(node, 0, node.flow, top=True)
-    else:
-        printer.items(node, 0, node.flow)
-    return "".join(printer.lines) or ("{}\n" if isinstance(node, Mapping) else "[]\n")
+    return _Printer(readable).document(node)
+
+
+def render_each(nodes: Iterable[Node], *, readable: bool = False) -> list[str]:
+    """Quicker than one by one, where they share blocks."""
+    return [*map(_Printer(readable).document, nodes)]
 
 
 def block_obstacles(text: str) -> Iterator[int]:
@@ -67,53 +67,77 @@ class _Printer:
         # Where each mapping that starts on a line of its own went, for its repeats to copy.
         self._printed: dict[Node, tuple[int, bool, int, int]] = {}
 
+    def document(self, node: Node) -> str:
+        at = len(self.lines)
+        if isinstance(node, Scalar):
+            self.values([_Slot("", "", 0, True)], {"": node}, 0, False)
+        elif isinstance(node, Mapping):
+            self.fields(node, 0, node.flow, top=True)
+        else:
+            self.items(node, 0, node.flow)
+        return "".join(self.lines[at:]) or ("{}\n" if isinstance(node, Mapping) else "[]\n")
+
     def fields(self, node: Mapping, indent: int, flow: bool, top: bool = False) -> None:
         fields = node.fields
         slots = _ordinary_slots(tuple(fields), indent)
         if slots is None:
             fields = json_fields(node, top=top)
             slots = [_located_slot(node, name, indent) for name in sorted_keys(fields)]
-        for slot in slots:
-            self.value(slot, fields[slot.name], indent, flow)
-
-    def repeat(self, original: Mapping, indent: int, flow: bool) -> None:
-        printed = self._printed.get(original)
-        if printed and printed[:2] == (indent, flow):
-            self.lines += self.lines[printed[2] : printed[3]]
-        else:
-            self.fields(original, indent, flow)
+        self.values(slots, fields, indent, flow)
 
     def items(self, node: Sequence, indent: int, flow: bool) -> None:
-        slot = _Slot("", " " * indent + "- ", indent + 2, True)
+        slots = [_item_slot(indent)]
         for item in node.items:
-            self.value(slot, item, indent, flow)
+            self.values(slots, {"": item}, indent, flow)
 
-    def value(self, slot: _Slot, node: Node, indent: int, flow: bool) -> None:
-        _, lead, column, inline = slot
-        lines = self.lines
-        if isinstance(node, Scalar):
-            text, tag = node.text, node.tag
-            write = _scalar if tag or len(text) > _LONGEST_CACHED_TEXT else _cached_scalar
-            try:
-                lines += lead, write(text, node.style, tag, flow, column, indent + 2, self.readable)
-            except UnprintableError as error:
-                raise LocatedError(str(error), node.span) from None
-            return
-        at = len(lines)
-        lines.append(lead)
-        if isinstance(node, Repeat):
-            self.repeat(node.original, indent + 2, flow or node.flow)
-        elif isinstance(node, Mapping):
-            self.fields(node, indent + 2, flow or node.flow)
-        else:
-            self.items(node, indent + 2 if inline else indent, flow or node.flow)
-        if len(lines) == at + 1:
-            lines.append("{}\n" if isinstance(node, Mapping) else "[]\n")
-        elif inline:
-            lines[at + 1] = lines[at + 1][column:]
-        else:
-            lines[at] = lead[:-1] + "\n"
-            self._printed[node] = indent + 2, flow or node.flow, at + 1, len(lines)
+    def values(self, slots: list[_Slot], nodes: dict[str, Node], indent: int, flow: bool) -> None:
+        """The hot loop: the usual scalars are printed here, without a call."""
+        lines, below = self.lines, indent + 2
+        for name, lead, column, inline in slots:
+            node = nodes[name]
+            if isinstance(node, Scalar):
+                is_short = len(node.text) <= _LONGEST_WORD and node.tag in ("", "!!str")
+                if is_short and _is_word(node.text):
+                    lines.append(f"{lead}{node.text}\n")
+                else:
+                    lines += lead, self._scalar(node, flow, column, below)
+                continue
+            at, is_flow = len(lines), flow or node.flow
+            lines.append(lead)
+            if isinstance(node, Sequence):
+                self.items(node, below if inline else indent, is_flow)
+            else:
+                printed = self._printed.get(node := unrepeated(node))
+                if printed and printed[:2] == (below, is_flow):
+                    lines += lines[printed[2] : printed[3]]
+                else:
+                    self.fields(node, below, is_flow)
+            if len(lines) == at + 1:
+                lines.append("{}\n" if isinstance(node, Mapping) else "[]\n")
+            elif inline:
+                lines[at + 1] = lines[at + 1][column:]
+            else:
+                lines[at] = lead[:-1] + "\n"
+                self._printed[node] = below, is_flow, at + 1, len(lines)
+
+    def _scalar(self, node: Scalar, flow: bool, column: int, indent: int) -> str:
+        text, tag = node.text, node.tag
+        write = _scalar if tag or len(text) > _LONGEST_CACHED_TEXT else _cached_scalar
+        try:
+            return write(text, node.style, tag, flow, column, indent, self.readable)
+        except UnprintableError as error:
+            raise LocatedError(str(error), node.span) from None
+
+
+@lru_cache(maxsize=16384)
+def _is_word(text: str) -> bool:
+    """Whether it is printed as it is, whatever its style and place."""
+    return bool(_WORD.fullmatch(text)) and resolve_plain(text, yaml11=True)[0] == "!!str"
+
+
+@lru_cache(maxsize=256)
+def _item_slot(indent: int) -> _Slot:
+    return _Slot("", " " * indent + "- ", indent + 2, True)
 
 
 @lru_cache(maxsize=8192)
@@ -126,6 +150,8 @@ def _ordinary_slots(names: tuple[str, ...], indent: int) -> list[_Slot] | None:
 
 @lru_cache(maxsize=16384)
 def _ordinary_slot(name: str, indent: int) -> _Slot | None:
+    if len(name) <= _LONGEST_WORD and _is_word(name):
+        return _Slot(name, f"{' ' * indent}{name}: ", indent + len(name) + 2, False)
     if name == MERGE or name.startswith(("{", "[")) or resolve_plain(name)[0] != "!!str":
         return None
     try:

@@ -18,7 +18,7 @@ from kustomize_engine.yaml.events import Event, NextEvent
 from kustomize_engine.yaml.merges import MERGE
 from kustomize_engine.yaml.nodes import PLAIN, Mapping, Node, Scalar, Sequence
 from kustomize_engine.yaml.parse.anchors import Anchors
-from kustomize_engine.yaml.repeats import Block, Repeat
+from kustomize_engine.yaml.repeats import Blocks, Repeat
 from kustomize_engine.yaml.resolve import resolve_plain
 from kustomize_engine.yaml.scalars import WrittenTag
 from kustomize_engine.yaml.spans import LocatedError, Source, Span
@@ -46,8 +46,8 @@ class CollectionKey(Scalar):
 class Builder:
     """Builds one document.
 
-    `words` holds one copy of each text that is known to need no care. `blanks` are the repeated
-    blocks that the events leave out.
+    `words` holds one copy of each text that is known to need no care. The events leave out the
+    repeated ones of `blocks`.
     """
 
     def __init__(
@@ -56,7 +56,7 @@ class Builder:
         next_event: NextEvent,
         anchors: Anchors,
         words: dict[str, str],
-        blanks: dict[int, Block],
+        blocks: Blocks | None = None,
     ) -> None:
         self.source = source
         self.anchors = anchors
@@ -65,10 +65,7 @@ class Builder:
         self.multiline: list[Scalar] = []
         self.may_not_render = False
         self.repeats: list[Repeat] = []
-        self._blanks = blanks
-        self._originals: dict[int, tuple[Mapping, int] | None] = dict.fromkeys(
-            block.original for block in blanks.values()
-        )
+        self._blanks, self._originals = blocks or ({}, {})
         self._next_event = next_event
         self._words = words
 
@@ -134,22 +131,26 @@ class Builder:
                 value = Scalar(text, PLAIN, "", source, start, end)
             elif bare and not event.value:
                 value = self._empty_value(key, event.start_mark.index, depth, flow)
+            elif kind is MappingStartEvent and not event.anchor and depth < limits.MAX_NESTING:
+                value = self._mapping(event, depth + 1)
             else:
                 value = self._node(event, depth, flow, name == MERGE)
             fields[name] = value
-        start = value_start(opening, self.source.text)
-        node = Mapping(fields, keys, flow, source, start, self._end(event, value, flow))
-        if start in self._originals:
-            self._originals[start] = node, depth
+        if value is None or flow or opening.anchor or opening.tag or self.anchors.aliases:
+            start, end = value_start(opening, source.text), self._end(event, value, flow)
+        else:
+            start, end = opening.start_mark.index, value._end
+        node = Mapping(fields, keys, flow, source, start, end)
+        if original := self._originals.get(start):
+            original.node, original.depth = node, depth
         return self.anchors.merge(node) if MERGE in fields else node
 
     def _empty_value(self, key: Scalar, at: int, depth: int, flow: bool) -> Node:
         if flow:
             at = _skip(_COLON, self.source.text, key.end)
-        elif (block := self._blanks.get(at)) and (found := self._originals[block.original]):
-            original, original_depth = found
-            repeat = Repeat(original, block.start - block.original)
-            if depth < original_depth and repeat.fills(block, key):
+        elif (block := self._blanks.get(at)) and (original := block.original).node:
+            repeat = Repeat(original.node, self.source, block.start - original.start)
+            if original.fits_at(depth + 1) and repeat.fills(block, key):
                 self.repeats.append(repeat)
                 return repeat
         return Scalar("", PLAIN, "", self.source, at, at)
@@ -187,13 +188,17 @@ class Builder:
         self.duplicates.append((earlier, later))
 
     def _scalar(self, event: Event, flow: bool) -> Scalar:
-        text, style, tag = event.value, event.style or PLAIN, written_tag(event)
-        start, end = value_start(event, self.source.text), event.end_mark.index
-        if tag:
-            self.may_not_render = True
+        text, style, tag = event.value, event.style or PLAIN, ""
+        start, end = event.start_mark.index, event.end_mark.index
+        if event.anchor or event.tag:
+            start, tag = value_start(event, self.source.text), written_tag(event)
+            self.may_not_render |= bool(tag)
+        elif not style and (word := self._words.get(text)):
+            return Scalar(word, PLAIN, "", self.source, start, end)
         if style in ("|", ">"):
             end = self._block_end(text, start, end)
-        node = Scalar(self._words.get(text, text), style, tag, self.source, min(start, end), end)
+            start = min(start, end)
+        node = Scalar(self._words.get(text, text), style, tag, self.source, start, end)
         if style == '"' and "/" in text:
             self._refuse_escaped_slash(node)
         if "\n" in text or style == ">":

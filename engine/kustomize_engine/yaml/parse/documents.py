@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 
 from kustomize_engine.yaml import limits
 from kustomize_engine.yaml.events import SYNTAX_ERRORS, events
@@ -12,12 +13,12 @@ from kustomize_engine.yaml.parse.anchors import Alias, Anchors, Yaml11Anchors
 from kustomize_engine.yaml.parse.builder import Builder
 from kustomize_engine.yaml.parse.dialect import adapted, restored_events
 from kustomize_engine.yaml.parse.syntax_errors import located
-from kustomize_engine.yaml.repeats import blanked, repeated_blocks
+from kustomize_engine.yaml.repeats import Originals, blanked, blocks_in
 from kustomize_engine.yaml.scalar_text import index_at, span_within
 from kustomize_engine.yaml.scalars import is_null
 from kustomize_engine.yaml.spans import LocatedError, Location, Position, Source, Span
 
-_WORTH_SEARCHING_FOR_REPEATS = 16 * 1024
+_WORTH_SEARCHING_FOR_REPEATS = 4 * 1024
 _MOST_ADAPTATIONS = 64
 _COMMENTS = re.compile(r"(?:\s|#.*)*+").fullmatch
 _MERGE_KEY = re.compile(r"""<<["']?\s*:""").search
@@ -108,11 +109,13 @@ def parse(
     *,
     move: bool = True,
     reread: Callable[[Document | None, Source], Document] | None = None,
+    originals: Originals | None = None,
 ) -> list[Document]:
     """A document of `previous` whose text is unchanged is moved to its new line and reused.
 
     Without `move`, `previous` stays in use, and so lends only those that keep their line.
     `reread` reads the last document, given the last of `previous` if its text is gone.
+    `originals` lets files share the work on the blocks that they have in common.
     """
     if len(text) > limits.MAX_FILE_SIZE:
         source = Source(path, "")
@@ -123,6 +126,7 @@ def parse(
         reusable.setdefault(key, []).append(document)
     documents: list[Document] = []
     words: dict[str, str] = {}
+    originals = {} if originals is None else originals
     line = 0
     for start, end, well_separated in _split(text):
         part = text[start:end]
@@ -136,7 +140,7 @@ def parse(
             earlier = previous[-1] if previous and previous[-1] not in documents else None
             document = reread(earlier, Source(path, part))
         else:
-            document = _read(Source(path, part), well_separated, words)
+            document = _read(Source(path, part), well_separated, words, originals)
         document.source.first_line = line
         line += document._line_ends
         documents.append(document)
@@ -147,8 +151,8 @@ def parse_embedded(host: Scalar, *, trimmed: bool = False) -> list[Document]:
     """The documents in a scalar's value, such as an inline patch."""
     whole = embedded_source(host, trimmed=trimmed)
     return [
-        _read(EmbeddedSource(host, whole.base + start, whole.text[start:end]), well_separated, {})
-        for start, end, well_separated in _split(whole.text)
+        _read(EmbeddedSource(host, whole.base + start, whole.text[start:end]), is_cut_well, {}, {})
+        for start, end, is_cut_well in _split(whole.text)
     ]
 
 
@@ -176,12 +180,12 @@ def parse_yaml11(source: Source) -> Document:
     """
     if len(source.text) > limits.MAX_FILE_SIZE:
         return Document(source, limits.file_too_large(Span(source, 0, 0)))
-    return _read(source, True, {}, Yaml11Anchors)
+    return _read(source, True, {}, {}, Yaml11Anchors)
 
 
 def read_whole(source: Source) -> Document:
     """One document, with no node that is made from another on demand."""
-    return _read(source, True, {}, with_repeats=False)
+    return _read(source, True, {}, None)
 
 
 class _SeparatorError(LocatedError):
@@ -208,16 +212,15 @@ def _read(
     source: Source,
     well_separated: bool,
     words: dict[str, str],
+    originals: Originals | None,
     anchors: type[Anchors] = Anchors,
-    *,
-    with_repeats: bool = True,
 ) -> Document:
     if not well_separated:
         line = source.text[: source.text.index("\n")].rstrip()
         message = "kustomize splits a file at `---`, and allows only a comment after it on the line"
         return Document(source, _SeparatorError(message, Span(source, 0, len(line))))
     try:
-        quick = _build_without_repeats(source, words, anchors) if with_repeats else None
+        quick = _build_without_repeats(source, words, originals, anchors)
         builder, root = quick or build(source, words, anchors)
     except LocatedError as error:
         return Document(source, LocatedError(error.message, error.span))  # Without its frames.
@@ -240,7 +243,7 @@ def build(
 ) -> tuple[Builder, Node | None]:
     """The builder, which has noted what it met, and the root. Raises on bad input."""
     text = source.text
-    builder = Builder(source, events(text), anchors(), words, {})
+    builder = Builder(source, events(text), anchors(), words)
     for _ in range(_MOST_ADAPTATIONS):
         try:
             return builder, builder.document()
@@ -248,25 +251,26 @@ def build(
             if (retry := adapted(text, error, yaml11=anchors is Yaml11Anchors)) is None:
                 raise
         text = retry
-        builder = Builder(source, restored_events(text, source.text), anchors(), words, {})
+        builder = Builder(source, restored_events(text, source.text), anchors(), words)
     return builder, builder.document()
 
 
 def _build_without_repeats(
-    source: Source, words: dict[str, str], anchors: type[Anchors]
+    source: Source, words: dict[str, str], originals: Originals | None, anchors: type[Anchors]
 ) -> tuple[Builder, Node | None] | None:
     """The quick way, which gives up at any doubt."""
-    if len(source.text) < _WORTH_SEARCHING_FOR_REPEATS:
+    if originals is None or len(source.text) < _WORTH_SEARCHING_FOR_REPEATS:
         return None
-    blocks = repeated_blocks(source.text)
-    if not blocks:
-        return None
-    try:
+    blocks = blocks_in(source, originals)
+    built = None
+    with suppress(LocatedError, *SYNTAX_ERRORS):
         builder = Builder(source, events(blanked(source.text, blocks)), anchors(), words, blocks)
-        root = builder.document()
-    except (LocatedError, *SYNTAX_ERRORS):
-        return None
-    return (builder, root) if builder.filled_blanks() else None
+        built = builder, builder.document()
+        if builder.filled_blanks():
+            return built
+    for original in blocks.new.values():
+        original.node = None
+    return None if blocks.repeated else built
 
 
 def _multiline_within(nodes: Sequence[Node]) -> Iterator[Scalar]:

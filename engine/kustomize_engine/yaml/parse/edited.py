@@ -75,7 +75,7 @@ def _read_between(
     if _ENDS_A_DOCUMENT(source.text, start, end):
         return None
     padding = " " * (start - 1) + "\n" if start else ""
-    builder = Builder(source, events(padding + source.text[start:end]), Anchors(), {}, {})
+    builder = Builder(source, events(padding + source.text[start:end]), Anchors(), {})
     try:
         part = builder.document()
     except (LocatedError, *SYNTAX_ERRORS):
