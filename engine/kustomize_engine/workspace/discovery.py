@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from dataclasses import dataclass, field
 from enum import Enum
 from typing import NamedTuple
 
@@ -51,19 +52,31 @@ class FileTree(NamedTuple):
     passed_over: tuple[PassedOver, ...]
 
 
+@dataclass(slots=True)
+class _Folder:
+    """One directory's part of a `FileTree`. `below` are those to enter, each with its rules."""
+
+    path: str
+    has_kustomization: bool = False
+    is_nested: bool = False
+    yaml_files: list[str] = field(default_factory=list)
+    passed_over: list[PassedOver] = field(default_factory=list)
+    below: list[tuple[str, GitRules | None]] = field(default_factory=list)
+
+
 @firewall
 def tree_of(workspace: Workspace, root: str, exclude: tuple[str, ...]) -> FileTree:
     rules = rules_in(workspace, root)
     if rules.is_matched and not rules.tracks(workspace, root):
         # It was asked for although git ignores it.
         rules = GitRules().with_gitignore(workspace, root)
-    return _Walk(workspace, root, exclude).run(rules)
+    return _walk(workspace, root, exclude, rules)
 
 
 @firewall
 def whole_tree(workspace: Workspace, directory: str) -> FileTree:
     """Also with what is ignored or excluded, and with nested projects."""
-    return _Walk(workspace, directory, ()).run(None)
+    return _walk(workspace, directory, (), None)
 
 
 def is_walked(workspace: Workspace, root: str, exclude: tuple[str, ...], directory: str) -> bool:
@@ -80,69 +93,82 @@ def is_excluded(path: str, root: str, exclude: tuple[str, ...]) -> bool:
     return any(patterns.ignores(step, step != path) for step in way_down(root, path)[1:])
 
 
-class _Walk:
+def _walk(
+    workspace: Workspace, root: str, exclude: tuple[str, ...], rules: GitRules | None
+) -> FileTree:
     """Without rules, it leaves nothing out."""
+    patterns = Patterns.of(root, exclude)
+    pending, folders = [(root, rules)], []
+    for directory, rules_there in pending:
+        folders.append(_folder(workspace, patterns, directory, rules_there))
+        pending += folders[-1].below
+    return FileTree(
+        tuple(sorted(folder.path for folder in folders if folder.has_kustomization)),
+        tuple(sorted(path for folder in folders for path in folder.yaml_files)),
+        tuple(sorted(folder.path for folder in folders if folder.is_nested)),
+        tuple(sorted((p for folder in folders for p in folder.passed_over), key=lambda p: p.path)),
+    )
 
-    def __init__(self, workspace: Workspace, root: str, exclude: tuple[str, ...]) -> None:
+
+@firewall
+def _folder(
+    workspace: Workspace, exclude: Patterns, directory: str, rules: GitRules | None
+) -> _Folder:
+    """So a change costs one directory, and a walk that is interrupted loses nothing."""
+    visit = _Visit(workspace, exclude, directory)
+    visit.run(rules)
+    return visit.found
+
+
+class _Visit:
+    """`exclude` starts from the root of the walk."""
+
+    def __init__(self, workspace: Workspace, exclude: Patterns, directory: str) -> None:
+        self.found = _Folder(directory)
         self._workspace = workspace
-        self._root = root
-        self._exclude = Patterns.of(root, exclude)
-        self._kustomizations: set[str] = set()
-        self._yaml_files: list[str] = []
-        self._nested: list[str] = []
-        self._passed_over: list[PassedOver] = []
+        self._root = exclude.directory
+        self._exclude = exclude
 
-    def run(self, rules: GitRules | None) -> FileTree:
-        pending = [(self._root, rules)]
-        while pending:
-            pending += self._visit(*pending.pop())
-        return FileTree(
-            tuple(sorted(self._kustomizations)),
-            tuple(sorted(self._yaml_files)),
-            tuple(sorted(self._nested)),
-            tuple(sorted(self._passed_over, key=lambda passed: passed.path)),
-        )
-
-    def _visit(self, directory: str, rules: GitRules | None) -> list[tuple[str, GitRules | None]]:
+    def run(self, rules: GitRules | None) -> None:
+        found, directory = self.found, self.found.path
         names = listing(self._workspace, directory)
         if why_unlistable(self._workspace, directory):
-            self._passed_over.append(PassedOver(directory, Reason.UNREADABLE))
+            found.passed_over.append(PassedOver(directory, Reason.UNREADABLE))
         if rules and directory != self._root:
-            if any(marker in names for marker in MARKERS):
-                self._nested.append(directory)
-                return []
+            found.is_nested = not names.keys().isdisjoint(MARKERS)
+            if found.is_nested:
+                return
             if GITIGNORE in names:
                 rules = rules.with_gitignore(self._workspace, directory)
         irregular = irregular_names(self._workspace, directory)
-        below = []
+        prefix = os.path.join(directory, "")
         for name, is_directory in names.items():
             is_wanted = name.endswith((".yaml", ".yml")) or name.lower() in _IN_ANY_CASE
             if name in NEVER_WALKED or not (is_directory or is_wanted or name in irregular):
                 continue
-            path = os.path.join(directory, name)
+            path = prefix + name
             if is_directory:
                 if not self._leaves_out(path, rules, is_directory=True, is_told=True):
                     is_matched = rules and rules.matches(path, True)
-                    below.append((path, rules and rules._replace(is_matched=bool(is_matched))))
+                    inner = rules._replace(is_matched=True) if rules and is_matched else rules
+                    found.below.append((path, inner))
             elif name in irregular and resolve(self._workspace, path).kind is Kind.DIRECTORY:
                 if not self._leaves_out(path, rules, is_directory=False, is_told=True):
-                    self._passed_over.append(PassedOver(path, Reason.LINKED))
+                    found.passed_over.append(PassedOver(path, Reason.LINKED))
             elif is_wanted:
-                self._file(path, rules, is_regular=name not in irregular)
-        return below
+                self._file(path, name, rules, is_regular=name not in irregular)
 
-    def _file(self, path: str, rules: GitRules | None, *, is_regular: bool) -> None:
-        directory, name = os.path.split(path)
+    def _file(self, path: str, name: str, rules: GitRules | None, *, is_regular: bool) -> None:
         if name in FILE_NAMES:
             # The root's own was asked for, whatever git thinks of it.
-            own_rules = None if directory == self._root else rules
+            own_rules = None if self.found.path == self._root else rules
             if not self._leaves_out(path, own_rules, is_directory=False, is_told=True):
-                self._kustomizations.add(directory)
+                self.found.has_kustomization = True
         elif not self._leaves_out(path, rules, is_directory=False, is_told=False):
             if name.lower() in _IN_ANY_CASE:
-                self._passed_over.append(PassedOver(path, Reason.MISNAMED))
+                self.found.passed_over.append(PassedOver(path, Reason.MISNAMED))
             if name.endswith((".yaml", ".yml")) and (is_regular or self._leads_to_own_file(path)):
-                self._yaml_files.append(path)
+                self.found.yaml_files.append(path)
 
     def _leads_to_own_file(self, link: str) -> bool:
         kind, path = resolve(self._workspace, link)
@@ -158,5 +184,5 @@ class _Walk:
         else:
             return False
         if is_told:
-            self._passed_over.append(PassedOver(path, reason))
+            self.found.passed_over.append(PassedOver(path, reason))
         return True

@@ -52,7 +52,7 @@ class Memos:
         self._cells: dict[Key, Cell] = {}
         self._running: list[Cell] = []
         self._passing: dict[str, str] = {}
-        self._stale_firewalls: list[Cell] = []
+        self._stale_firewalls: list[tuple[Cell, Any]] = []  # With what their readers saw.
         self._saved: dict[Cell, _State | None] | None = None  # None for a cell that is new.
 
     @property
@@ -204,15 +204,14 @@ class Memos:
             self._save(cell)
             cell.fresh = cell.failed = False
             if cell.key[0] in FIREWALLS:
-                self._stale_firewalls.append(cell)
+                self._stale_firewalls.append((cell, cell.value))
             else:
                 pending.extend(cell.readers)
 
     def _check_firewalls(self) -> None:
         while self._stale_firewalls:
-            cell = self._stale_firewalls[-1]
-            before = cell.value
-            if cell.readers:
+            cell, before = self._stale_firewalls[-1]
+            if cell.readers and not cell.fresh:
                 with suppress(Exception):  # Its readers meet the fault when they ask again.
                     self._compute(cell)
             self._stale_firewalls.pop()
@@ -268,7 +267,7 @@ def memoised(function: Callable[Concatenate[M, P], T]) -> Callable[Concatenate[M
 
 
 def firewall(function: Callable[Concatenate[M, P], T]) -> Callable[Concatenate[M, P], T]:
-    """Memoise plain data that few changes to its inputs alter. It must read no other firewall."""
+    """Memoise plain data that few changes to its inputs alter."""
     FIREWALLS.add(function)
     return memoised(function)
 

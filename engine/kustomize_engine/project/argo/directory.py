@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from kustomize_engine.evaluate.load.confinement import may_read, not_read
 from kustomize_engine.evaluate.load.manifests import manifests_in
@@ -20,6 +21,7 @@ from kustomize_engine.workspace.decode import flag_at
 from kustomize_engine.workspace.files import Workspace, content, listing
 from kustomize_engine.workspace.ignores import is_ignored_by_git
 from kustomize_engine.workspace.kustomization import FILE_NAMES
+from kustomize_engine.workspace.memo import firewall
 from kustomize_engine.workspace.parsing import documents, first_document, start_of
 from kustomize_engine.workspace.paths import is_within
 from kustomize_engine.workspace.problems import Detail, Inputs, Problem, Related, Unknown
@@ -42,7 +44,7 @@ def directory_build(run: Run, source: Mapping, namespace: Scalar | None) -> Buil
     options, span = find(source, "directory"), (find(source, "path") or source).span
     is_work_tree = argo_address(source).follows_head
     texts = {}
-    for path in _files(workspace, run.directory, "", options):
+    for path in _files(workspace, run.directory, "", _choice(options)):
         if not may_read(workspace, context, path):
             name = os.path.relpath(path, run.directory)
             run.report_incomplete(not_read(workspace, context, name, path, span))
@@ -153,17 +155,34 @@ def _objects(run: Run, path: str) -> list[Resource]:
     return found
 
 
-def _files(
-    workspace: Workspace, directory: str, prefix: str, options: Node | None
-) -> Iterator[str]:
-    include, exclude = text_at(options, "include"), text_at(options, "exclude")
+class _Choice(NamedTuple):
+    """What a source's `directory` says about which files count."""
+
+    include: str
+    exclude: str
+    recurses: bool
+    takes_any_ending: bool
+
+
+def _choice(options: Node | None) -> _Choice:
+    patterns = text_at(options, "include"), text_at(options, "exclude")
+    return _Choice(
+        *patterns, flag_at(options, "recurse"), flag_at(options, "disableExtensionFilter")
+    )
+
+
+@firewall
+def _files(workspace: Workspace, directory: str, prefix: str, choice: _Choice) -> list[str]:
+    include, exclude, recurses, takes_any_ending = choice
+    found: list[str] = []
     for name, is_directory in listing(workspace, directory).items():
         path, relative = os.path.join(directory, name), prefix + name
         if is_directory:
-            if flag_at(options, "recurse") and name != ".git":
-                yield from _files(workspace, path, f"{relative}/", options)
-        elif name.endswith(_ENDINGS) or flag_at(options, "disableExtensionFilter"):
+            if recurses and name != ".git":
+                found += _files(workspace, path, f"{relative}/", choice)
+        elif name.endswith(_ENDINGS) or takes_any_ending:
             is_included = not include or matches(include, relative)
             is_chosen = is_included and not (exclude and matches(exclude, relative))
             if is_chosen and not is_ignored_by_git(workspace, path):
-                yield path
+                found.append(path)
+    return found

@@ -8,13 +8,13 @@ import re
 from kustomize_engine.project.evidence.scripts import build_arguments, commands, scripts_of
 from kustomize_engine.project.project import Project
 from kustomize_engine.workspace.files import Workspace, summary
-from kustomize_engine.workspace.memo import memoised
+from kustomize_engine.workspace.memo import firewall
 from kustomize_engine.workspace.paths import join
 
 _APPLIES = re.compile(r"""(?i)([^|]*+\|)??[^|]*(kubectl|\boc)[)}"']*\s[^|]*\b(apply|create)\b""")
 
 
-@memoised
+@firewall
 def applied_directories(workspace: Workspace, project: Project) -> set[str]:
     scripts = scripts_of(workspace, project)
     return {

@@ -11,7 +11,7 @@ from kustomize_engine.project.gitops.declarations import searched_files
 from kustomize_engine.project.project import Project
 from kustomize_engine.workspace.decode import scalar_at
 from kustomize_engine.workspace.files import Workspace, summary
-from kustomize_engine.workspace.memo import memoised
+from kustomize_engine.workspace.memo import firewall, memoised
 from kustomize_engine.workspace.parsing import documents
 from kustomize_engine.yaml.nodes import Mapping, Scalar, text_at, walk
 from kustomize_schemas.releases import ARGO_CD_CHART, LAST, Version, bundled_in, parse_version
@@ -44,7 +44,7 @@ class _Mentions(NamedTuple):
     replaces_kustomize: bool = False
 
 
-@memoised
+@firewall
 def installed_argo(workspace: Workspace, project: Project) -> Installed | None:
     """The newest. Manifests come before scripts, which often only install it the first time.
 

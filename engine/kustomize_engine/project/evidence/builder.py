@@ -17,7 +17,7 @@ from kustomize_engine.project.evidence.scripts import (
 from kustomize_engine.project.evidence.toolchain import Pin, toolchain_of
 from kustomize_engine.project.project import Project
 from kustomize_engine.workspace.files import Workspace, summary
-from kustomize_engine.workspace.memo import memoised
+from kustomize_engine.workspace.memo import firewall
 from kustomize_engine.workspace.paths import is_within, join, way_down
 from kustomize_engine.yaml.nodes import text_at
 from kustomize_schemas.releases import (
@@ -115,7 +115,7 @@ def _if_around(pin: Pin | None, project: Project, directory: str) -> Pin | None:
     return pin if not way or is_within(directory, way[-1]) else None
 
 
-@memoised
+@firewall
 def _tools_by_directory(workspace: Workspace, project: Project) -> dict[str, set[str]]:
     """Under the empty name are all that build anything."""
     scripts = scripts_of(workspace, project)

@@ -24,7 +24,7 @@ from kustomize_engine.workspace.decode import scalars_at
 from kustomize_engine.workspace.files import Workspace, content, irregular_names, summary
 from kustomize_engine.workspace.graph import files_spelled_in, reachable
 from kustomize_engine.workspace.kustomization import kustomization_in
-from kustomize_engine.workspace.memo import firewall, memoised
+from kustomize_engine.workspace.memo import firewall
 from kustomize_engine.workspace.paths import is_within, join
 
 # Before kustomize 4 it was `--load_restrictor none`. In a list, the value is the next item.
@@ -59,7 +59,7 @@ def as_built(workspace: Workspace, project: Project, directory: str) -> EntryPoi
     return project.unrestricted().entry_point(directory) if is_lifted else plain
 
 
-@memoised
+@firewall
 def restrictor_lifted_at(workspace: Workspace, project: Project) -> ScriptLine | None:
     scripts = scripts_of(workspace, project)
     for paths, read in ((scripts.programs + scripts.yaml, _in_script), (scripts.guides, _in_guide)):
@@ -86,7 +86,7 @@ def _line_of_flag(numbered: Iterable[tuple[int, str]]) -> int:
     return lines[text.count("\n", 0, found.start())][0] if found else 0
 
 
-@memoised
+@firewall
 def built_without(workspace: Workspace, project: Project) -> set[str]:
     scripts = scripts_of(workspace, project)
     plain: set[str] = set()

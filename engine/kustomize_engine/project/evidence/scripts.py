@@ -13,7 +13,7 @@ from kustomize_engine.workspace.boundary import SETTINGS_FILE, boundary_of
 from kustomize_engine.workspace.discovery import NEVER_WALKED, Reason
 from kustomize_engine.workspace.files import Workspace, irregular_names, listing
 from kustomize_engine.workspace.kustomization import FILE_NAMES
-from kustomize_engine.workspace.memo import memoised
+from kustomize_engine.workspace.memo import firewall
 from kustomize_engine.workspace.parsing import BYTE_ORDER_MARK
 from kustomize_engine.workspace.paths import way_down
 
@@ -62,24 +62,39 @@ class Scripts(NamedTuple):
     guides: tuple[str, ...]
 
 
-@memoised
+@firewall
 def scripts_of(workspace: Workspace, project: Project) -> Scripts:
-    programs, guides = [], []
+    programs: list[str] = []
+    guides: list[str] = []
     yaml = list(project.tree(workspace).yaml_files)
     for folder, is_own in _folders(workspace, project):
-        takes_any = os.path.basename(folder) in SCRIPT_FOLDERS
-        links = irregular_names(workspace, folder)
-        for name, is_directory in listing(workspace, folder).items():
-            if is_directory or name in links or name in FILE_NAMES:
-                continue
-            if name.endswith((".yaml", ".yml")):
-                yaml += [] if is_own else [os.path.join(folder, name)]
-            elif name.lower().endswith(_GUIDE_ENDINGS):
-                guides.append(os.path.join(folder, name))
-            elif _SCRIPT.fullmatch(name) or (takes_any and "." not in name):
-                programs.append(os.path.join(folder, name))
+        found, _ = _contents(workspace, folder)
+        programs += found.programs
+        guides += found.guides
+        yaml += () if is_own else found.yaml
     yaml = [path for path in yaml if not path.endswith(SETTINGS_FILE)]
     return Scripts(tuple(programs[:_MOST_FILES]), tuple(yaml), tuple(guides[:_MOST_FILES]))
+
+
+@firewall
+def _contents(workspace: Workspace, folder: str) -> tuple[Scripts, list[str]]:
+    """A folder's own scripts, and the folders in it that may have more."""
+    programs, yaml, guides, below = [], [], [], []
+    takes_any = os.path.basename(folder) in SCRIPT_FOLDERS
+    links = irregular_names(workspace, folder)
+    for name, is_directory in listing(workspace, folder).items():
+        if is_directory:
+            if name not in NEVER_WALKED and name not in _VENDORED:
+                below.append(os.path.join(folder, name))
+        elif name in links or name in FILE_NAMES:
+            continue
+        elif name.endswith((".yaml", ".yml")):
+            yaml.append(os.path.join(folder, name))
+        elif name.lower().endswith(_GUIDE_ENDINGS):
+            guides.append(os.path.join(folder, name))
+        elif _SCRIPT.fullmatch(name) or (takes_any and "." not in name):
+            programs.append(os.path.join(folder, name))
+    return Scripts(tuple(programs), tuple(yaml), tuple(guides)), below
 
 
 def _folders(workspace: Workspace, project: Project) -> Iterator[tuple[str, bool]]:
@@ -95,11 +110,10 @@ def _folders(workspace: Workspace, project: Project) -> Iterator[tuple[str, bool
     pending = [(project.root, True)]
     for folder, is_own in pending:
         yield folder, is_own
-        for name, is_directory in listing(workspace, folder).items():
-            if is_directory and name not in NEVER_WALKED and name not in _VENDORED:
-                reason = reasons.get(path := os.path.join(folder, name))
-                if reason in (None, Reason.EXCLUDED) and len(pending) < _MOST_FOLDERS:
-                    pending.append((path, is_own and reason is None))
+        for path in _contents(workspace, folder)[1]:
+            reason = reasons.get(path)
+            if reason in (None, Reason.EXCLUDED) and len(pending) < _MOST_FOLDERS:
+                pending.append((path, is_own and reason is None))
 
 
 def _steps(top: str, path: str) -> list[tuple[str, str]]:

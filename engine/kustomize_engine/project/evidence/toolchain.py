@@ -14,7 +14,7 @@ from kustomize_engine.project.evidence.scripts import (
 )
 from kustomize_engine.project.project import Project
 from kustomize_engine.workspace.files import Workspace, summary
-from kustomize_engine.workspace.memo import memoised
+from kustomize_engine.workspace.memo import firewall, memoised
 from kustomize_engine.workspace.paths import is_within
 from kustomize_schemas.releases import LAST, Version
 
@@ -75,7 +75,7 @@ def toolchain_of(workspace: Workspace, project: Project, directory: str) -> Tool
     return Toolchain(newest.get("kustomize"), newest.get("kubernetes"), newest.get("kubectl"))
 
 
-@memoised
+@firewall
 def _pins_of(workspace: Workspace, project: Project) -> list[tuple[str, Pin]]:
     scripts = scripts_of(workspace, project)
     return [

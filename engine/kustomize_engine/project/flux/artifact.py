@@ -13,7 +13,7 @@ from kustomize_engine.workspace.decode import records_at, scalars_at
 from kustomize_engine.workspace.discovery import NEVER_WALKED
 from kustomize_engine.workspace.files import Kind, Workspace, content, listing, resolve, summary
 from kustomize_engine.workspace.ignores import GitRules, Patterns, rules_in
-from kustomize_engine.workspace.memo import memoised
+from kustomize_engine.workspace.memo import firewall, memoised
 from kustomize_engine.workspace.paths import is_within, join, way_down
 from kustomize_engine.yaml.nodes import find, text_at
 
@@ -149,18 +149,27 @@ def _pattern_lines(text: str) -> tuple[str, ...]:
     return tuple(line for line in text.splitlines() if line.strip() and not line.startswith("#"))
 
 
-@memoised
+@firewall
 def _has_ignore_file(workspace: Workspace, root: str) -> bool:
     """One pattern anywhere turns the defaults off everywhere."""
     pending = [root]
     for directory in pending:
-        names = listing(workspace, directory)
-        if IGNORE_FILE in names and _ignore_file_in(workspace, directory):
+        below = _without_ignore_file(workspace, directory)
+        if below is None:
             return True
-        rules = _git_rules(workspace, directory)
-        below = (os.path.join(directory, n) for n in names if names[n] and n not in NEVER_WALKED)
-        pending += (path for path in below if not rules.ignores(workspace, path, True))
+        pending += below
     return False
+
+
+@firewall
+def _without_ignore_file(workspace: Workspace, directory: str) -> list[str] | None:
+    """The directories in one that has none."""
+    names = listing(workspace, directory)
+    if IGNORE_FILE in names and _ignore_file_in(workspace, directory):
+        return None
+    rules = _git_rules(workspace, directory)
+    below = (os.path.join(directory, n) for n in names if names[n] and n not in NEVER_WALKED)
+    return [path for path in below if not rules.ignores(workspace, path, True)]
 
 
 @memoised

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from kustomize_engine.project.flux.artifact import Artifact, Cause, exclusion_of
 from kustomize_engine.workspace.files import Kind, Workspace, irregular_names, listing, resolve
 from kustomize_engine.workspace.kustomization import FILE_NAMES
-from kustomize_engine.workspace.memo import memoised
+from kustomize_engine.workspace.memo import firewall
 
 
 class Gathered(NamedTuple):
@@ -21,7 +21,7 @@ class Gathered(NamedTuple):
     links: list[str]
 
 
-@memoised
+@firewall
 def gathered(workspace: Workspace, artifact: Artifact, directory: str) -> Gathered:
     found = Gathered({}, [])
 
@@ -49,6 +49,7 @@ def gathered(workspace: Workspace, artifact: Artifact, directory: str) -> Gather
     return found
 
 
+@firewall
 def has_kustomization(workspace: Workspace, artifact: Artifact, directory: str) -> bool:
     names = listing(workspace, directory)
     files = (os.path.join(directory, name) for name in FILE_NAMES if name in names)

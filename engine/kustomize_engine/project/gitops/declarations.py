@@ -12,7 +12,7 @@ from kustomize_engine.model.resource import Resource
 from kustomize_engine.project.gitops.flux_instances import generated_from, may_have_sync
 from kustomize_engine.workspace.files import Workspace, listing, summary
 from kustomize_engine.workspace.kustomization import FILE_NAMES
-from kustomize_engine.workspace.memo import memoised
+from kustomize_engine.workspace.memo import firewall, memoised
 from kustomize_engine.yaml.nodes import Node, find, text_at
 
 if TYPE_CHECKING:
@@ -69,13 +69,14 @@ def _declared_in(workspace: Workspace, path: str) -> list[Resource]:
 def searched_files(workspace: Workspace, project: Project) -> list[str]:
     """The project's YAML files, with its kustomizations."""
     tree = project.tree(workspace)
-    kustomizations = [
-        os.path.join(directory, name)
-        for directory in tree.kustomizations
-        for name in FILE_NAMES
-        if name in listing(workspace, directory)
-    ]
-    return [*tree.yaml_files, *kustomizations]
+    own = (path for one in tree.kustomizations for path in _kustomization_files(workspace, one))
+    return [*tree.yaml_files, *own]
+
+
+@firewall
+def _kustomization_files(workspace: Workspace, directory: str) -> list[str]:
+    names = listing(workspace, directory)
+    return [os.path.join(directory, name) for name in FILE_NAMES if name in names]
 
 
 @memoised

@@ -17,7 +17,7 @@ from kustomize_engine.project.project import Project
 from kustomize_engine.rules.framework.rule import Finding, Rule, RuleContext, Severity
 from kustomize_engine.rules.gitops.argo_example import application_example
 from kustomize_engine.workspace.files import Workspace, summary
-from kustomize_engine.workspace.memo import memoised
+from kustomize_engine.workspace.memo import firewall
 from kustomize_engine.workspace.omissions import Omission
 from kustomize_engine.workspace.parsing import start_of
 from kustomize_engine.workspace.problems import Related, Unknown
@@ -56,7 +56,7 @@ def check(context: RuleContext) -> Iterator[Finding]:
             yield Finding(problem.span, message, related, cause=path)
 
 
-@memoised
+@firewall
 def _setup_without_helm(workspace: Workspace, project: Project) -> str | None:
     from kustomize_engine.project.evidence.argo_release import installed_argo
 

@@ -11,7 +11,7 @@ from kustomize_engine.evaluate.patterns import searcher
 from kustomize_engine.kubernetes.conventions import ENCRYPTED_FILE_NAME
 from kustomize_engine.workspace.decode import records_at, scalar_at
 from kustomize_engine.workspace.files import Workspace, listing
-from kustomize_engine.workspace.memo import memoised
+from kustomize_engine.workspace.memo import firewall
 from kustomize_engine.workspace.parsing import documents, first_document
 from kustomize_engine.workspace.paths import is_within
 from kustomize_engine.workspace.problems import BuildError
@@ -39,7 +39,7 @@ class CreationRule(NamedTuple):
         return self.node.key_span(next(iter(self.node.fields)))
 
 
-@memoised
+@firewall
 def configured_folder(workspace: Workspace, root: str, directory: str) -> str | None:
     """The nearest with a config, up to the top of the repository."""
     if CONFIG_FILE in listing(workspace, directory):

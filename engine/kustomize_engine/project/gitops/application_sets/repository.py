@@ -14,7 +14,7 @@ from kustomize_engine.project.gitops.addresses import argo_address
 from kustomize_engine.project.gitops.checkouts import checkout_of
 from kustomize_engine.workspace.files import Workspace, listing
 from kustomize_engine.workspace.ignores import is_ignored_by_git
-from kustomize_engine.workspace.memo import memoised
+from kustomize_engine.workspace.memo import firewall
 from kustomize_engine.workspace.parsing import documents, first_document
 from kustomize_engine.workspace.paths import join
 from kustomize_engine.yaml.nodes import Node
@@ -42,8 +42,8 @@ class Repository(NamedTuple):
             found = [
                 posixpath.join(parent, name)
                 for parent in found
-                for name, is_directory in listing(self.workspace, join(root, parent)).items()
-                if is_directory and not name.startswith(".") and globs.matches(segment, name)
+                for name in _subdirectories(self.workspace, join(root, parent))
+                if not name.startswith(".") and globs.matches(segment, name)
             ]
         return [path for path in found if not is_ignored_by_git(self.workspace, join(root, path))]
 
@@ -56,7 +56,12 @@ class Repository(NamedTuple):
         return first_document(documents(self.workspace, join(root, path)))
 
 
-@memoised
+@firewall
+def _subdirectories(workspace: Workspace, directory: str) -> list[str]:
+    return [name for name, is_directory in listing(workspace, directory).items() if is_directory]
+
+
+@firewall
 def _matching_files(workspace: Workspace, root: str, pattern: str) -> list[str]:
     """As `git ls-files` has it, where `*` also matches a slash."""
     glob = pattern.replace("[!", "[^")
