@@ -36,6 +36,12 @@ class Plan:
         edited = (edit.location.path for edit in self.edits)
         return list(dict.fromkeys((*edited, *self.moves, *self.moves.values())))
 
+    @property
+    def is_in_place(self) -> bool:
+        """It only edits files that are there, and that have no other name."""
+        is_more = self.moves or any(edit.creates_file for edit in self.edits)
+        return not (is_more or any(map(_shared_inode, self.paths)))
+
     def texts(self, workspace: Workspace, project: Project) -> dict[str, str]:
         """What the edited files would hold, also under the other names that hard links give."""
         by_path: dict[str, list[Edit]] = {}

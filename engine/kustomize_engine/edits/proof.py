@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -33,6 +33,8 @@ from kustomize_engine.yaml.spans import Span
 
 _BROKEN_TEXT = "yaml-syntax"
 
+Rebuilt = list[tuple[User, Build]]
+
 
 class Proof(NamedTuple):
     """Each is a clause for the user that quotes no value, or is empty.
@@ -54,8 +56,15 @@ class Proof(NamedTuple):
         return self.harm or self.doubt
 
 
-def prove(workspace: Workspace, project: Project, plan: Plan, effect: Effect) -> Proof:
-    """Leaves the workspace as it was."""
+def prove(
+    workspace: Workspace,
+    project: Project,
+    plan: Plan,
+    effect: Effect,
+    *,
+    witness: Callable[[Rebuilt], str] = lambda rebuilt: "",
+) -> Proof:
+    """Leaves the workspace as it was. `witness` may name a further harm, with the plan in place."""
     try:
         texts = plan.texts(workspace, repository_of(workspace, project))
     except UnfitError as error:
@@ -65,6 +74,7 @@ def prove(workspace: Workspace, project: Project, plan: Plan, effect: Effect) ->
     unseen = _unseen_users(workspace, project, plan, users, effect)
     following = {user.root for user in users if effect.follows and effect.follows(user.root)}
     change, waits = "", ""
+    rebuilt: Rebuilt = []
     with trial(workspace, texts, plan.moves):
         for user, after in _rebuilt(workspace, project, plan, users):
             where = f"in {_label(project, user.root)}, "
@@ -81,6 +91,7 @@ def prove(workspace: Workspace, project: Project, plan: Plan, effect: Effect) ->
                 continue
             if after is None:
                 return Proof(harm=f"{_label(project, user.root)} would no longer be deployed")
+            rebuilt.append((user, after))
             if user.is_part and failures(user.build):
                 continue
             mended = effect.mends and is_any_mended(certain_failures(user.build), after)
@@ -93,6 +104,8 @@ def prove(workspace: Workspace, project: Project, plan: Plan, effect: Effect) ->
                 return Proof(harm=where + _redacted(harm, builds), change=change)
             if not (mended or doubts[user.root] or user.build.problems):
                 doubts[user.root] = gap_in(project, user.root, after, effect)
+        if harm := witness(rebuilt):
+            return Proof(harm=harm, change=change)
     return Proof(doubt=waits or next(filter(None, doubts.values()), unseen), change=change)
 
 

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from enum import Enum
+from functools import cache, partial
 from typing import NamedTuple
 
 from kustomize_engine.edits.comments import keeping_comments
@@ -11,8 +12,10 @@ from kustomize_engine.edits.components import is_component
 from kustomize_engine.edits.effects import STILL_BUILDS
 from kustomize_engine.edits.plan import Plan
 from kustomize_engine.edits.proof import Proof, gap_in, prove
+from kustomize_engine.model.build import Build
 from kustomize_engine.project.discovery import builds_using
 from kustomize_engine.project.project import Project
+from kustomize_engine.rules.framework.batches import FEW, Batch, Candidate, batches_of, partings
 from kustomize_engine.rules.framework.diagnostics import Diagnostic
 from kustomize_engine.workspace.files import Workspace
 from kustomize_engine.workspace.paths import is_within
@@ -56,7 +59,11 @@ def assess(workspace: Workspace, project: Project, found: Diagnostic, plan: Plan
 
 def cost_of(workspace: Workspace, project: Project, path: str) -> int:
     """About how many objects a proof of an edit to a file builds again."""
-    return sum(len(b.resources) + len(b.layers) for _, b in builds_using(workspace, project, path))
+    return sum(_size(build) for _, build in builds_using(workspace, project, path))
+
+
+def _size(build: Build) -> int:
+    return len(build.resources) + len(build.layers)
 
 
 def evident_doubt(workspace: Workspace, project: Project, found: Diagnostic) -> str:
@@ -71,14 +78,21 @@ def assess_cheapest(
 ) -> list[Assessment]:
     """One for each finding, for a report. Only claims of safety are checked, and only so many."""
     result = [Assessment(Safety.UNSAFE)] * len(findings)
-    costs = []
+    claims: dict[Project, dict[int, Diagnostic]] = {}
     for at, (project, found) in enumerate(findings):
         if not (found.fix and found.fix.is_safe):
             continue
         if doubt := evident_doubt(workspace, project, found):
             result[at] = Assessment(Safety.UNSAFE, Proof(doubt=doubt))
         else:
-            costs.append((cost_of(workspace, project, found.location.path) + _SETTING_UP, at))
+            claims.setdefault(project, {})[at] = found
+    costs = []
+    for project, own in claims.items():
+        for at, assessment in list(_assess_batches(workspace, project, own)):
+            result[at] = assessment
+            del own[at]
+        cost_in = cache(partial(cost_of, workspace, project))
+        costs += [(cost_in(found.location.path) + _SETTING_UP, at) for at, found in own.items()]
     spent = 0
     for cost, at in sorted(costs):
         project, found = findings[at]
@@ -88,3 +102,30 @@ def assess_cheapest(
         else:
             result[at] = assess(workspace, project, found, plan_of(workspace, found))
     return result
+
+
+def _assess_batches(
+    workspace: Workspace, project: Project, claims: dict[int, Diagnostic]
+) -> Iterator[tuple[int, Assessment]]:
+    """A batch that fails is not searched for the cause, as that may take a trial for each fix."""
+    if len(claims) <= FEW:
+        return
+    left = {at: Candidate(at, found, plan_of(workspace, found)) for at, found in claims.items()}
+    for _ in range(FEW):
+        for members in batches_of(project, list(left.values())):
+            for one in members:
+                del left[one.number]
+            batch = Batch(workspace, project, members, unsafe=False)
+            if _is_cheap(workspace, project, members) and batch.holds():
+                safety = Safety.UNSAFE if batch.doubt else Safety.SAFE
+                assessment = Assessment(safety, Proof(doubt=batch.doubt))
+                yield from ((one.number, assessment) for one in members)
+
+
+def _is_cheap(workspace: Workspace, project: Project, members: list[Candidate]) -> bool:
+    """Whether its trials build fewer objects than merely setting up one for each fix would cost."""
+    paths = [one.found.location.path for one in members]
+    users = {path: dict(builds_using(workspace, project, path)) for path in set(paths)}
+    objects = sum(map(_size, {b for builds in users.values() for b in builds.values()}))
+    # A parting has half of the fixes, and builds only what those change.
+    return objects * (1 + len(partings([users[p] for p in paths])) / 2) <= _SETTING_UP * len(paths)
