@@ -13,7 +13,7 @@ from kustomize_engine.rules.framework.batches import partings
 from kustomize_engine.rules.framework.diagnostics import Diagnostic
 from kustomize_engine.rules.framework.fixer import Fixer
 from kustomize_engine.rules.framework.rule import Fix, Severity
-from kustomize_engine.workspace.files import plain_source
+from kustomize_engine.workspace.parsing import plain_source
 from kustomize_engine.yaml.spans import Span
 
 TOP = "kustomization.yaml"
