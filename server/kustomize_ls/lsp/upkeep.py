@@ -18,6 +18,8 @@ _DEEP_IDLE_SECONDS = 30
 _POLL_SECONDS, _POLL_SECONDS_IF_WATCHED = 1.0, 10.0
 _POLL_REST_FACTOR = 30
 _MANY_OBJECTS = 100_000
+# Collected without a pause in typing. A collection cannot be cut short, so it must stay small.
+_OBJECTS_PER_COLLECTION = 20_000
 _SLOW_COLLECTION_SECONDS = 0.01
 
 
@@ -37,7 +39,7 @@ class Upkeep:
         self._session = session
         self._followed = self._slowly_followed = self._idly_followed = 0
         self._collected = self._swept = 0
-        self._is_behind = False
+        self._is_behind = self._was_interrupted = False
         self._changed_at = self._poll_at = time.monotonic()
         self._poll: Iterator[bool] | None = None
         self._poll_cost = 0.0
@@ -45,7 +47,11 @@ class Upkeep:
     def __call__(self) -> float:
         revision = self._session.revision
         if self._followed != revision:
+            if self._was_interrupted and gc.get_count()[0] >= _OBJECTS_PER_COLLECTION:
+                self._free_memory()
+            self._was_interrupted = True
             _follow(self.followers)
+            self._was_interrupted = False
             self._followed, self._changed_at = revision, time.monotonic()
         if self._slowly_followed != revision and (
             not self._is_behind or self._is_quiet_for(_PAUSE_SECONDS)
@@ -56,7 +62,7 @@ class Upkeep:
         if self._idly_followed != revision and self._is_quiet_for(_PAUSE_SECONDS):
             _follow(self.idle_followers)
             self._idly_followed = revision
-        if self._is_quiet_for(_SETTLE_SECONDS) or gc.get_count()[0] >= _MANY_OBJECTS:
+        if self._is_quiet_for(_SETTLE_SECONDS) or gc.get_count()[0] >= _OBJECTS_PER_COLLECTION:
             self._free_memory()
         if self._is_quiet_for(_SETTLE_SECONDS) and time.monotonic() >= self._poll_at:
             self._poll_disk()

@@ -98,7 +98,10 @@ def visit(
             child = _blank(child, is_list, is_scalar, step)
         return node.set(key, descend(child, depth + 1, (*path, key)))
 
-    result = descend(root, 0, ())
+    try:
+        result = descend(root, 0, ())
+    finally:
+        del descend  # It refers to itself, so all that it holds would wait for the collector.
     assert isinstance(result, Mapping)
     return result
 
