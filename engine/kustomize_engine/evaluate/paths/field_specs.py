@@ -76,11 +76,12 @@ def visit(
     if creates:
         check_depth(len(segments), step.span)
 
-    def descend(node: Node, depth: int, path: Path) -> Node:
+    # A closure that named itself would be a cycle, and left for the collector at each call.
+    def descend(again: Callable[..., Node], node: Node, depth: int, path: Path) -> Node:
         if depth == len(segments):
             return visitor(node, path)
         if isinstance(node, Sequence):
-            items = [descend(item, depth, (*path, at)) for at, item in enumerate(node.items)]
+            items = [again(again, item, depth, (*path, at)) for at, item in enumerate(node.items)]
             return node if items == list(node.items) else node.with_items(items)
         if isinstance(node, Scalar):
             if is_blank(node):
@@ -96,12 +97,9 @@ def visit(
         if child is None or ((is_list or creates) and is_blank(child)):
             is_scalar = creates is Scalar and depth == len(segments) - 1
             child = _blank(child, is_list, is_scalar, step)
-        return node.set(key, descend(child, depth + 1, (*path, key)))
+        return node.set(key, again(again, child, depth + 1, (*path, key)))
 
-    try:
-        result = descend(root, 0, ())
-    finally:
-        del descend  # It refers to itself, so all that it holds would wait for the collector.
+    result = descend(descend, root, 0, ())
     assert isinstance(result, Mapping)
     return result
 
