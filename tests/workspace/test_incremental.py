@@ -21,7 +21,7 @@ from kustomize_engine.project.discovery import entry_points
 from kustomize_engine.project.entry_points import build_of
 from kustomize_engine.rules.framework.diagnostics import diagnostics_of
 from kustomize_engine.rules.framework.registry import all_rules
-from kustomize_engine.workspace import tracked
+from kustomize_engine.workspace import blocks, tracked
 from kustomize_engine.workspace.files import Workspace, content
 from kustomize_engine.yaml.nodes import walk
 from kustomize_engine.yaml.spans import Position
@@ -35,6 +35,7 @@ STEPS = int(os.environ.get("KUSTOMIZE_LS_INCREMENTAL_STEPS", "30"))
 @pytest.fixture(autouse=True)
 def short_lists_are_tracked_too(monkeypatch):
     monkeypatch.setattr(tracked, "_FEW", 0)
+    monkeypatch.setattr(blocks, "SIZE", 3)
 
 
 def files_under(root):

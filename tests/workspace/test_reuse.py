@@ -114,14 +114,13 @@ def test_a_keystroke_costs_no_more_among_four_times_the_objects(sample):
 @pytest.mark.parametrize(
     ("edit", "changed"),
     [
-        ("an image", ["RoleBinding/p-app0", "Deployment/p-app0"]),
-        ("a patch", ["RoleBinding/p-app1", "Deployment/p-app1"]),
+        ("an image", ["Deployment/p-app0"]),
+        ("a patch", ["Deployment/p-app1"]),
         ("a comment between steps", []),
         ("a comment on a step", []),
     ],
 )
 def test_an_edit_of_an_overlay_redoes_only_the_objects_that_it_changes(sample, edit, changed):
-    """And those that refer to one of that name."""
     files = estate(3)
     project = sample(files)
     built = project.build("top").resources

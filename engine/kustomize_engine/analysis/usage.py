@@ -147,7 +147,7 @@ def objects_touched_by(build: Build, path: str) -> list[Resource]:
             and effect.step.kind is not StepKind.VAR
             and layer is not build.final
         ):
-            versions += [after for _, after in effect.changes if after] + effect.selected
+            versions += [after for _, after in effect.changes if after] + [*effect.selected]
     for layer in build.layers:
         if layer.kustomization.path == path and layer is not build.final:
             versions += (

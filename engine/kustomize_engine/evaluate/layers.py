@@ -36,7 +36,6 @@ from kustomize_engine.model.layer import Inclusion, Layer
 from kustomize_engine.model.options import (
     MAX_COMPONENT_RUNS,
     MAX_INCLUDE_DEPTH,
-    MAX_OBJECTS,
     Context,
     Provenance,
 )
@@ -44,6 +43,7 @@ from kustomize_engine.model.problem_details import Directory, IncludeCycle, Wron
 from kustomize_engine.model.resource import Resource
 from kustomize_engine.tools.address import is_remote
 from kustomize_engine.tools.cache import is_cached
+from kustomize_engine.workspace.blocks import Blocks, blocks_of, packed
 from kustomize_engine.workspace.decode import scalars_at
 from kustomize_engine.workspace.files import Kind, Workspace, resolve
 from kustomize_engine.workspace.graph import cycle_through
@@ -52,11 +52,11 @@ from kustomize_engine.workspace.memo import lingering, memoised
 from kustomize_engine.workspace.parsing import documents, start_of
 from kustomize_engine.workspace.paths import is_within, join
 from kustomize_engine.workspace.problems import BuildError, failure
-from kustomize_engine.workspace.tracked import flattened
 from kustomize_engine.yaml.nodes import Node, Scalar, mapping
 
-_BATCH = 8
-_DEEPEST_BATCH = 20  # A batch costs frames of Python's stack, which the deepest includes need.
+_FEW_ENTRIES = 8
+_BATCH, _FAN_OUT = 3, 6
+_DEEPEST_BATCH = 12  # A batch costs frames of Python's stack, which the deepest includes need.
 
 
 def top_layer(workspace: Workspace, kustomization: Kustomization, context: Context) -> Layer:
@@ -105,8 +105,7 @@ def evaluate(run: Run) -> Layer:
     _run_plugins(run, transformers, plugins.run_transformer)
     _run_plugins(run, _plugin_configs(run, "validators"), plugins.run_validator)
     declare_variables(run)
-    run.layer.resources = tuple(run.objects)
-    return run.layer
+    return run.close()
 
 
 def _refuse_link_out_of_root(run: Run) -> None:
@@ -124,26 +123,12 @@ def _refuse_link_out_of_root(run: Run) -> None:
 
 
 def _gather(run: Run, entries: list[Scalar], role: EntryRole) -> None:
-    """Entries are loaded in batches, so that an edit below one of very many reloads only a few."""
     layer, loaded = run.layer, len(run.layer.inclusions)
-    namespace = run.kustomization.spec.fields.get("namespace") if run.options.enable_helm else None
-    groups: list[tuple[Resource, ...]] = []
-    for at in range(0, len(entries), _BATCH):
-        some = tuple(entries[at : at + _BATCH])
-        batch = None
-        if len(entries) > _BATCH and run.workspace.include_depth < _DEEPEST_BATCH:
-            batch = _batch(run.workspace, run.directory, layer.context, namespace, role, some)
-        # What a schema makes of the built-in one depends on all that came before it.
-        if batch and batch.layer.context == layer.context:
-            _absorb(run, batch.layer)
-        else:
-            batch = _load(run, some, role)
-        for entry, base in batch.handing_up:
-            layer.config = merge_config(run, layer.config, base.config, entry.span)
-            inherit_variables(run, base.variables, entry)
-        groups += batch.groups
-    is_few = sum(map(len, groups)) <= MAX_OBJECTS
-    if groups and not (is_few and run.start_with(flattened(groups))):
+    found = _load_in_batches(run, tuple(entries), role, len(entries) > _FEW_ENTRIES)
+    for entry, base in found.handing_up:
+        layer.config = merge_config(run, layer.config, base.config, entry.span)
+        inherit_variables(run, base.variables, entry)
+    if len(layer.inclusions) > loaded and not run.start_with(found.objects):
         for inclusion in layer.inclusions[loaded:]:
             with run:
                 run.add(inclusion.resources, inclusion.entry.span)
@@ -153,8 +138,34 @@ class _Batch(NamedTuple):
     """What some entries gave. `handing_up` has the bases that add field specs or vars."""
 
     layer: Layer
-    groups: list[tuple[Resource, ...]]
+    objects: Blocks[Resource]
     handing_up: list[tuple[Scalar, Layer]]
+
+
+def _load_in_batches(
+    run: Run, entries: tuple[Scalar, ...], role: EntryRole, are_many: bool
+) -> _Batch:
+    """A batch has a few smaller ones, so an edit below one of very many entries reloads a few."""
+    layer = run.layer
+    if not are_many or run.workspace.include_depth >= _DEEPEST_BATCH:
+        return _load(run, entries, role)
+    namespace = run.kustomization.spec.fields.get("namespace") if run.options.enable_helm else None
+    size = _BATCH
+    while size * _FAN_OUT < len(entries):
+        size *= _FAN_OUT
+    objects: Blocks[Resource] = []
+    handing_up: list[tuple[Scalar, Layer]] = []
+    for at in range(0, len(entries), size):
+        some = entries[at : at + size]
+        batch = _batch(run.workspace, run.directory, layer.context, namespace, role, some)
+        # What a schema makes of the built-in one depends on all that came before it.
+        if batch.layer.context == layer.context:
+            _absorb(run, batch.layer)
+        else:
+            batch = _load(run, some, role)
+        objects += batch.objects
+        handing_up += batch.handing_up
+    return _Batch(layer, packed(objects), _adding(handing_up))
 
 
 @memoised
@@ -169,7 +180,8 @@ def _batch(
     """It is given all that matters of the kustomization, and so outlasts other edits of that."""
     span = entries[0].span
     spec = mapping({"namespace": namespace} if namespace else {}, span)
-    return _load(Run(workspace, Kustomization(directory, span.path, spec), context), entries, role)
+    run = Run(workspace, Kustomization(directory, span.path, spec), context)
+    return _load_in_batches(run, entries, role, len(entries) > _BATCH)
 
 
 def _load(run: Run, entries: tuple[Scalar, ...], role: EntryRole) -> _Batch:
@@ -187,12 +199,19 @@ def _load(run: Run, entries: tuple[Scalar, ...], role: EntryRole) -> _Batch:
                 _load_objects(run, entry, role, manifests_in(run.workspace, path), entry)
     inclusions = run.layer.inclusions[loaded:]
     bases = [(found.entry, found.layer) for found in inclusions if found.layer]
-    adding = (
+    objects: Blocks[Resource] = []
+    for found in inclusions:
+        objects += found.layer.resources.blocks if found.layer else blocks_of([*found.resources])
+    return _Batch(run.layer, packed(objects), _adding(bases))
+
+
+def _adding(bases: list[tuple[Scalar, Layer]]) -> list[tuple[Scalar, Layer]]:
+    """Without those that hand up only what the one before them did."""
+    return bases[:1] + [
         (entry, base)
         for (_, last), (entry, base) in pairwise(bases)
         if base.variables or base.config is not last.config
-    )
-    return _Batch(run.layer, [found.resources for found in inclusions], [*bases[:1], *adding])
+    ]
 
 
 def _absorb(run: Run, part: Layer) -> None:

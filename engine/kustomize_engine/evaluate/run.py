@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container, Hashable, Iterable, Sequence
+from collections.abc import Callable, Collection, Container, Hashable, Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from operator import attrgetter
 from types import TracebackType
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from kustomize_engine.evaluate.growth import TOO_LARGE
 from kustomize_engine.model.facts import Applied, Change, Configured, Fact, Instruction, Reference
@@ -16,6 +16,7 @@ from kustomize_engine.model.objects import MayPart, Objects
 from kustomize_engine.model.options import MAX_OBJECTS, Context
 from kustomize_engine.model.problem_details import DuplicateResource
 from kustomize_engine.model.resource import Resource
+from kustomize_engine.workspace.blocks import Blocks
 from kustomize_engine.workspace.decode import Decoder
 from kustomize_engine.workspace.files import Workspace
 from kustomize_engine.workspace.kustomization import Kustomization
@@ -27,7 +28,7 @@ from kustomize_engine.workspace.problems import (
     failure,
     syntax_problem,
 )
-from kustomize_engine.workspace.tracked import Notes, Tracked
+from kustomize_engine.workspace.tracked import Tracked
 from kustomize_engine.yaml.nodes import Node, mapping
 from kustomize_engine.yaml.scalars import value_of, yaml11_value_of
 from kustomize_engine.yaml.spans import LocatedError, Span
@@ -58,7 +59,13 @@ class Outcome:
     references: Sequence[Reference] = ()
 
 
-_AFTER, _SELECTED, _CHANGE, _PROBLEMS = map(attrgetter, ("after", "selected", "change", "problems"))
+def _each(field: str) -> Callable[[list[Outcome]], list[Any]]:
+    get = attrgetter(field)
+    return lambda outcomes: list(filter(None, map(get, outcomes)))
+
+
+_AFTER, _SELECTED, _CHANGES = map(_each, ("after", "selected", "change"))
+_PROBLEMS = attrgetter("problems")
 
 
 class Run:
@@ -107,7 +114,7 @@ class Run:
     def give_up(self) -> None:
         """Past a limit, drop every object, so that the steps which follow take no time."""
         self.layer.is_complete = False
-        for resource in self.objects:
+        for resource in list(self.objects):
             self.objects.replace(resource, None)
 
     def record(self, fact: Fact) -> None:
@@ -161,19 +168,19 @@ class Run:
         return fact.decoded
 
     def add(
-        self, resources: Sequence[Resource], span: Span, *, may_part: MayPart | None = None
+        self, resources: Collection[Resource], span: Span, *, may_part: MayPart | None = None
     ) -> None:
         """Gather objects that the text at `span` brings in."""
         if self.layer.context.openapi_is_chosen:
             resources = list(map(self._rescoped, resources))
         self._report_clashes(self.objects.extend(resources, may_part=may_part), span)
-        if len(self.objects.slots) > MAX_OBJECTS:
+        if self.objects.count > MAX_OBJECTS:
             self.give_up()
             raise failure("limit-exceeded", f"A build may have {MAX_OBJECTS:,} objects", span)
 
-    def start_with(self, resources: list[Resource]) -> bool:
+    def start_with(self, resources: Blocks[Resource]) -> bool:
         """A quick `add` of the first objects. Does nothing if that may change or refuse any."""
-        if self.layer.context.openapi_is_chosen or len(resources) > MAX_OBJECTS:
+        if self.layer.context.openapi_is_chosen or sum(map(len, resources)) > MAX_OBJECTS:
             return False
         return self.objects.start_with(Tracked(resources, self.layer.notes, "gathered"))
 
@@ -217,7 +224,8 @@ class Run:
         the next evaluation, so that an edit is redone only for the objects that it touched.
         """
         self.workspace.checkpoint()
-        applied = Applied(step, self.objects.moment, self.layer.is_complete, list(selected), [])
+        changes: list[Change] = []
+        applied = Applied(step, self.objects.moment, self.layer.is_complete, [*selected], changes)
         self.record(applied)
         earlier, results = self.workspace.tables((step, *inputs))
         for resource in applied.selected:
@@ -231,7 +239,7 @@ class Run:
             elif outcome.after is not resource:
                 self.objects.replace(resource, outcome.after)
                 if not (outcome.after and outcome.after.is_no_op):
-                    applied.changes.append(outcome)
+                    changes.append(outcome)
         return applied
 
     def apply_to_all(
@@ -253,21 +261,24 @@ class Run:
 
         self.workspace.checkpoint()
         notes = self.workspace.notes((step, *inputs))
-        return self.conclude(step, self.objects.tracked(notes).map(outcome, name=Outcome), notes)
+        return self.conclude(step, self.objects.tracked(notes).map(outcome, name=Outcome))
 
-    def conclude(self, step: Instruction, outcomes: list[Outcome], notes: Notes) -> Applied:
+    def conclude(self, step: Instruction, outcomes: Tracked[Outcome]) -> Applied:
         """Record a step that has an outcome for each object, and put those in their places."""
-        tracked = Tracked(outcomes, notes, "outcomes")
-        selected, changes = tracked.pick(_SELECTED), tracked.pick(_CHANGE)
-        applied = Applied(
-            step, self.objects.moment, self.layer.is_complete, selected, changes, notes=notes
-        )
+        selected, changes = outcomes.blockwise(_SELECTED), outcomes.blockwise(_CHANGES)
+        applied = Applied(step, self.objects.moment, self.layer.is_complete, selected, changes)
         self.record(applied)
-        for problem in tracked.collect(_PROBLEMS):
+        for problem in outcomes.collect(_PROBLEMS):
             self.report(problem)
         if changes:
-            self.objects.replace_all(Tracked(tracked.pick(_AFTER), notes, "after"))
+            self.objects.replace_all(outcomes.blockwise(_AFTER))
         return applied
+
+    def close(self, resources: Blocks[Resource] | None = None) -> Layer:
+        """The finished layer, which has the present objects unless others are given."""
+        blocks = resources or self.objects.blocks
+        self.layer.resources = Tracked(blocks, self.layer.notes, "resources")
+        return self.layer
 
 
 def aside_if_unparsed(

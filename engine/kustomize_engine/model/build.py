@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from operator import attrgetter
 
@@ -13,7 +13,7 @@ from kustomize_engine.model.resource import Resource
 from kustomize_engine.model.secrets.values import OutsideSecrets, Secrets
 from kustomize_engine.workspace.omissions import Omission
 from kustomize_engine.workspace.problems import Problem, Unknown
-from kustomize_engine.workspace.tracked import Tracked
+from kustomize_engine.workspace.tracked import Tracked, tracked
 
 _PROBLEMS = attrgetter("problems")
 
@@ -23,14 +23,13 @@ class Build:
     """What `kustomize build` gives for a root, as far as it could be evaluated.
 
     `final` holds the facts and problems of the last passes, and includes the root's `top` layer.
-    `resources` are the printed objects, in order. `outside_secrets` is asked only when something is
-    to be shown, as other files than the build's own decide it.
+    `outside_secrets` is asked only when something is to be shown, as other files than the build's
+    own decide it.
     """
 
     top: Layer
     final: Layer
-    resources: list[Resource]
-    references: list[Reference]
+    tracked_references: Tracked[Reference] = field(default_factory=lambda: tracked(()))
     outside_secrets: Callable[[], OutsideSecrets] = OutsideSecrets
     _secrets: tuple[OutsideSecrets, Secrets] | None = None
 
@@ -55,11 +54,16 @@ class Build:
 
     @property
     def tracked_resources(self) -> Tracked[Resource]:
-        return self.final.tracked_resources
+        return self.final.resources
 
-    @cached_property
-    def tracked_references(self) -> Tracked[Reference]:
-        return Tracked(self.references, self.final.notes, "references")
+    @property
+    def resources(self) -> list[Resource]:
+        """The printed objects, in order."""
+        return self.final.resources.items
+
+    @property
+    def references(self) -> list[Reference]:
+        return self.tracked_references.items
 
     def of_kind(self, *kinds: str) -> list[Resource]:
         return self.tracked_resources.index(_kind_of).having(kinds)
@@ -94,7 +98,7 @@ class Build:
 
 
 def later_versions(layer: Layer, version: Resource) -> list[Resource]:
-    alike = layer.tracked_resources.index(_first_of).at(version.first)
+    alike = layer.resources.index(_first_of).at(version.first)
     return [resource for resource in alike if version in resource.versions()]
 
 

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import Enum
 from typing import NamedTuple
 
 from kustomize_engine.model.resource import Resource
 from kustomize_engine.workspace.decode import UnknownKey
 from kustomize_engine.workspace.kustomization import Kustomization
-from kustomize_engine.workspace.tracked import Notes, Tracked
+from kustomize_engine.workspace.tracked import Tracked, tracked
 from kustomize_engine.yaml.nodes import Mapping, Node, Path, Scalar, Step
 from kustomize_engine.yaml.parse.documents import Document
 from kustomize_engine.yaml.spans import Source, Span
@@ -67,19 +67,18 @@ class Applied:
     step: Instruction
     moment: int
     is_certain: bool
-    selected: list[Resource]
-    changes: list[Change]
+    selected: list[Resource] | Tracked[Resource]
+    changes: list[Change] | Tracked[Change]
     patch: Node | None = None
     specs: tuple[FieldSpec, ...] = ()
-    notes: Notes = field(default_factory=dict)
 
     @property
     def tracked_selected(self) -> Tracked[Resource]:
-        return Tracked(self.selected, self.notes, "selected")
+        return self.selected if isinstance(self.selected, Tracked) else tracked(self.selected)
 
     @property
     def tracked_changes(self) -> Tracked[Change]:
-        return Tracked(self.changes, self.notes, "changes")
+        return self.changes if isinstance(self.changes, Tracked) else tracked(self.changes)
 
 
 class Rejection(NamedTuple):

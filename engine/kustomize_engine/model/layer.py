@@ -2,22 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Collection, Hashable, Iterable
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import Any, NamedTuple, TypeVar
 
 from kustomize_engine.model.facts import EntryRole, Fact, Instruction
 from kustomize_engine.model.field_config import NO_FIELDS, FieldConfig
-from kustomize_engine.model.objects import Journal, replay
+from kustomize_engine.model.objects import NO_OBJECTS, Journal, replay
 from kustomize_engine.model.options import Context
 from kustomize_engine.model.resource import Resource
+from kustomize_engine.workspace.blocks import Blocks, blocks_of, packed
 from kustomize_engine.workspace.kustomization import Kustomization
 from kustomize_engine.workspace.problems import Problem
-from kustomize_engine.workspace.tracked import Notes, Tracked
+from kustomize_engine.workspace.tracked import Notes, Tracked, present, tracked
 from kustomize_engine.yaml.nodes import Scalar
 
 F = TypeVar("F", bound=Fact)
 T = TypeVar("T")
+
+_LAYER = attrgetter("layer")
 
 
 class Inclusion(NamedTuple):
@@ -29,7 +33,7 @@ class Inclusion(NamedTuple):
     entry: Scalar
     role: EntryRole
     layer: Layer | None
-    resources: tuple[Resource, ...]
+    resources: Collection[Resource]
 
 
 @dataclass(eq=False, slots=True)
@@ -45,7 +49,7 @@ class Layer:
     kustomization: Kustomization
     context: Context
     journal: Journal
-    resources: tuple[Resource, ...] = ()
+    resources: Tracked[Resource] = NO_OBJECTS
     config: FieldConfig = NO_FIELDS
     variables: dict[str, Instruction] = field(default_factory=dict)
     inclusions: list[Inclusion] = field(default_factory=list)
@@ -60,10 +64,6 @@ class Layer:
     def directory(self) -> str:
         return self.kustomization.directory
 
-    @property
-    def tracked_resources(self) -> Tracked[Resource]:
-        return self.derived(Tracked, lambda _: Tracked([*self.resources], self.notes, "resources"))
-
     def derived(self, key: Hashable, compute: Callable[[Layer], T]) -> T:
         """Memoise a pure function of the finished layer."""
         if key not in self._derived:
@@ -76,11 +76,14 @@ class Layer:
 
     def objects_at(self, moment: int) -> list[Resource]:
         """The objects in scope when a fact of this layer was recorded."""
-        return replay(self.journal, moment)
+        return self.tracked_at(moment).items
+
+    def tracked_at(self, moment: int) -> Tracked[Resource]:
+        return Tracked(replay(self.journal, moment), self.notes, replay)
 
     def layers(self) -> list[Layer]:
         """This layer and all below it, each once, parents first."""
-        return [self, *self.derived(_below, _below)]
+        return self.tracked_layers().items
 
     def runs(self, step: Instruction) -> bool:
         """Whether a step is its own, and not that of a base or a component."""
@@ -91,7 +94,7 @@ class Layer:
         return next(layer for layer in self.layers() if layer.runs(step)).kustomization
 
     def tracked_layers(self) -> Tracked[Layer]:
-        return Tracked(self.layers(), self.notes, "layers")
+        return Tracked(packed([[self], *self.derived(_below, _below)]), self.notes, "layers")
 
 
 def from_each(layers: Tracked[Layer], look: Callable[[Layer], Iterable[T]]) -> list[T]:
@@ -103,12 +106,15 @@ def from_each(layers: Tracked[Layer], look: Callable[[Layer], Iterable[T]]) -> l
     return layers.collect(found_in, name=look)
 
 
-def _below(top: Layer) -> list[Layer]:
-    included = [inclusion.layer for inclusion in top.inclusions if inclusion.layer]
-    bases = Tracked(included, top.notes, "bases")
-    found = bases.collect(Layer.layers)
-    if len(set(found)) == len(found):
-        return found
+def _below(top: Layer) -> Blocks[Layer]:
+    included: list[Layer] = present(map(_LAYER, top.inclusions))
+    if not included:
+        return []
+    if len(included) == 1:
+        return included[0].tracked_layers().blocks
+    below = tracked(included, top.notes, "bases").map(Layer.layers).flat()
+    if len(set(below)) == len(below):
+        return below.blocks
     found, seen, pending = [], {top}, [top]
     while pending:
         found.append(layer := pending.pop())
@@ -116,4 +122,4 @@ def _below(top: Layer) -> list[Layer]:
             if inclusion.layer and inclusion.layer not in seen:
                 seen.add(inclusion.layer)
                 pending.append(inclusion.layer)
-    return found[1:]
+    return blocks_of(found[1:])

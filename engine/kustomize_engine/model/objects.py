@@ -2,15 +2,50 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
-from itertools import count
+from collections.abc import Callable, Collection, Hashable, Iterator
+from itertools import chain
+from typing import Any
 
 from kustomize_engine.model.resource import ResId, Resource
-from kustomize_engine.workspace.tracked import Keys, Notes, Tracked
+from kustomize_engine.workspace.blocks import SIZE, STRIDE, Blocks, items_at, with_places
+from kustomize_engine.workspace.tracked import Keys, Notes, Tracked, present
 
-Journal = list[tuple[int, Sequence[Resource | None]]]
+# All the objects were set at once, or the one at a place.
+Journal = list[Tracked[Resource] | tuple[int, Resource | None]]
 MayPart = Callable[[Resource, Resource], bool]
 KeysOf = Callable[[Resource], Keys]
+
+NO_OBJECTS: Tracked[Resource] = Tracked([[]], {})
+
+
+class _Slots:
+    """A list with gaps, which copies a block of its `base` only to change it."""
+
+    __slots__ = ("_own", "base", "blocks")
+
+    def __init__(self, base: Blocks[Resource]) -> None:
+        self.base = base
+        self.blocks: Blocks[Any] = base
+        self._own: set[int] = set()
+
+    def next_place(self) -> int:
+        last = len(self.blocks) - 1
+        size = len(self.blocks[last])
+        return last * STRIDE + size if size < SIZE else (last + 1) * STRIDE
+
+    def put(self, place: int, resource: Resource | None) -> None:
+        number, at = divmod(place, STRIDE)
+        if number not in self._own:
+            self.blocks = self.blocks if self._own else self.blocks.copy()
+            self._own.add(number)
+            self.blocks[number : number + 1] = [[*chain(*self.blocks[number : number + 1])]]
+        self.blocks[number][at : at + 1] = (resource,)
+
+    def closed(self) -> Blocks[Resource]:
+        blocks = self.blocks.copy() if self._own else self.base
+        for number in self._own:
+            blocks[number] = present(blocks[number])
+        return blocks
 
 
 class Objects:
@@ -21,10 +56,11 @@ class Objects:
     """
 
     def __init__(self) -> None:
-        self.slots: list[Resource | None] = []
         self.journal: Journal = []
         self.component_runs = 0
-        self._base: Tracked[Resource] = Tracked([], {})
+        self.count = 0  # Also of those that were deleted one by one.
+        self._base = NO_OBJECTS
+        self._slots = _Slots(NO_OBJECTS.blocks)
         self._base_moment = 0
         self._base_may_clash = False
         self._renamed: set[int] = set()
@@ -34,16 +70,20 @@ class Objects:
         self._slot_of: dict[Resource | None, int] = {}  # Filled as it is needed.
 
     def __iter__(self) -> Iterator[Resource]:
-        return filter(None, self.slots)
+        """One that is replaced meanwhile may still come."""
+        return filter(None, chain.from_iterable(self._slots.blocks))
 
     @property
     def moment(self) -> int:
         return len(self.journal)
 
+    @property
+    def blocks(self) -> Blocks[Resource]:
+        return self._slots.closed()
+
     def tracked(self, notes: Notes) -> Tracked[Resource]:
         """For a step, whose results are to stay the same objects."""
-        is_base = self.moment == self._base_moment
-        return Tracked(self._base.items if is_base else list(self), notes, keeps=True)
+        return Tracked(self._slots.closed(), notes, keeps=True)
 
     def holder_of(self, key: ResId) -> Resource | None:
         return next(iter(self._holders_of(key)), None)
@@ -53,55 +93,58 @@ class Objects:
 
     def start_with(self, resources: Tracked[Resource]) -> bool:
         """A quick `extend`, which does nothing if there are objects already, or twins."""
-        if self.slots or _has_twins(resources):
+        if self.count or _has_twins(resources):
             return False
         self.replace_all(resources)
         self._base_may_clash = False
         return True
 
     def extend(
-        self, resources: Sequence[Resource], *, may_part: MayPart | None = None
+        self, resources: Collection[Resource], *, may_part: MayPart | None = None
     ) -> list[tuple[Resource, Resource]]:
         """Add objects. Returns those refused, each after the one that has its identity.
 
         Twins get in if `may_part` says that a later step can tell them apart.
         """
-        start = len(self.slots)
         refused = []
-        present = self.having(_own_key, *(resource.key for resource in resources))
-        holders = {resource.key: resource for resource in reversed(present)}
+        alike = self.having(_own_key, *(resource.key for resource in resources))
+        holders = {resource.key: resource for resource in reversed(alike)}
         for resource in resources:
+            slot = self._slots.next_place()
             if holder := holders.get(resource.key):
                 if not (may_part and may_part(holder, resource)):
                     refused.append((holder, resource))
                     continue
-                self._renamed.add(len(self.slots))
+                self._renamed.add(slot)
             holders.setdefault(resource.key, resource)
-            self.slots.append(resource)
-        self.journal.append((start, self.slots[start:]))
+            self._put(slot, resource)
+            self.count += 1
         return refused
 
     def replace(self, old: Resource, new: Resource | None) -> None:
         if old not in self._slot_of:
-            self._slot_of = dict(zip(self.slots, count()))
-        slot = self._slot_of[new] = self._slot_of.pop(old)
-        self.slots[slot] = new
-        self.journal.append((slot, (new,)))
+            self._slot_of = {resource: at for at, resource in with_places(self._slots.blocks)}
+        slot = self._slot_of.pop(old)
+        self._put(slot, new)
         if new and new.key != old.key:
             self._renamed.add(slot)
 
+    def _put(self, slot: int, resource: Resource | None) -> None:
+        self._slots.put(slot, resource)
+        self._slot_of[resource] = slot
+        self.journal.append((slot, resource))
+
     def replace_all(self, resources: Tracked[Resource]) -> None:
-        emptied = [None] * (len(self.slots) - len(resources.items))
-        self.journal.append((0, [*resources, *emptied] if emptied else resources.items))
-        self.slots = [*resources.items]
-        self._base, self._base_moment, self._base_may_clash = resources, self.moment, True
+        self.journal.append(resources)
+        self._slots, self.count = _Slots(resources.blocks), len(resources)
+        self._base, self._base_moment, self._base_may_clash = resources, len(self.journal), True
         self._renamed, self._indexes, self._slot_of = set(), {}, {}
 
     @property
     def may_clash(self) -> bool:
         """False where no two have one identity."""
         self._base_may_clash = self._base_may_clash and _has_twins(self._base)
-        renamed = filter(None, map(self.slots.__getitem__, self._renamed))
+        renamed = filter(None, items_at(self._slots.blocks, self._renamed))
         return self._base_may_clash or any(self._holders_of(r.key)[1:] for r in renamed)
 
     def drop_clashes(self) -> list[tuple[Resource, Resource]]:
@@ -117,17 +160,23 @@ class Objects:
     def having(self, keys_of: KeysOf, *keys: Hashable) -> list[Resource]:
         """In order, the objects for which `keys_of` gives one of `keys`, and perhaps some more."""
         known = self._indexes.get(keys_of)
-        places, recent, seen = known or (self._base.index(keys_of).places, {}, self._base_moment)
-        for start, resources in self.journal[seen:]:
-            for slot, resource in enumerate(resources, start):
-                for key in keys_of(resource) if resource else ():
-                    recent.setdefault(key, set()).add(slot)
-        self._indexes[keys_of] = places, recent, self.moment
-        indexes = places, recent
-        slots = sorted({slot for index in indexes for key in keys for slot in index.get(key, ())})
-        found = list(map(self.slots.__getitem__, slots))
+        if known is None:
+            places = {} if self._base is NO_OBJECTS else self._base.index(keys_of).places
+            known = places, {}, self._base_moment
+        places, recent, seen = known
+        for entry in self.journal[seen:]:
+            assert isinstance(entry, tuple)
+            slot, resource = entry
+            for key in keys_of(resource) if resource else ():
+                recent.setdefault(key, set()).add(slot)
+        self._indexes[keys_of] = places, recent, len(self.journal)
+        hits = [*filter(None, map(places.get, keys)), *filter(None, map(recent.get, keys))]
+        if not hits:
+            return []
+        slots = sorted(set().union(*hits))
+        found = items_at(self._slots.blocks, slots)
         self._slot_of.update(zip(found, slots, strict=True))
-        return list(filter(None, found))
+        return present(found)
 
     def named(self, name: str) -> list[Resource]:
         """In order, the objects that have or had a name, and perhaps some more."""
@@ -143,15 +192,18 @@ def _own_key(resource: Resource) -> tuple[ResId]:
 
 
 def _has_twins(resources: Tracked[Resource]) -> bool:
-    return len(resources.index(_own_key)) < len(resources.items)
+    return len(resources.index(_own_key)) < len(resources)
 
 
 def names_of(resource: Resource) -> list[str]:
     return [resource.id.name, *[former.name for former in resource.marks.former]]
 
 
-def replay(journal: Journal, moment: int) -> list[Resource]:
-    slots: list[Resource | None] = []
-    for start, resources in journal[:moment]:
-        slots[start : start + len(resources)] = resources
-    return list(filter(None, slots))
+def replay(journal: Journal, moment: int) -> Blocks[Resource]:
+    slots = _Slots(NO_OBJECTS.blocks)
+    for entry in journal[:moment]:
+        if isinstance(entry, tuple):
+            slots.put(*entry)
+        else:
+            slots = _Slots(entry.blocks)
+    return slots.closed()

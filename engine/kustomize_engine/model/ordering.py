@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from kustomize_engine.model.resource import Resource
+from kustomize_engine.workspace.blocks import Blocks
 from kustomize_engine.workspace.decode import mapping_at, scalars_at
 from kustomize_engine.workspace.problems import failure
 from kustomize_engine.workspace.tracked import Tracked
@@ -32,7 +33,7 @@ def type_order(group: str, version: str, kind: str) -> tuple[int, str]:
     return _DEFAULT_RANKS.get(kind, 0), f"{group or '~G'}_{version or '~V'}_{kind or '~K'}"
 
 
-def in_order(resources: Tracked[Resource], options: Mapping | None) -> list[Resource]:
+def in_order(resources: Tracked[Resource], options: Mapping | None) -> Blocks[Resource]:
     """Sort by a kustomization's `sortOptions`."""
     ranks = _DEFAULT_RANKS
     if options:
@@ -44,7 +45,7 @@ def in_order(resources: Tracked[Resource], options: Mapping | None) -> list[Reso
             span = options.key_span("legacySortOptions")
             raise failure("invalid-entry", "'legacySortOptions' needs `order: legacy`", span)
         if order == "fifo":
-            return list(resources)
+            return resources.blocks
         if lists:
             first, last = (scalars_at(lists, key) for key in ("orderFirst", "orderLast"))
             ranks = _ranks([kind.text for kind in first], [kind.text for kind in last])

@@ -1,43 +1,53 @@
 """A list whose derived views are brought up to date, and not made anew, after an edit.
 
-A view is noted with the items that it was made from. The next list of that name compares itself
-with those, which runs no Python for an item that is the same, and looks only at the others. So any
-notes give the right answer, and recent ones give it quickly. A noted view is never changed.
+A view is noted with the blocks that it was made from. The next list of that name looks only at the
+items of those blocks that it does not share. So any notes give the right answer, and recent ones
+give it quickly. A block or a noted view is never changed.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
-from itertools import chain, compress
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping
+from itertools import chain, compress, count, pairwise, repeat, starmap
+from operator import eq
 from typing import Any, Generic, NamedTuple, TypeVar
 
-T = TypeVar("T", bound=Hashable)
+from kustomize_engine.workspace.blocks import (
+    STRIDE,
+    Blocks,
+    Delta,
+    blocks_of,
+    has_place,
+    items_at,
+    patched,
+    unlike,
+    with_places,
+)
+
+T = TypeVar("T")
 H = TypeVar("H", bound=Hashable)
 R = TypeVar("R")
 
 Notes = dict[Hashable, Any]
 Keys = Collection[Hashable]
 _Places = dict[Any, list[int]]
+# The items, the inputs, a value for each item, and what was made of the values.
+_View = tuple[Blocks[Any], tuple[object, ...], Blocks[Any], Any]
 
-_BLOCK = 128
 _FEW = 24
-
-
-class _View(NamedTuple):
-    """`values` has one for each of the `items`. `extra` is what was made of those."""
-
-    items: list[Any]
-    inputs: tuple[object, ...]
-    values: list[Any]
-    extra: Any = None
+_MANY_CHANGES = 256
+_UNSET = object()
 
 
 class Index(Mapping[Any, list[T]]):
     """Items by their keys. Both come in the order of the list."""
 
-    def __init__(self, items: list[T], places: _Places) -> None:
+    __slots__ = ("_blocks", "_found", "places")
+
+    def __init__(self, blocks: Blocks[T], places: _Places) -> None:
         self.places = places
-        self._items = items
+        self._blocks = blocks
         self._found: dict[Hashable, list[T]] = {}
 
     def __contains__(self, key: object) -> bool:
@@ -45,7 +55,7 @@ class Index(Mapping[Any, list[T]]):
 
     def __getitem__(self, key: Hashable) -> list[T]:
         if key not in self._found:
-            self._found[key] = list(map(self._items.__getitem__, self.places[key]))
+            self._found[key] = items_at(self._blocks, self.places[key])
         return self._found[key]
 
     def __iter__(self) -> Iterator[Any]:
@@ -64,8 +74,26 @@ class Index(Mapping[Any, list[T]]):
 
     def having(self, keys: Iterable[Hashable]) -> list[T]:
         """Those with any of some keys."""
-        places = {at for key in keys for at in self.places.get(key, ())}
-        return list(map(self._items.__getitem__, sorted(places)))
+        found = list(filter(None, map(self.places.get, keys)))
+        if not found:
+            return []
+        return items_at(self._blocks, sorted(set().union(*found)) if found[1:] else found[0])
+
+
+class _Joined(NamedTuple):
+    """`readers` has the places that need each key, apart from the `recent` ones."""
+
+    needs: Blocks[Keys]
+    readers: _Places | None = None
+    recent: frozenset[int] = frozenset()
+
+
+class _Order(NamedTuple):
+    """Sorted items and their ranks. `bounds` has the least rank that each later block takes."""
+
+    items: Blocks[Any]
+    ranks: Blocks[Any]
+    bounds: list[Any]
 
 
 class Tracked(Generic[T]):
@@ -76,71 +104,121 @@ class Tracked(Generic[T]):
     unless it `keeps` its results because their identity matters.
     """
 
-    __slots__ = ("_is_short", "_name", "_notes", "items")
+    __slots__ = ("_delta", "_is_short", "_items", "_name", "_notes", "blocks")
 
     def __init__(
-        self, items: list[T], notes: Notes, name: Hashable = None, *, keeps: bool = False
+        self, blocks: Blocks[T], notes: Notes, name: Hashable = None, keeps: bool = False
     ) -> None:
-        self.items = items
-        self._is_short = len(items) <= _FEW and not keeps
+        self.blocks = blocks
+        self._items = blocks[0] if len(blocks) == 1 else None
+        self._is_short = len(blocks) == 1 and len(blocks[0]) <= _FEW and not keeps
         self._notes = notes
         self._name = name
+        self._delta: Delta | None = None
 
     def __iter__(self) -> Iterator[T]:
-        return iter(self.items)
+        return chain.from_iterable(self.blocks)
 
-    def beside(self, name: Hashable, items: list[H]) -> Tracked[H]:
+    def __len__(self) -> int:
+        return sum(map(len, self.blocks))
+
+    def __bool__(self) -> bool:
+        return any(self.blocks)
+
+    def __getitem__(self, at: int) -> T:
+        return self.items[at]
+
+    def __contains__(self, item: object) -> bool:
+        return item in self.items
+
+    @property
+    def items(self) -> list[T]:
+        if self._items is None:
+            self._items = list(chain.from_iterable(self.blocks))
+        return self._items
+
+    def beside(self, name: Hashable, items: list[R]) -> Tracked[R]:
         """Another list, which is made from this one."""
-        return Tracked(items, self._notes, (self._name, name))
+        return tracked(items, self._notes, (self._name, name))
 
-    def map(self, look: Callable[..., R], *inputs: object, name: Hashable = None) -> list[R]:
+    def map(self, look: Callable[..., R], *inputs: object, name: Hashable = None) -> Tracked[R]:
         """With a `name` for the view, `look` may be a closure."""
-        if self._is_short:
-            return [look(item, *inputs) for item in self.items]
-        earlier = self._noted(name or look, inputs)
-        if earlier and earlier.items is self.items:
-            return earlier.values
-        one = (lambda item: look(item, *inputs)) if inputs else look
-        values = self._updated(earlier, one) if earlier else list(map(one, self.items))
-        self._notes[self._name, name or look] = _View(self.items, inputs, values)
-        return values
+        key = self._name, name or look
+        return Tracked(self._view(key, look, inputs, None)[2], self._notes, key)
 
     def filter(self, test: Callable[..., object], *inputs: object) -> list[T]:
-        places = self._summary(test, _places_with_something, self.map(test, *inputs))
-        return list(map(self.items.__getitem__, places))
+        places = self._view((self._name, test), test, inputs, _places_with_something)[3]
+        return items_at(self.blocks, places[1]) if places[1] else []
 
     def pick(
         self, look: Callable[..., R | None], *inputs: object, name: Hashable = None
     ) -> list[R]:
         """What is found in those items that have something."""
-        return self._summary(name or look, _present, self.map(look, *inputs, name=name))
+        found: list[R] = self._view((self._name, name or look), look, inputs, _present)[3][1]
+        return found
 
     def collect(
         self, look: Callable[..., Collection[R]], *inputs: object, name: Hashable = None
     ) -> list[R]:
         """All that is found in each item."""
-        return self._summary(name or look, flattened, self.map(look, *inputs, name=name))
+        found: list[R] = self._view((self._name, name or look), look, inputs, _flattened)[3][1]
+        return found
+
+    def blockwise(self, make: Callable[[list[T]], list[R]]) -> Tracked[R]:
+        """For a result as long as the list, where `make` is cheap and gets a block at a time."""
+        key, blocks = (self._name, make), self.blocks
+        if self._is_short:
+            return Tracked([make(blocks[0])], self._notes, key)
+        old, made = self._notes.get(key, ((), ()))
+        if len(old) != len(blocks):
+            made = list(map(make, blocks))
+        elif old is not blocks:
+            earlier = made
+            for number in unlike(old, blocks):
+                if (block := make(blocks[number])) != made[number]:
+                    made = made.copy() if made is earlier else made
+                    made[number] = block
+        self._notes[key] = blocks, made
+        return Tracked(made, self._notes, key)
+
+    def flat(self: Tracked[list[R]]) -> Tracked[R]:
+        """The items of its items."""
+        return self.blockwise(flattened)
 
     def index(self, keys_of: Callable[..., Keys], *inputs: object) -> Index[T]:
-        if self._is_short:
-            return Index(self.items, _places_of(self.map(keys_of, *inputs)))
-        earlier = self._noted((Index, keys_of), inputs)
-        if earlier and earlier.items is self.items:
-            return Index(self.items, earlier.extra)
-        keys = self.map(keys_of, *inputs)
-        if earlier and len(earlier.items) == len(keys):
-            places = _replaced(earlier.extra, earlier.values, keys, self._changes(earlier))
-        else:
+        key = self._name, Index, keys_of
+        earlier = self._notes.get(key)
+        if earlier and earlier[0] is self.blocks and earlier[1] == inputs:
+            index: Index[T] = earlier[3]
+            return index
+        keys = self._values(earlier, keys_of, inputs)
+        if not earlier or earlier[1] != inputs or self._is_short:
             places = _places_of(keys)
-        self._notes[self._name, (Index, keys_of)] = _View(self.items, inputs, keys, places)
-        return Index(self.items, places)
+        elif keys is earlier[2]:
+            places = earlier[3].places
+        else:
+            places = _replaced(earlier[3].places, earlier[2], keys, self._since(earlier[0]))
+        index = Index(self.blocks, places)
+        self._notes[key] = self.blocks, inputs, keys, index
+        return index
 
-    def sorted(self, rank_of: Callable[..., Any], *inputs: object) -> list[T]:
-        earlier, ranks = self._noted((sorted, rank_of), inputs), self.map(rank_of, *inputs)
-        is_same = earlier and earlier.values == ranks
-        order = earlier.extra if earlier and is_same else _order_of(ranks)
-        self._notes[self._name, (sorted, rank_of)] = _View(self.items, inputs, ranks, order)
-        return list(map(self.items.__getitem__, order))
+    def sorted(self, rank_of: Callable[..., Any], *inputs: object) -> Blocks[T]:
+        key = self._name, sorted, rank_of
+        earlier = self._notes.get(key)
+        ranks, order = self._values(earlier, rank_of, inputs), None
+        if earlier and earlier[1] == inputs and earlier[3] and not self._is_short:
+            order = _reordered(earlier[3], earlier[2], ranks, self._since(earlier[0]))
+        is_strict = True
+        if order is None:
+            every = list(chain.from_iterable(ranks))
+            places = sorted(range(len(every)), key=every.__getitem__)
+            every = list(map(every.__getitem__, places))
+            blocks = blocks_of(every)
+            items = blocks_of(list(map(self.items.__getitem__, places)))
+            order = _Order(items, blocks, [block[0] for block in blocks[1:]])
+            is_strict = not any(starmap(eq, pairwise(every)))
+        self._notes[key] = self.blocks, inputs, ranks, order if is_strict else None
+        return order.items
 
     def join(
         self,
@@ -148,124 +226,106 @@ class Tracked(Generic[T]):
         look: Callable[[T], tuple[R, Keys]],
         keys_of: Callable[[T], Keys],
         *inputs: object,
-    ) -> list[R]:
+    ) -> Tracked[R]:
         """Like `map`, for a result that depends on other items too.
 
         `look` also returns the keys that it looked up. It runs again when an item comes or goes
         for which `keys_of` gives one of them. The view goes by `name`, so `look` may be a closure.
         """
+        key, blocks = (self._name, name), self.blocks
         if self._is_short:
-            return [look(item)[0] for item in self.items]
-        earlier = self._noted(name, inputs)
-        if earlier and earlier.items is self.items:
-            return earlier.values
-        if earlier is None:
-            pairs = list(map(look, self.items))
-            values, needs, readers = [pair[0] for pair in pairs], [pair[1] for pair in pairs], None
+            return Tracked([[look(item)[0] for item in blocks[0]]], self._notes, key)
+        earlier = self._notes.get(key)
+        # Which of several comes first may matter, so their order must hold.
+        if not earlier or earlier[1] != inputs or self._since(earlier[0]).exchanged is None:
+            pairs = [list(map(look, block)) for block in blocks]
+            values = [[pair[0] for pair in block] for block in pairs]
+            joined = _Joined([[pair[1] for pair in block] for block in pairs])
         else:
-            values, needs, readers = self._rejoined(earlier, look, keys_of)
-        self._notes[self._name, name] = _View(self.items, inputs, values, (needs, readers))
-        return values
+            values, joined = _rejoined(earlier, self._since(earlier[0]), look, keys_of)
+        self._notes[key] = blocks, inputs, values, joined
+        return Tracked(values, self._notes, key)
 
-    def _noted(self, key: Hashable, inputs: tuple[object, ...]) -> _View | None:
-        view: _View | None = self._notes.get((self._name, key))
-        return view if view and view.inputs == inputs else None
+    def _since(self, old: Blocks[T]) -> Delta:
+        if self._delta is None or self._delta.old is not old:
+            self._delta = Delta(old, self.blocks)
+        return self._delta
 
-    def _summary(self, name: Hashable, make: Callable[[Any], list[R]], values: object) -> list[R]:
+    def _view(
+        self,
+        key: Hashable,
+        look: Callable[..., Any],
+        inputs: tuple[object, ...],
+        part: Callable[[list[Any], int], list[Any]] | None,
+    ) -> _View:
+        """With a `part`, it also has that of each block of values, and all of those in one list."""
         if self._is_short:
-            return make(values)
-        known = self._notes.get((self._name, name, make))
-        if not (known and known[0] is values):
-            known = self._notes[self._name, name, make] = values, make(values)
-        summary: list[R] = known[1]
-        return summary
+            block = [*map(look, self.blocks[0], *map(repeat, inputs))]
+            return self.blocks, inputs, [block], part and (None, part(block, 0))
+        key = key, part
+        earlier: _View | None = self._notes.get(key)
+        if earlier and earlier[0] is self.blocks and earlier[1] == inputs:
+            return earlier
+        values, summary = self._values(earlier, look, inputs), None
+        if earlier and values is earlier[2]:
+            summary = earlier[3]
+        elif part and earlier and len(values) == len(earlier[2]):
+            parts = earlier[3][0].copy()
+            for number in unlike(earlier[2], values):
+                parts[number] = part(values[number], number)
+            summary = parts, flattened(parts)
+        elif part:
+            parts = list(map(part, values, count()))
+            summary = parts, flattened(parts)
+        view = self._notes[key] = self.blocks, inputs, values, summary
+        return view
 
-    def _changes(self, earlier: _View) -> list[int]:
-        """The places where an equally long list has another item."""
-        old, new = earlier.items, self.items
-        known = self._notes.get((self._name, _BLOCK))
-        if not (known and known[0] is old and known[1] is new):
-            known = self._notes[self._name, _BLOCK] = old, new, _differences(old, new)
-        places: list[int] = known[2]
-        return places
+    def _values(
+        self, earlier: _View | None, look: Callable[..., R], inputs: tuple[object, ...]
+    ) -> Blocks[R]:
+        """The earlier ones themselves if they are equal, as most views outlast an edit."""
+        if not earlier or earlier[1] != inputs or self._is_short:
+            return [[*map(look, block, *map(repeat, inputs))] for block in self.blocks]
+        delta, old = self._delta, earlier[2]
+        if delta is None or delta.old is not earlier[0]:
+            delta = self._since(earlier[0])
+        values, changed = delta.resized(old, _UNSET) if delta.sizes else old, []
+        for place, item, source in delta.come:
+            value = (
+                look(item, *inputs) if source is None else old[source // STRIDE][source % STRIDE]
+            )
+            if value != values[place // STRIDE][place % STRIDE]:
+                changed.append((place, value))
+        return patched(values, changed) if changed else values
 
-    def _updated(self, earlier: _View, look: Callable[[T], R]) -> list[R]:
-        items = self.items
-        if len(items) != len(earlier.items):
-            known = dict(zip(earlier.items, earlier.values, strict=True))
-            return [known[item] if item in known else look(item) for item in items]
-        changes = self._changes(earlier)
-        known = {earlier.items[at]: earlier.values[at] for at in changes}
-        now = {at: known[items[at]] if items[at] in known else look(items[at]) for at in changes}
-        return _patched(earlier.values, now)
 
-    def _rejoined(
-        self, earlier: _View, look: Callable[[T], tuple[R, Keys]], keys_of: Callable[[T], Keys]
-    ) -> tuple[list[R], list[Keys], _Places | None]:
-        old, new = earlier.items, self.items
-        needs, readers = earlier.extra
-        if len(old) == len(new):
-            changes = self._changes(earlier)
-            gone, come = {old[at] for at in changes}, {new[at] for at in changes}
-            if gone.isdisjoint(come):
-                readers = _places_of(needs) if readers is None else readers
-                touched = {key for item in gone | come for key in keys_of(item)}
-                stale = sorted({*changes, *(at for key in touched for at in readers.get(key, ()))})
-                pairs_at = {at: look(new[at]) for at in stale}
-                values = _patched(earlier.values, {at: pair[0] for at, pair in pairs_at.items()})
-                now = _patched(needs, {at: pair[1] for at, pair in pairs_at.items()})
-                return values, now, _replaced(readers, needs, now, stale)
-        # Items have moved. Which of several comes first may matter, so their order must hold.
-        known = dict(zip(old, zip(earlier.values, needs, strict=True), strict=True))
-        present = set(new)
-        if list(filter(present.__contains__, old)) != list(filter(known.__contains__, new)):
-            known = {}
-        touched = {key for item in present.symmetric_difference(known) for key in keys_of(item)}
-        pairs = [
-            pair if (pair := known.get(item)) and touched.isdisjoint(pair[1]) else look(item)
-            for item in new
-        ]
-        return [pair[0] for pair in pairs], [pair[1] for pair in pairs], None
+def tracked(items: Iterable[T], notes: Notes | None = None, name: Hashable = None) -> Tracked[T]:
+    return Tracked(blocks_of([*items]), {} if notes is None else notes, name)
 
 
 def flattened(groups: Iterable[Collection[R]]) -> list[R]:
     return list(chain.from_iterable(filter(None, groups)))
 
 
-def _present(values: list[R | None]) -> list[R]:
+def present(values: Iterable[R | None]) -> list[R]:
     return list(filter(None, values))
 
 
-def _places_with_something(values: list[object]) -> list[int]:
-    return list(compress(range(len(values)), values))
+def _flattened(groups: list[Collection[R]], _: int) -> list[R]:
+    return list(chain.from_iterable(filter(None, groups)))
 
 
-def _differences(old: list[T], new: list[T]) -> list[int]:
-    if old == new:
-        return []
-    starts = range(0, len(new), _BLOCK)
-    unlike = [at for at in starts if old[at : at + _BLOCK] != new[at : at + _BLOCK]]
-    blocks = (range(at, min(at + _BLOCK, len(new))) for at in unlike)
-    return [at for block in blocks for at in block if old[at] != new[at]]
+def _present(values: list[R | None], _: int) -> list[R]:
+    return list(filter(None, values))
 
 
-def _patched(values: list[R], now: dict[int, R]) -> list[R]:
-    """The same list if it has them already, as most views of an edited item do not change."""
-    if all(values[at] == value for at, value in now.items()):
-        return values
-    values = values.copy()
-    for at, value in now.items():
-        values[at] = value
-    return values
+def _places_with_something(values: list[object], number: int) -> list[int]:
+    return list(compress(count(number * STRIDE), values))
 
 
-def _order_of(ranks: list[Any]) -> list[int]:
-    return sorted(range(len(ranks)), key=ranks.__getitem__)
-
-
-def _places_of(keys: Sequence[Keys]) -> _Places:
+def _places_of(keys: Blocks[Keys]) -> _Places:
     places: _Places = {}
-    for at, some in enumerate(keys):
+    for at, some in with_places(keys):
         for key in some:
             if (known := places.get(key)) is None:
                 places[key] = [at]
@@ -274,17 +334,75 @@ def _places_of(keys: Sequence[Keys]) -> _Places:
     return places
 
 
-def _replaced(places: _Places, old: list[Keys], new: list[Keys], changes: list[int]) -> _Places:
-    """The places of the `new` keys, from those of the `old`. Most edits change no key."""
-    rekeyed = {at for at in changes if old[at] != new[at]}
-    if not rekeyed:
-        return places
-    added: _Places = {key: [] for at in rekeyed for key in old[at]}
-    for at in rekeyed:
-        for key in new[at]:
-            added.setdefault(key, []).append(at)
+def _replaced(places: _Places, old: Blocks[Keys], new: Blocks[Keys], delta: Delta) -> _Places:
+    """The places of the `new` keys, from those of the `old`."""
+    if len(delta.come) > _MANY_CHANGES:
+        return _places_of(new)
+    arrived = [place for place, _, _ in delta.come]
+    added: _Places = {key: [] for keys in items_at(old, delta.gone) for key in keys}
+    for place, keys in zip(arrived, items_at(new, arrived), strict=True):
+        for key in keys:
+            added.setdefault(key, []).append(place)
     places = places.copy()
     for key, some in added.items():
-        if now := set(places.pop(key, ())).difference(rekeyed).union(some):
+        if now := set(places.pop(key, ())).difference(delta.gone).union(some):
             places[key] = sorted(now)
     return places
+
+
+def _rejoined(
+    earlier: _View,
+    delta: Delta,
+    look: Callable[[T], tuple[R, Keys]],
+    keys_of: Callable[[T], Keys],
+) -> tuple[Blocks[R], _Joined]:
+    _, _, values, (needs, readers, recent) = earlier
+    if readers is None or len(recent) > _MANY_CHANGES:
+        readers, recent = _places_of(needs), frozenset()
+    touched = set().union(*map(keys_of, delta.exchanged or ()))
+    suspects = recent.union(*filter(None, map(readers.get, touched))).difference(delta.gone)
+    sources: dict[int, int | None] = {at: at for at in suspects if has_place(needs, at)}
+    sources.update((place, source) for place, _, source in delta.come)
+    new_values, new_needs = [], []
+    for place, source in sorted(sources.items()):
+        if source is None or not touched.isdisjoint(needs[source // STRIDE][source % STRIDE]):
+            value, need = look(delta.new[place // STRIDE][place % STRIDE])
+        elif place == source:
+            continue
+        else:
+            (value,), (need,) = items_at(values, [source]), items_at(needs, [source])
+        new_values.append((place, value))
+        new_needs.append((place, need))
+    if delta.sizes:
+        values, needs = delta.resized(values, _UNSET), delta.resized(needs, _UNSET)
+    now = patched(needs, new_needs)
+    if now is not needs:
+        recent = recent.union(place for place, _ in new_needs)
+    return patched(values, new_values), _Joined(now, readers, recent)
+
+
+def _reordered(order: _Order, old: Blocks[Any], new: Blocks[Any], delta: Delta) -> _Order | None:
+    """None where sorting all is quicker, or two have one rank and so go by their places."""
+    if len(delta.come) + len(delta.gone) > _MANY_CHANGES:
+        return None
+    if not delta.come and not delta.gone:
+        return order
+    items, ranks = order.items.copy(), order.ranks.copy()
+
+    def opened(rank: Any) -> tuple[list[Any], list[Any], int]:
+        number = bisect_right(order.bounds, rank)
+        if items[number] is order.items[number]:
+            items[number], ranks[number] = items[number].copy(), ranks[number].copy()
+        return items[number], ranks[number], bisect_left(ranks[number], rank)
+
+    for rank in items_at(old, delta.gone):
+        block, its_ranks, at = opened(rank)
+        del block[at], its_ranks[at]
+    for place, item, _ in delta.come:
+        rank = new[place // STRIDE][place % STRIDE]
+        block, its_ranks, at = opened(rank)
+        if its_ranks[at : at + 1] == [rank]:
+            return None
+        block.insert(at, item)
+        its_ranks.insert(at, rank)
+    return _Order(items, ranks, order.bounds)

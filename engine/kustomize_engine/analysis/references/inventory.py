@@ -13,7 +13,7 @@ from kustomize_engine.analysis.references.selectors import LabelIndex, own_label
 from kustomize_engine.analysis.references.slips import SlipIndex, slip_index
 from kustomize_engine.model.build import Build
 from kustomize_engine.model.resource import Resource
-from kustomize_engine.workspace.tracked import Index, Tracked, flattened
+from kustomize_engine.workspace.tracked import Index, Tracked, tracked
 from kustomize_engine.yaml.nodes import items_at, text_at
 
 # The kinds of which `_provided` knows that they lead to a Secret.
@@ -22,7 +22,7 @@ SECRET_MAKERS = ("ExternalSecret", "SealedSecret", "Certificate", "Ingress")
 
 class Inventory:
     def __init__(self, objects: Tracked[Resource]) -> None:
-        self._objects, self.resources = objects, objects.items
+        self.resources = objects
         self._provided, self._by_kind = objects.index(provided_by), objects.index(_kinds_provided)
         self._slips: dict[str, tuple[SlipIndex, Index[Resource]]] = {}
         self._grouped: dict[int, ByNamespace] = {}  # By the identity of a list in the indexes.
@@ -53,7 +53,7 @@ class Inventory:
 
     @cached_property
     def _names(self) -> Index[Resource]:
-        return self._objects.index(_names_provided)
+        return self.resources.index(_names_provided)
 
     def _within(self, namesakes: list[Resource], namespace: str) -> list[Resource]:
         if not namesakes:
@@ -67,29 +67,28 @@ class Inventory:
     def _all_names(self, kind: str) -> tuple[SlipIndex, Index[Resource]]:
         if kind not in self._slips:
             alike = self.of_kind(kind)
-            objects = self._objects.beside(kind, alike) if alike else Tracked(alike, {})
+            objects = self.resources.beside(kind, alike) if alike else tracked(alike)
             by_name = objects.index(_names_as, kind)
             self._slips[kind] = slip_index(frozenset(by_name.places)), by_name
         return self._slips[kind]
 
     @cached_property
     def links(self) -> Tracked[Link]:
-        return self._objects.beside("links", self._objects.collect(links_of))
+        return self.resources.map(links_of).flat()
 
     @cached_property
     def unmet_links(self) -> Index[Link]:
         """By their target, those for which no object has just that kind, name and namespace."""
-        met = self._objects.index(_as_target)
+        met = self.resources.index(_as_target)
 
         def look(referrer: Resource) -> tuple[list[Link], list[tuple[str, str, str]]]:
             links = links_of(referrer)
             return [link for link in links if link.target not in met], [k.target for k in links]
 
-        unmet = flattened(self._objects.join("unmet", look, _as_target))
-        return self._objects.beside("unmet", unmet).index(_target_of)
+        return self.resources.join("unmet", look, _as_target).flat().index(_target_of)
 
     def meets(self, link: Link) -> bool:
-        return link.target in self._objects.index(_as_target)
+        return link.target in self.resources.index(_as_target)
 
     @cached_property
     def fields_by_target(self) -> dict[tuple[str, str], dict[str, set[str]]]:
@@ -102,11 +101,11 @@ class Inventory:
 
     @cached_property
     def pods(self) -> LabelIndex:
-        return LabelIndex(self._objects, pod_labels)
+        return LabelIndex(self.resources, pod_labels)
 
     @cached_property
     def services(self) -> LabelIndex:
-        return LabelIndex(self._objects.beside("Service", self.of_kind("Service")), own_labels)
+        return LabelIndex(self.resources.beside("Service", self.of_kind("Service")), own_labels)
 
 
 def inventory_of(build: Build) -> Inventory:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from kustomize_engine.analysis.references.mentions import Mention, mentions_by_name
 from kustomize_engine.kubernetes.conventions import SCAFFOLD_NAMESPACE
 from kustomize_engine.model.resource import CLUSTER, Resource
-from kustomize_engine.workspace.tracked import Tracked
+from kustomize_engine.workspace.tracked import Tracked, tracked
 from kustomize_engine.yaml.nodes import items_at, text_at
 
 # Cluster-scoped kinds, which must spell out the namespace of their Service and its certificate.
@@ -26,7 +26,7 @@ class NameIndex:
     """Objects by their `present` names and by their `former` ones."""
 
     def __init__(self, resources: Iterable[Resource]) -> None:
-        objects = resources if isinstance(resources, Tracked) else Tracked(list(resources), {})
+        objects = resources if isinstance(resources, Tracked) else tracked(resources)
         self.present, self.former = objects.index(_present_names), objects.index(_former_names)
 
     def named(self, mention: Mention, referrer: Resource) -> list[Resource]:

@@ -10,7 +10,7 @@ from kustomize_engine.analysis.references.slips import SlipIndex, slip_index
 from kustomize_engine.kubernetes.conventions import CONTROLLER_POD_LABELS
 from kustomize_engine.kubernetes.workloads import POD_TEMPLATES
 from kustomize_engine.model.resource import Resource
-from kustomize_engine.workspace.tracked import Tracked
+from kustomize_engine.workspace.tracked import Tracked, present
 from kustomize_engine.yaml.nodes import Node, Path, fields_at, find, text_at
 
 SELECTOR = ("spec", "selector")
@@ -57,7 +57,7 @@ class LabelIndex:
             passes = test(service, self.fitting(selector, service.id.namespace))
             return service if passes else None, self._by_pair.rarest(selector)
 
-        return list(filter(None, self._objects.join(test, look, self._labels_of)))
+        return self._objects.join(test, look, self._labels_of).blockwise(present).items
 
 
 def selects_none(_: Resource, selected: list[Resource]) -> bool:

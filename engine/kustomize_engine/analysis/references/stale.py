@@ -12,7 +12,6 @@ from kustomize_engine.model.build import Build
 from kustomize_engine.model.facts import Reference
 from kustomize_engine.model.resource import Resource
 from kustomize_engine.workspace.problems import Related
-from kustomize_engine.workspace.tracked import flattened
 from kustomize_engine.yaml.scalar_text import span_within
 from kustomize_engine.yaml.spans import Span
 from kustomize_engine.yaml.step_kinds import StepKind
@@ -70,8 +69,8 @@ def _search(build: Build) -> Iterator[StaleReference]:
     def look(referrer: Resource) -> tuple[list[tuple[StaleReference, bool]], Collection[str]]:
         return list(_suspects(index, referrer)), mentions_by_name(referrer)
 
-    suspects = build.tracked_resources.join(_search, look, indexed_names) if index.former else []
-    for found, is_sure in flattened(suspects):
+    objects = build.tracked_resources
+    for found, is_sure in objects.join(_search, look, indexed_names).flat() if index.former else ():
         if is_sure or found.referent.first not in build.tracked_references.index(_followed):
             yield found
 

@@ -24,7 +24,7 @@ from kustomize_engine.model.writes import as_strings, set_metadata
 from kustomize_engine.workspace.decode import mapping_at, scalars_at
 from kustomize_engine.workspace.files import Workspace
 from kustomize_engine.workspace.problems import BuildError, failure
-from kustomize_engine.workspace.tracked import Tracked
+from kustomize_engine.workspace.tracked import Tracked, tracked
 from kustomize_engine.yaml.nodes import (
     Node,
     Scalar,
@@ -54,7 +54,7 @@ def _finished(workspace: Workspace, top: Layer, then: Callable[[Run], None] | No
     run.layer.is_complete = top.is_complete
     place = next(iter(spec.keys.values()), Scalar("", "", "", *spec.span))
     run.layer.inclusions.append(Inclusion(place, EntryRole.RESOURCE, top, top.resources))
-    if not run.start_with(top.tracked_resources.items):
+    if not run.start_with(top.resources.blocks):
         run.add(top.resources, place.span, may_part=_may_part)
     add_hashes(run, run.lasting_step(StepKind.HASH))
     references = follow_references(
@@ -78,12 +78,11 @@ def _finished(workspace: Workspace, top: Layer, then: Callable[[Run], None] | No
         then(run)
     run.refuse_clashes(place.span)
     printed = run.objects.tracked(run.layer.notes)
-    resources = printed.items
+    resources = printed.blocks
     with run:
         if (order := mapping_at(spec, "sortOptions")) or not run.options.keeps_order:
             resources = in_order(printed, order)
-    run.layer.resources = tuple(resources)
-    return Build(top, run.layer, resources, references)
+    return Build(top, run.close(resources), references)
 
 
 def _may_part(one: Resource, other: Resource) -> bool:
@@ -92,9 +91,9 @@ def _may_part(one: Resource, other: Resource) -> bool:
     return one.marks.needs_hash or other.marks.needs_hash or (is_left_out and one.id != other.id)
 
 
-def _mend_stale_names(run: Run, top: Layer, references: list[Reference], step: Step) -> None:
+def _mend_stale_names(run: Run, top: Layer, references: Tracked[Reference], step: Step) -> None:
     printed = [resource for resource in run.objects if not is_local_config(resource.node)]
-    stale = stale_names(top, Tracked(printed, {}), Tracked(references, {}))
+    stale = stale_names(top, tracked(printed), references)
     for holder, names in groupby(stale, lambda name: name.holder):
         run.objects.replace(holder, holder.changed(step, with_final_names(holder, names)))
 

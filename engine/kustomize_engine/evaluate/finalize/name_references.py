@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import lru_cache
+from itertools import product
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -19,7 +20,7 @@ from kustomize_engine.model.resource import ResId, Resource
 from kustomize_engine.model.ties import retied
 from kustomize_engine.model.writes import STRING, UNTYPED, is_blank, overwrite
 from kustomize_engine.workspace.problems import BuildError, Problem, Related, failure
-from kustomize_engine.workspace.tracked import Tracked
+from kustomize_engine.workspace.tracked import Tracked, flattened
 from kustomize_engine.yaml.nodes import (
     Mapping,
     Node,
@@ -48,19 +49,29 @@ class _Sites(NamedTuple):
     problem: Problem | None
 
 
-def follow_references(run: Run, step: Instruction, scopes: Scopes) -> list[Reference]:
+def follow_references(run: Run, step: Instruction, scopes: Scopes) -> Tracked[Reference]:
     """Returns every reference, also those that name nothing in the build."""
     notes, config = run.workspace.notes(step), run.layer.config
     objects = run.objects.tracked(notes)
     referents = Referents(run.objects, objects)
 
-    def follow(resource: Resource) -> tuple[Outcome, set[str]]:
+    def follow(resource: Resource) -> tuple[Outcome, set[tuple[str, str]]]:
         follower = _Follower(referents, scopes, run.options.as_intended)
         return follower.outcome(resource, config, step), follower.names
 
-    outcomes = objects.join(follow_references, follow, names_of, config, referents.moves)
-    run.conclude(step, outcomes, notes)
-    return Tracked(outcomes, notes, "outcomes").collect(_REFERENCES)
+    outcomes = objects.join(follow_references, follow, _names_and_kinds, config, referents.moves)
+    run.conclude(step, outcomes)
+    return outcomes.blockwise(_references_of)
+
+
+def _references_of(outcomes: list[Outcome]) -> list[Reference]:
+    return flattened(map(_REFERENCES, outcomes))
+
+
+def _names_and_kinds(resource: Resource) -> set[tuple[str, str]]:
+    """A reference whose spec names no kind fits any."""
+    kinds = {"", resource.id.kind, *(former.kind for former in resource.marks.former)}
+    return set(product(names_of(resource), kinds))
 
 
 @lru_cache(maxsize=4096)
@@ -133,13 +144,13 @@ def _is_text(tag: str) -> bool:
 
 
 class _Follower:
-    """Follows the references of one object. Only objects with one of `names` bear on that."""
+    """Follows the references of one object. Only objects of the `names` and kinds bear on it."""
 
     def __init__(self, referents: Referents, scopes: Scopes, as_intended: bool) -> None:
         self._referents = referents
         self._scopes = scopes
         self._as_intended = as_intended
-        self.names: set[str] = set()
+        self.names: set[tuple[str, str]] = set()
         self._problems: list[Problem] = []
 
     def outcome(self, resource: Resource, config: FieldConfig, step: Step) -> Outcome:
@@ -155,7 +166,7 @@ class _Follower:
     def _follow(self, site: Reference, edits: Edits) -> Reference:
         """A field that fits several kinds is followed once for each, from its latest value."""
         name = edits[site.path][0] if site.path in edits else site.name.text
-        self.names.add(name)
+        self.names.add((name, site.target_type[2]))
         if not self._referents.once_named(name):
             return site
         referrer, beside = site.referrer, (*site.path[:-1], "namespace")
@@ -175,6 +186,7 @@ class _Follower:
             self._ambiguous(site._replace(candidates=tuple(best)))
             return site
         chosen = best[0]
+        self.names.add((name, chosen.id.kind))
         own = self._scopes.own_target(referrer, name, namespace, chosen)
         if own and self._as_intended:
             return site

@@ -109,7 +109,7 @@ class Scope:
             self.workspace.forget(_evaluated, stale)
         kept.intersection_update(wanted)
         kept.update(wanted)
-        return [Build(layer, layer, list(layer.resources), []) for layer in layers]
+        return [Build(layer, layer) for layer in layers]
 
     @property
     def _in_deployer_patches(self) -> Slot | None:

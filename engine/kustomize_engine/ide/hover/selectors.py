@@ -40,7 +40,7 @@ def selection(build: Build, layer: Layer, fact: Applied | Targeted, links: Links
     headline = f"Selects {counted(len(kept), 'object')}"
     if isinstance(fact, Targeted) and fact.rejections:
         headline += f", and rejects {len(rejected) or 'none'}"
-    sections = [bullets(kept, line)]
+    sections = [bullets([*kept], line)]
     for title, notes in (("Rejected:", rejected), ("Not selected:", passed)):
         sections += [title, bullets(notes, lambda pair: line(*pair))] if notes else []
     return Answer(headline, paragraphs(*sections))

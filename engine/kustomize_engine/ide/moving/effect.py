@@ -19,6 +19,7 @@ from kustomize_engine.workspace.layout import Layout
 from kustomize_engine.workspace.omissions import Omission
 from kustomize_engine.workspace.paths import is_within
 from kustomize_engine.workspace.problems import Inputs, Unknown
+from kustomize_engine.workspace.tracked import tracked
 from kustomize_engine.yaml.nodes import Mapping, Node, Path, Scalar, find, put
 from kustomize_engine.yaml.spans import Location
 
@@ -54,9 +55,13 @@ def same_but_for(edits: Iterable[Edit], layout: Layout) -> Effect:
             news = list(map(restored, olds, news))
         elif gone := {old.id for old in olds} - {new.id for new in news}:
             return f"{min(gone).label} would no longer be deployed"
-        return changed_output(replace(before, resources=olds), replace(after, resources=news))
+        return changed_output(_printing(before, olds), _printing(after, news))
 
     return Effect(compare, is_moot=partial(_is_untouched, layout))
+
+
+def _printing(build: Build, resources: list[Resource]) -> Build:
+    return replace(build, final=replace(build.final, resources=tracked(resources)))
 
 
 def _is_untouched(layout: Layout, unknown: Unknown) -> bool:

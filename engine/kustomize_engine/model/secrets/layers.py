@@ -40,11 +40,9 @@ class LayerSecrets:
 def secrets_of_layer(layer: Layer) -> LayerSecrets:
     own = LayerSecrets([], [], [], [], [])
     own.secrets.extend(filter(_if_secret, layer.borrowed))
-    lists = (resources for _, resources in layer.journal if len(resources) > 1)
-    for number, resources in enumerate(lists):
-        versions = Tracked(list(resources), layer.notes, ("journal", number))
-        own.secrets.extend(versions.pick(_if_secret))
-    singles = (resources[0] for _, resources in layer.journal if len(resources) == 1)
+    for number, versions in enumerate(e for e in layer.journal if not isinstance(e, tuple)):
+        own.secrets += Tracked(versions.blocks, layer.notes, ("journal", number)).pick(_if_secret)
+    singles = (entry[1] for entry in layer.journal if isinstance(entry, tuple))
     own.secrets.extend(filter(None, map(_if_secret, singles)))
     documents = [(resource.document, Role.ANY) for resource in layer.borrowed]
     documents.append((layer.kustomization.document, Role.KUSTOMIZATION))

@@ -134,7 +134,7 @@ class Secrets:
 
     @cached_property
     def _own(self) -> Tracked[LayerSecrets]:
-        return self._layers.beside(LayerSecrets, self._layers.map(_secrets_of))
+        return self._layers.map(_secrets_of)
 
     @cached_property
     def _secrets(self) -> set[Resource]:

@@ -41,6 +41,7 @@ from kustomize_engine.workspace.parsing import documents, first_document
 from kustomize_engine.workspace.paths import join
 from kustomize_engine.workspace.problems import Inputs, Problem, Unknown
 from kustomize_engine.workspace.repository import git_top
+from kustomize_engine.workspace.tracked import tracked
 from kustomize_engine.yaml.nodes import Mapping, Node, find, mapping, string, text_at
 
 if TYPE_CHECKING:
@@ -75,7 +76,7 @@ class Application(Deployment):
             run.layer.inclusions.append(Inclusion(place, EntryRole.RESOURCE, build.final, ()))
             run.layer.is_complete &= build.is_complete
         whole = combined(run, [r for build in builds for r in build.resources], builds[0].top)
-        whole.references = [reference for build in builds for reference in build.references]
+        whole.tracked_references = tracked(one for build in builds for one in build.references)
         return whole
 
     def roots(self, workspace: Workspace) -> list[str]:

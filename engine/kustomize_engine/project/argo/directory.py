@@ -17,6 +17,7 @@ from kustomize_engine.model.resource import Resource, id_of
 from kustomize_engine.project.argo.destination import placed
 from kustomize_engine.project.argo.patterns import matches
 from kustomize_engine.project.gitops.addresses import argo_address
+from kustomize_engine.workspace.blocks import blocks_of
 from kustomize_engine.workspace.decode import flag_at
 from kustomize_engine.workspace.files import Workspace, content, listing
 from kustomize_engine.workspace.ignores import is_ignored_by_git
@@ -73,9 +74,8 @@ def directory_build(run: Run, source: Mapping, namespace: Scalar | None) -> Buil
 def combined(run: Run, resources: list[Resource], top: Layer) -> Build:
     """Of two objects with one identity, Argo CD takes the later."""
     unique = {found.key if found.id.name else found: found for found in resources}
-    run.layer.resources = tuple(unique.values())
-    run.objects.extend(run.layer.resources)
-    return Build(top, run.layer, list(run.layer.resources), [])
+    run.objects.extend(unique.values())
+    return Build(top, run.close(blocks_of([*unique.values()])))
 
 
 def _check_kustomizations(run: Run, source: Mapping, paths: list[str]) -> list[str]:

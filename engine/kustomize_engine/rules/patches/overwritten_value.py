@@ -35,6 +35,7 @@ from kustomize_engine.rules.common.step_effects import (
 )
 from kustomize_engine.rules.framework.rule import Finding, Rule, Severity, Verdicts
 from kustomize_engine.rules.patches.merge_places import lacks_schema
+from kustomize_engine.workspace.blocks import items_at
 from kustomize_engine.workspace.problems import Related
 from kustomize_engine.yaml.nodes import Node, Scalar, Sequence, find, text_at
 from kustomize_engine.yaml.scalars import is_null
@@ -154,7 +155,7 @@ def _telling(layer: Layer) -> dict[Applied, list[Change]]:
         places.update(
             [at for some in by_value for at in islice(filterfalse(places.__contains__, some), 1)]
         )
-        telling[applied] = [applied.changes[at] for at in sorted(places)]
+        telling[applied] = items_at(applied.tracked_changes.blocks, sorted(places))
     return telling
 
 

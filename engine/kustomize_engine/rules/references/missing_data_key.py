@@ -22,7 +22,6 @@ from kustomize_engine.rules.common.causes import did_you_mean, may_show, place_o
 from kustomize_engine.rules.common.validity import is_whole, pod_example, validation
 from kustomize_engine.rules.framework.rule import Finding, Rule, RuleContext, Severity, Verdicts
 from kustomize_engine.workspace.problems import Related
-from kustomize_engine.workspace.tracked import flattened
 from kustomize_engine.yaml.nodes import Mapping, Node, Path, fields_at, find, text_at
 
 _PROJECT = pod_example(
@@ -59,7 +58,7 @@ def check(context: RuleContext) -> Verdicts:
         ]
         return absent, wanted
 
-    for workload, use, store in flattened(objects.join(RULE, look, _as_store)) if stores else ():
+    for workload, use, store in objects.join(RULE, look, _as_store).flat() if stores else ():
         is_served = workload.id.kind == "HelmRelease" or builtin_kind(
             workload, validation(context).release
         )

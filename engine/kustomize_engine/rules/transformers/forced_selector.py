@@ -20,7 +20,6 @@ from kustomize_engine.rules.common.example_files import SERVICE
 from kustomize_engine.rules.common.step_effects import applied_in, comparable, writes_of
 from kustomize_engine.rules.framework.rule import Finding, Fix, Rule, Severity, Verdicts
 from kustomize_engine.workspace.problems import Related
-from kustomize_engine.workspace.tracked import flattened
 from kustomize_engine.yaml.nodes import Mapping, Node, Path, Scalar, fields_at, find, text_at
 from kustomize_engine.yaml.step_kinds import StepKind
 
@@ -160,7 +159,7 @@ def _foreign(applied: Applied) -> Iterator[Finding]:
                     found.append((before, path, old))
         return found, asked
 
-    for before, path, old in flattened(applied.tracked_changes.join(_foreign, look, _labels_after)):
+    for before, path, old in applied.tracked_changes.join(_foreign, look, _labels_after).flat():
         pods, wanted = applied.tracked_selected.index(_pod_labels), _pairs(old)
         if any(wanted <= _pod_labels(each) for each in pods.having(pods.rarest(wanted))):
             continue

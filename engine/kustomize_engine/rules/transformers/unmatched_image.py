@@ -48,7 +48,6 @@ from kustomize_engine.rules.framework.rule import (
 )
 from kustomize_engine.workspace.decode import scalar_at
 from kustomize_engine.workspace.problems import BuildError, Related
-from kustomize_engine.workspace.tracked import Tracked
 from kustomize_engine.yaml.nodes import Scalar, text_at, walk
 from kustomize_engine.yaml.step_kinds import StepKind
 
@@ -150,7 +149,7 @@ class _Search:
         self.layer, self.name, self.claimed = layer, name, claimed
         self.entry = applied.step.entry
         self.matches = matcher_for(name)
-        self.objects = Tracked(layer.objects_at(applied.moment), layer.notes, _Search)
+        self.objects = layer.tracked_at(applied.moment)
 
         def images_in(resource: Resource, specs: Specs) -> list[tuple[str, Scalar, str]]:
             return [

@@ -30,7 +30,7 @@ def check(context: RuleContext) -> Verdicts:
     top = context.build.top
     if not top.variables:
         return
-    used = set(top.tracked_resources.collect(_names))
+    used = set(top.resources.collect(_names))
     for name, step in top.variables.items():
         if name in used or not top.is_complete:
             yield Works(step.span)
