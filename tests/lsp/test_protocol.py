@@ -219,5 +219,4 @@ def test_pygls_still_has_the_private_parts_that_we_use():
     future = protocol.send_request(types.WORKSPACE_CODE_LENS_REFRESH, msg_id="a")
     assert protocol._request_futures == {"a": future}
     assert protocol._result_types == {"a": types.CodeLensRefreshResponse}
-    protocol.fm.builtin_features[types.TEXT_DOCUMENT_DID_OPEN] = print
-    assert protocol._get_handler(types.TEXT_DOCUMENT_DID_OPEN) is print
+    assert types.TEXT_DOCUMENT_DID_OPEN in protocol.fm.builtin_features

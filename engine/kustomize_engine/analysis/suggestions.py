@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import takewhile
 from operator import eq
 
@@ -25,9 +25,14 @@ def nearest(text: str, choices: Iterable[str]) -> str | None:
 
 def one_slip_from(text: str, choices: Iterable[str]) -> list[str]:
     """In their order, the choices for which `is_one_slip` holds."""
+    return slip_finder(choices)(text)
+
+
+def slip_finder(choices: Iterable[str]) -> Callable[[str], list[str]]:
+    """`one_slip_from`, for many texts."""
     words = list(choices)
-    places = spellings_of(tuple(map(str.lower, words))).near(text.lower())
-    return [words[at] for at in places if is_one_slip(text, words[at])]
+    near = spellings_of(tuple(map(str.lower, words))).near
+    return lambda text: [words[at] for at in near(text.lower()) if is_one_slip(text, words[at])]
 
 
 def is_one_slip(text: str, meant: str) -> bool:

@@ -8,7 +8,7 @@ from functools import cached_property
 from operator import attrgetter
 
 from kustomize_engine.model.facts import Loaded, Reference
-from kustomize_engine.model.layer import Layer, from_each
+from kustomize_engine.model.layer import Layer
 from kustomize_engine.model.resource import Resource
 from kustomize_engine.model.secrets.values import OutsideSecrets, Secrets
 from kustomize_engine.workspace.omissions import Omission
@@ -82,7 +82,10 @@ class Build:
     @cached_property
     def files(self) -> set[str]:
         """Every file that the build read."""
-        return set(from_each(self.tracked_layers, _files_of))
+        return set(self.tracked_layers.index(_files_of).places)
+
+    def has_read(self, path: str) -> bool:
+        return path in self.tracked_layers.index(_files_of)
 
     @property
     def secrets(self) -> Secrets:
@@ -111,5 +114,9 @@ def _kind_of(resource: Resource) -> tuple[str]:
 
 
 def _files_of(layer: Layer) -> set[str]:
+    return layer.derived(_read_by, _read_by)
+
+
+def _read_by(layer: Layer) -> set[str]:
     own = {layer.kustomization.path, *(f.path for f in layer.facts_of(Loaded) if f.path)}
     return own.union(*(resource.files for resource in layer.borrowed))

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Hashable, Iterable
 from dataclasses import dataclass, field
+from itertools import takewhile
 from operator import attrgetter
 from typing import Any, NamedTuple, TypeVar
 
-from kustomize_engine.model.facts import EntryRole, Fact, Instruction
+from kustomize_engine.model.facts import Applied, EntryRole, Fact, Instruction
 from kustomize_engine.model.field_config import NO_FIELDS, FieldConfig
 from kustomize_engine.model.objects import NO_OBJECTS, Journal, replay
 from kustomize_engine.model.options import Context
@@ -17,9 +18,12 @@ from kustomize_engine.workspace.kustomization import Kustomization
 from kustomize_engine.workspace.problems import Problem
 from kustomize_engine.workspace.tracked import Notes, Tracked, present, tracked
 from kustomize_engine.yaml.nodes import Scalar
+from kustomize_engine.yaml.step_kinds import StepKind
 
 F = TypeVar("F", bound=Fact)
 T = TypeVar("T")
+
+Topic = type[Fact] | StepKind
 
 _LAYER = attrgetter("layer")
 
@@ -58,6 +62,7 @@ class Layer:
     is_complete: bool = True
     borrowed: list[Resource] = field(default_factory=list)
     notes: Notes = field(default_factory=dict)
+    _topics: dict[Topic, list[Any]] | None = None
     _derived: dict[Hashable, Any] = field(default_factory=dict)
 
     @property
@@ -72,7 +77,23 @@ class Layer:
         return result
 
     def facts_of(self, kind: type[F]) -> list[F]:
-        return self.derived(kind.__name__, lambda _: [f for f in self.facts if isinstance(f, kind)])
+        return self.topics.get(kind, [])
+
+    @property
+    def topics(self) -> dict[Topic, list[Any]]:
+        """Its facts by their type, and the `Applied` ones also by the kind of their step."""
+        if self._topics is None:
+            self._topics = topics = {}
+            for fact in self.facts:
+                topics.setdefault(type(fact), []).append(fact)
+                if type(fact) is Applied:
+                    topics.setdefault(fact.step.kind, []).append(fact)
+        return self._topics
+
+    def inclusions_as(self, role: EntryRole) -> list[Inclusion]:
+        """Those of components or plugins, which come after all the resources."""
+        later = takewhile(lambda one: one.role is not EntryRole.RESOURCE, reversed(self.inclusions))
+        return [inclusion for inclusion in later if inclusion.role is role][::-1]
 
     def objects_at(self, moment: int) -> list[Resource]:
         """The objects in scope when a fact of this layer was recorded."""

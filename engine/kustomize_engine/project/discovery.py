@@ -75,5 +75,5 @@ def builds_using(
 ) -> Iterator[tuple[EntryPoint, Build]]:
     for entry_point in entry_points_near(workspace, project, path):
         build = build_of(workspace, entry_point)
-        if path in build.files:
+        if build.has_read(path):
             yield entry_point, build

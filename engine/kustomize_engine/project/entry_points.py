@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import ClassVar
 
@@ -33,7 +33,7 @@ class EntryPoint:
     kind: ClassVar[str] = "kustomization"
 
     directory: str
-    options: Options = Options()  # noqa: RUF009 - immutable
+    options: Options = field(default=Options(), hash=False)
 
     @property
     def id(self) -> str:

@@ -133,6 +133,7 @@ class Workspace(Memos):
 
     def set_buffer(self, path: str, text: str | None) -> None:
         """Cover a file with unsaved text, or uncover it with None. `path` has no links in it."""
+        is_typed = text is not None and path in self.buffers
         if text is None:
             self.buffers.pop(path, None)
         else:
@@ -141,7 +142,10 @@ class Workspace(Memos):
         if known and before == _read(self, path):
             # Opening a file, or closing a saved one, changes nothing that was computed.
             self.restate((_version, path), _version(self, path))
-        self.refresh(path)
+        if is_typed:
+            self._refresh_text(path)
+        else:
+            self.refresh(path)
 
     def set_layout(self, layout: Layout) -> None:
         """See the disk as it would be after some moves. Buffers stay at their paths."""
@@ -187,11 +191,14 @@ class Workspace(Memos):
     def refresh(self, path: str) -> bool:
         """Look at a path on disk again. True if something that was read has changed."""
         parent = os.path.dirname(path)
-        keys: list[Key] = [(_version, path), (_look, path), (_list, path), (_list, parent)]
-        keys += [(_summary, path, summarise) for summarise in self.summarisers]
+        keys: list[Key] = [(_look, path), (_list, path), (_list, parent)]
         if parent != path and not self._is_known_directory(parent):
             self.refresh(parent)
-        return any([self._probe(key) for key in keys])  # noqa: C419 - each must run
+        return any([self._refresh_text(path), *map(self._probe, keys)])
+
+    def _refresh_text(self, path: str) -> bool:
+        summaries = [(_summary, path, summarise) for summarise in self.summarisers]
+        return any([self._probe((_version, path)), *map(self._probe, summaries)])
 
     def poll(self) -> Iterator[bool]:
         """Look at everything that was read again, one path a step, and say if it has changed."""

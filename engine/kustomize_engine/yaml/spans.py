@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
+from itertools import accumulate, count
+from operator import add
 from typing import NamedTuple
 from weakref import WeakSet
 
@@ -84,7 +86,11 @@ class Source:
         if self._line_starts is None:
             # Editors give a byte-order mark no column.
             first = int(self.text.startswith("\ufeff"))
-            self._line_starts = [first, *(match.end() for match in _LINE_END.finditer(self.text))]
+            if "\r" in self.text:
+                self._line_starts = [first, *map(re.Match.end, _LINE_END.finditer(self.text))]
+            else:
+                lengths = accumulate(map(len, self.text.split("\n")[:-1]))
+                self._line_starts = [first, *map(add, lengths, count(1))]
         return self._line_starts
 
     def line(self, number: int) -> str:

@@ -38,6 +38,7 @@ class Protocol(LanguageServerProtocol):
         super().__init__(server, converter)
         self.decoder = MessageDecoder(converter)
         self.on_lost_text: list[Callable[[str | None], None]] = []
+        self._replaced: dict[str, Callable[[Any], None]] = {}
         self.unanswered = 0
         self.is_initialized = False
         self.has_exited = False
@@ -47,8 +48,8 @@ class Protocol(LanguageServerProtocol):
         return self._shutdown
 
     def replace_builtin(self, method: str, handler: Callable[[Any], None]) -> None:
-        """A feature would only run after pygls's own handler."""
-        self.fm.builtin_features[method] = handler
+        """Of a notification. A feature would only run after pygls's own handler."""
+        self._replaced[method] = handler
 
     def cancel_requests(self) -> None:
         for future in list(self._request_futures.values()):
@@ -110,7 +111,9 @@ class Protocol(LanguageServerProtocol):
                 if isinstance(uri, str) or given.get("contentChanges"):
                     self._lose_text(uri if isinstance(uri, str) else None)
             return
-        if not isinstance(params, types.CancelParams) or _is_id(params.id):
+        if method in self._replaced:
+            self._replaced[method](params)
+        elif not isinstance(params, types.CancelParams) or _is_id(params.id):
             self.handle_message(JsonRPCNotification(method, self.VERSION, params))
 
     def _receive_response(self, message: Json) -> None:

@@ -14,6 +14,7 @@ class Uris:
 
     def __init__(self) -> None:
         self._known: dict[str, str] = {}
+        self._opened: dict[str, str] = {}
         self._linked_folders: dict[str, str] = {}
 
     def path_of(self, uri: str) -> str | None:
@@ -26,6 +27,11 @@ class Uris:
 
     def remember(self, uri: str, path: str) -> None:
         self._known[path] = uri
+        self._opened[uri] = path
+
+    def path_of_open(self, uri: str) -> str | None:
+        """Where it led when it was opened, which spares a keystroke the look at the disk."""
+        return self._opened.get(uri) or self.path_of(uri)
 
     def remember_folder(self, uri: str, path: str) -> None:
         if (spelled := to_fs_path(uri)) and os.path.normpath(spelled) != path:

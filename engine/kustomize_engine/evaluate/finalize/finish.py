@@ -93,7 +93,7 @@ def _may_part(one: Resource, other: Resource) -> bool:
 
 def _mend_stale_names(run: Run, top: Layer, references: Tracked[Reference], step: Step) -> None:
     printed = [resource for resource in run.objects if not is_local_config(resource.node)]
-    stale = stale_names(top, tracked(printed), references)
+    stale = stale_names(top.tracked_layers(), tracked(printed), references)
     for holder, names in groupby(stale, lambda name: name.holder):
         run.objects.replace(holder, holder.changed(step, with_final_names(holder, names)))
 

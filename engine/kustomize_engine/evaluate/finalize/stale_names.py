@@ -34,9 +34,9 @@ class StaleName(NamedTuple):
 
 
 def stale_names(
-    top: Layer, printed: Tracked[Resource], references: Tracked[Reference]
+    layers: Tracked[Layer], printed: Tracked[Resource], references: Tracked[Reference]
 ) -> list[StaleName]:
-    copies = from_each(top.tracked_layers(), _copies)
+    copies = from_each(layers, _copies)
     if not copies:
         return []
     own, following = printed.index(_earlier_names), references.index(_name_if_hashed)

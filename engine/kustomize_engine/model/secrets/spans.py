@@ -187,7 +187,7 @@ class _Scan:
                 self._stray(root, key)
             elif name != "configMapGenerator" and not resembles(key, "configMapGenerator"):
                 for item in (value, *items_at(value)):
-                    if _has_stray_literals(item):
+                    if isinstance(item, Mapping) and _has_stray_literals(item):
                         self.generators(item)
                     elif has_generator and isinstance(item, Scalar) and "=" in item.text:
                         self._stray_literal(item)
@@ -206,7 +206,7 @@ class _Scan:
     def _instructions(self, settings: Node | None) -> None:
         for key in _ENTRY_LISTS:
             for item in (find(settings, key), *items_at(settings, key)):
-                if isinstance(item, Scalar):
+                if isinstance(item, Scalar) and ":" in item.text:
                     self._inline(item, Role.ANY)
                 elif isinstance(item, Mapping):
                     self._patch(item)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from kustomize_engine.evaluate.finalize.finish import finish
@@ -60,8 +60,8 @@ class FluxKustomization(Deployment):
     kind = "flux"
 
     checkout: str
-    address: Address
-    artifact: Artifact
+    address: Address = field(hash=False)
+    artifact: Artifact = field(hash=False)
 
     def evaluate(self, workspace: Workspace) -> Build:
         return finish(workspace, _top_layer(workspace, self), self._after_build)

@@ -85,7 +85,7 @@ class Declaration(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Deployment(EntryPoint):
-    project: Project
+    project: Project = field(hash=False)
     holder: EntryPoint | UndeployedFiles
     name: Name
     title: str = field(default="", compare=False)

@@ -58,7 +58,10 @@ def step_changes_in(
 
 
 def applied_in(layer: Layer, *kinds: StepKind) -> list[Applied]:
-    return [applied for applied in layer.facts_of(Applied) if applied.step.kind in kinds]
+    found = [*filter(None, map(layer.topics.get, kinds))]
+    if found[1:]:
+        return [applied for applied in layer.facts_of(Applied) if applied.step.kind in kinds]
+    return found[0] if found else []
 
 
 def patches_in(layer: Layer) -> list[Applied]:

@@ -47,7 +47,7 @@ _SECTIONS = {
 }
 
 
-@RULE.on_layer
+@RULE.on_facts(*_SECTIONS)
 def check(layer: Layer) -> Verdicts:
     for applied in applied_in(layer, *_SECTIONS):
         section = _SECTIONS[applied.step.kind]

@@ -35,7 +35,7 @@ targets:
 RULE = Rule("ignored-key", Severity.WARNING, *varied(_PROJECT, "fieldPath", "fieldPaths"))
 
 
-@RULE.on_layer
+@RULE.on_facts(Configured)
 def check(layer: Layer) -> Iterator[Finding]:
     for config in layer.facts_of(Configured):
         for unknown in config.ignored:
@@ -43,7 +43,7 @@ def check(layer: Layer) -> Iterator[Finding]:
                 yield explain_key(unknown, f"kustomize ignores the key '{unknown.key.text}' here")
 
 
-@RULE.on_layer
+@RULE.on_facts(StepKind.JSON_PATCH)
 def check_operations(layer: Layer) -> Iterator[Finding]:
     for applied in applied_in(layer, StepKind.JSON_PATCH):
         for operation in items_at(applied.patch):

@@ -61,7 +61,7 @@ def _cut_short(workspace: Workspace, directory: str) -> set[str]:
     }
 
 
-@RULE.on_layer
+@RULE.on_facts(SkippedPatch, Loaded)
 def check_layer(layer: Layer) -> Iterator[Finding]:
     for skipped in layer.facts_of(SkippedPatch):
         if (hidden := first_document(skipped.documents)) and (lost := hidden.root or hidden.error):

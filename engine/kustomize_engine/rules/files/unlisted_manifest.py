@@ -19,7 +19,7 @@ from kustomize_engine.project.entry_points import build_of
 from kustomize_engine.project.project import Project
 from kustomize_engine.rules.common.example_files import POD, SERVICE
 from kustomize_engine.rules.framework.rule import Finding, Fix, Rule, Severity, Verdicts
-from kustomize_engine.workspace.decode import records_at, scalars_at
+from kustomize_engine.workspace.decode import scalars_at
 from kustomize_engine.workspace.files import Workspace, content
 from kustomize_engine.workspace.graph import named_files
 from kustomize_engine.workspace.kustomization import Kustomization, kustomization_in
@@ -27,7 +27,7 @@ from kustomize_engine.workspace.memo import memoised
 from kustomize_engine.workspace.parsing import BYTE_ORDER_MARK, documents, plain_source
 from kustomize_engine.workspace.paths import join
 from kustomize_engine.workspace.problems import Related
-from kustomize_engine.yaml.nodes import text_at
+from kustomize_engine.yaml.nodes import Node, items_at, text_at
 from kustomize_engine.yaml.spans import Source, Span
 
 _PROJECT = """
@@ -48,6 +48,7 @@ _API_VERSION, _KIND, _METADATA, _OPERATION = (
     for pattern in ("^apiVersion:", "^kind(?=:)", "^metadata:", "^- op(?=:)")
 )
 _LEADS_ELSEWHERE = re.compile(r"\.\.|/|[^:\0]*[:\0]").match
+_LISTS = ("resources", "bases", "patches", "patchesStrategicMerge")
 _FEW = 3
 _HEAD = 32 * 1024
 
@@ -83,14 +84,18 @@ def _named_from_afar(workspace: Workspace, project: Project) -> frozenset[str]:
 
 def _directories_of(workspace: Workspace, kustomization: Kustomization) -> list[str]:
     """Its own, and the plain ones below it from which it lists resources or patches."""
-    spec = kustomization.spec
-    entries = (*kustomization.resources, *scalars_at(spec, "patchesStrategicMerge"))
-    paths = [text_at(entry, "path") for entry in records_at(spec, "patches")]
-    paths += [entry.text for entry in entries]
-    inner = (path for path in filterfalse(_LEADS_ELSEWHERE, paths) if "/" in path)
-    below = {os.path.dirname(join(kustomization.directory, path)) for path in inner}
+    lists = filter(None, map(kustomization.spec.fields.get, _LISTS))
+    below = set().union(*(_folders(workspace, kustomization.directory, each) for each in lists))
     plain = (each for each in below if kustomization_in(workspace, each) is None)
     return sorted({kustomization.directory, *plain})
+
+
+@memoised
+def _folders(_: Workspace, directory: str, listed: Node) -> set[str]:
+    """A field stays the same node while others are edited, and is then not looked at again."""
+    paths = (text_at(entry) or text_at(entry, "path") for entry in items_at(listed))
+    inner = (path for path in filterfalse(_LEADS_ELSEWHERE, paths) if "/" in path)
+    return {os.path.dirname(join(directory, path)) for path in inner}
 
 
 def _names_above(workspace: Workspace, root: str, directory: str) -> frozenset[str]:

@@ -118,9 +118,9 @@ def beyond_builds(
 @memoised
 def _of_entry_point(workspace: Workspace, project: Project, entry_point: EntryPoint) -> Coverage:
     build, report = build_of(workspace, entry_point), report_of(workspace, project, entry_point)
+    fails = any(verdict.problem for found in report.findings.values() for verdict in found)
     coverage = Coverage(crashes={*report.crashes})
     coverage.update(coverage_of_build(workspace, entry_point))
-    fails = any(verdict.problem for found in report.findings.values() for verdict in found)
     if fails and not build.is_complete:
         coverage.left_out.add(LeftOut(Omission.FAILING_BUILD, entry_point.directory, entry_point))
     if not report.crashes:  # What crashed may be the validation, which would only crash again.

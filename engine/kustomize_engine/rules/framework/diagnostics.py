@@ -97,13 +97,13 @@ def merge_reports(
 
     excused: dict[tuple[str, Span], bool] = {}
     for entry_point, report in reports:
-        for verdict in report.findings.get(path, ()):
+        for verdict in report.findings_in(path):
             claim = (verdict.code, verdict.said.span)
             if claim not in excused:
                 excused[claim] = any(claim in other.works for _, other in reports)
             if verdict.problem or not excused[claim]:
                 note(verdict, entry_point)
-    for verdict in project_report(workspace, project).findings.get(path, ()):
+    for verdict in project_report(workspace, project).findings_in(path):
         note(verdict, None)
     merged: dict[tuple[str, Location], Diagnostic] = {}
     for same in claims.values():
@@ -128,7 +128,7 @@ def merge_change_reports(
         return []
     by_cause: dict[Hashable, dict[tuple[str, Location], Diagnostic]] = {}
     for entry_point, report in reports:
-        for verdict in report.findings.get(path, ()):
+        for verdict in report.findings_in(path):
             assert isinstance(verdict.said, Finding)
             said = verdict.said
             merged = by_cause.setdefault((verdict.severity, said.cause), {})

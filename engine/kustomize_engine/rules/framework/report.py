@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from kustomize_engine.evaluate.plugins.outputs import is_output
 from kustomize_engine.model.facts import EntryRole, Loaded
-from kustomize_engine.model.layer import Layer
+from kustomize_engine.model.layer import Layer, Topic
 from kustomize_engine.model.resource import Resource
 from kustomize_engine.model.secrets.values import Secrets
 from kustomize_engine.project.entry_points import EntryPoint, build_of
@@ -28,7 +28,7 @@ from kustomize_engine.workspace.settings import Settings
 from kustomize_engine.yaml.spans import Span
 
 _Check = tuple[str, Severity, Callable[..., Verdicts]]
-_BATCH = 24
+_FAN_OUT = 5
 
 
 class Verdict(NamedTuple):
@@ -54,15 +54,29 @@ class Report:
     Where there are `crashes`, findings are missing.
     """
 
-    findings: dict[str, list[Verdict]] = field(default_factory=dict)
     works: set[tuple[str, Span]] = field(default_factory=set)
     crashes: set[Crash] = field(default_factory=set)
     secrets: Secrets | None = None
+    _raw: dict[str, list[Verdict]] = field(default_factory=dict)
+    _told: dict[str, list[Verdict]] = field(default_factory=dict)
 
     @cached_property
     def paths(self) -> set[str]:
         """The files that the finished report bears on."""
-        return {*self.findings, *(span.source.path for _, span in self.works)}
+        return {*self._raw, *(span.source.path for _, span in self.works)}
+
+    @property
+    def findings(self) -> dict[str, list[Verdict]]:
+        return {path: self.findings_in(path) for path in self._raw}
+
+    def findings_in(self, path: str) -> list[Verdict]:
+        """They are redacted only now, so that an open file does not wait for the others."""
+        if path in self._raw and path not in self._told:
+            try:
+                self._told[path] = [_as_told(verdict, self.secrets) for verdict in self._raw[path]]
+            except Exception as error:
+                self.crashes.add(logged_crash("The check of an entry point", error))
+        return self._told.get(path, [])
 
     def add(self, verdicts: Iterable[Verdict | Crash]) -> None:
         for verdict in verdicts:
@@ -70,16 +84,18 @@ class Report:
                 self.crashes.add(verdict)
             elif isinstance(verdict.said, Works):
                 self.works.add((verdict.code, verdict.said.span.current))
-            elif kept := _if_actionable(verdict, _current(verdict.said)):
-                kept = redacted(kept, self.secrets) if self.secrets else kept
-                self.findings.setdefault(verdict.said.span.source.path, []).append(kept)
+            elif kept := _if_actionable(verdict, verdict.said):
+                self._raw.setdefault(verdict.said.span.source.path, []).append(kept)
 
 
-def _current(finding: Finding) -> Finding:
+def _as_told(verdict: Verdict, secrets: Secrets | None) -> Verdict:
     """It may have been kept across an edit that moved its text."""
+    finding = verdict.said
+    assert isinstance(finding, Finding)
     span, related = finding.span.current, current_places(finding.related)
-    is_same = span is finding.span and related == finding.related
-    return finding if is_same else replace(finding, span=span, related=related)
+    if span is not finding.span or related != finding.related:
+        verdict = verdict._replace(said=replace(finding, span=span, related=related))
+    return redacted(verdict, secrets) if secrets else verdict
 
 
 def _if_actionable(verdict: Verdict, finding: Finding) -> Verdict | None:
@@ -89,7 +105,7 @@ def _if_actionable(verdict: Verdict, finding: Finding) -> Verdict | None:
     elif is_cached(finding.span.path):
         is_kept = verdict.problem is not None
     else:
-        return verdict._replace(said=finding)
+        return verdict
     return verdict._replace(said=replace(finding, fix=None)) if is_kept else None
 
 
@@ -110,8 +126,8 @@ def _fill(report: Report, context: RuleContext) -> None:
     report.secrets = build.secrets
     report.crashes.update(p.detail for p in build.problems if isinstance(p.detail, Crash))
     report.add(_explained_problems(context, excuse_components=True))
-    for at in range(0, len(build.layers), _BATCH):
-        report.add(_on_layers(workspace, project, tuple(build.layers[at : at + _BATCH])))
+    for layers in build.tracked_layers.blocks:
+        report.add(_on_layers(workspace, project, tuple(layers)))
 
     def on_object(resource: Resource, settings: Settings) -> _Answers:
         workspace.checkpoint()
@@ -120,9 +136,13 @@ def _fill(report: Report, context: RuleContext) -> None:
         )
 
     report.add(build.tracked_resources.collect(on_object, project.settings, name=answers_of))
+    report.add(_verdicts(_between_checkpoints(workspace), (context,), is_local=False))
+
+
+def _between_checkpoints(workspace: Workspace) -> Iterator[_Check]:
     for check in _checks("build_checks"):
         workspace.checkpoint()
-        report.add(_verdicts([check], (context,), is_local=False))
+        yield check
 
 
 @memoised
@@ -191,12 +211,22 @@ def _checks(scope: str) -> list[_Check]:
     return [(rule.code, rule.severity, check) for rule in rules for check in getattr(rule, scope)]
 
 
+@cache
+def _layer_checks(topics: frozenset[Topic]) -> list[_Check]:
+    return [
+        (rule.code, rule.severity, check)
+        for rule in all_rules().values()
+        for check in rule.layer_checks
+        if check not in rule.topics or not topics.isdisjoint(rule.topics[check])
+    ]
+
+
 def answers_of(scope: str, *arguments: Any) -> _Answers:
     is_local = scope in ("document_checks", "kustomization_checks")
     return _verdicts(_checks(scope), arguments, is_local=is_local)
 
 
-def _verdicts(checks: list[_Check], arguments: tuple[Any, ...], *, is_local: bool) -> _Answers:
+def _verdicts(checks: Iterable[_Check], arguments: tuple[Any, ...], *, is_local: bool) -> _Answers:
     """A crash in one rule costs only that rule's findings."""
     verdicts: _Answers = []
     for code, severity, check in checks:
@@ -211,8 +241,13 @@ def _verdicts(checks: list[_Check], arguments: tuple[Any, ...], *, is_local: boo
 
 @memoised
 def _on_layers(workspace: Workspace, project: Project, layers: tuple[Layer, ...]) -> _Answers:
-    """A batch, so that a build of very many layers asks again about a few."""
+    """A batch has a few smaller ones, so a build of very many layers asks again about a few."""
     verdicts: _Answers = []
+    if len(layers) > _FAN_OUT:
+        size = max(_FAN_OUT, len(layers) // _FAN_OUT + 1)
+        for at in range(0, len(layers), size):
+            verdicts += _on_layers(workspace, project, layers[at : at + size])
+        return verdicts
     for layer in layers:
         workspace.checkpoint()
         verdicts += layer.derived(_on_layer, _on_layer)
@@ -222,7 +257,7 @@ def _on_layers(workspace: Workspace, project: Project, layers: tuple[Layer, ...]
 
 
 def _on_layer(layer: Layer) -> _Answers:
-    verdicts = answers_of("layer_checks", layer)
+    verdicts = _verdicts(_layer_checks(frozenset(layer.topics)), (layer,), is_local=False)
     for loaded in layer.facts_of(Loaded):
         if loaded.path is None:
             verdicts += [

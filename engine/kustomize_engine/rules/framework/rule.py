@@ -11,7 +11,7 @@ from kustomize_engine.analysis.changes.change_set import ChangeSet
 from kustomize_engine.edits.text import Edit
 from kustomize_engine.model.build import Build
 from kustomize_engine.model.facts import EntryRole
-from kustomize_engine.model.layer import Layer
+from kustomize_engine.model.layer import Layer, Topic
 from kustomize_engine.model.options import Options
 from kustomize_engine.model.resource import Resource
 from kustomize_engine.project.entry_points import EntryPoint
@@ -114,6 +114,7 @@ class Rule:
     document_checks: list[DocumentCheck] = field(default_factory=list)
     kustomization_checks: list[KustomizationCheck] = field(default_factory=list)
     layer_checks: list[LayerCheck] = field(default_factory=list)
+    topics: dict[LayerCheck, tuple[Topic, ...]] = field(default_factory=dict)
     object_checks: list[ObjectCheck] = field(default_factory=list)
     build_checks: list[BuildCheck] = field(default_factory=list)
     project_checks: list[ProjectCheck] = field(default_factory=list)
@@ -137,6 +138,15 @@ class Rule:
         """Each evaluation of a kustomization, and the final passes as one more."""
         self.layer_checks.append(check)
         return check
+
+    def on_facts(self, *topics: Topic) -> Callable[[LayerCheck], LayerCheck]:
+        """Only the layers that have a fact of such a type, or applied a step of such a kind."""
+
+        def register(check: LayerCheck) -> LayerCheck:
+            self.topics[check] = topics
+            return self.on_layer(check)
+
+        return register
 
     def on_object(self, check: ObjectCheck) -> ObjectCheck:
         """Each object that an entry point prints."""

@@ -39,7 +39,7 @@ RULE = Rule(
 )
 
 
-@RULE.on_layer
+@RULE.on_facts(StepKind.GENERATOR)
 def check(layer: Layer) -> Verdicts:
     for applied in applied_in(layer, StepKind.GENERATOR):
         for before, after in applied.changes:

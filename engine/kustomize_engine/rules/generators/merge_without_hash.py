@@ -51,7 +51,7 @@ _OPTION = "disableNameSuffixHash"
 _IDENTITY = frozenset(("name", "namespace", "behavior"))
 
 
-@RULE.on_layer
+@RULE.on_facts(StepKind.GENERATOR)
 def check(layer: Layer) -> Iterator[Finding]:
     steps = applied_in(layer, StepKind.GENERATOR)
     changes = [(a.step, before, after) for a in steps for before, after in a.changes if after]

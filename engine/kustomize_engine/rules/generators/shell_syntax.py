@@ -38,7 +38,7 @@ _HAS_BARE_VARIABLE = re.compile(r"(?:^|[/:@ ])\$[A-Z][A-Z_]+\b").search
 _LONGEST_LINE = 2000
 
 
-@RULE.on_layer
+@RULE.on_facts(Generated)
 def check(layer: Layer) -> Verdicts:
     for generated in layer.facts_of(Generated):
         known = {

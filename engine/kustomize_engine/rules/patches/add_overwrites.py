@@ -43,7 +43,7 @@ RULE = Rule(
 )
 
 
-@RULE.on_layer
+@RULE.on_facts(StepKind.JSON_PATCH)
 def check(layer: Layer) -> Verdicts:
     for applied in applied_in(layer, StepKind.JSON_PATCH):
         for after in filter(None, (change.after for change in applied.changes)):

@@ -14,6 +14,7 @@ from kustomize_engine.rules.patches.merge_places import merge_places
 from kustomize_engine.workspace.problems import Related
 from kustomize_engine.yaml.nodes import Scalar
 from kustomize_engine.yaml.scalars import is_null
+from kustomize_engine.yaml.step_kinds import StepKind
 
 _PATCH = """
 spec:
@@ -27,7 +28,7 @@ spec:
 RULE = Rule("blank-deletes", Severity.INFO, patched_pod(_PATCH % ""), patched_pod(_PATCH % "# "))
 
 
-@RULE.on_layer
+@RULE.on_facts(StepKind.PATCH)
 def check(layer: Layer) -> Verdicts:
     for place in merge_places(layer):
         old, patch = place.old, place.patch

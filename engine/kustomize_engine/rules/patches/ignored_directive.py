@@ -13,6 +13,7 @@ from kustomize_engine.rules.common.step_effects import comparable
 from kustomize_engine.rules.framework.rule import Finding, Rule, Severity, Verdicts
 from kustomize_engine.rules.patches.merge_places import merge_places
 from kustomize_engine.yaml.nodes import Mapping, text_at
+from kustomize_engine.yaml.step_kinds import StepKind
 
 _PATCH = """
 spec:
@@ -27,7 +28,7 @@ RULE = Rule(
 )
 
 
-@RULE.on_layer
+@RULE.on_facts(StepKind.PATCH)
 def check(layer: Layer) -> Verdicts:
     for place in merge_places(layer):
         patch = place.patch

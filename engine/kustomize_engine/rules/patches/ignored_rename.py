@@ -33,7 +33,7 @@ RULE = Rule(
 )
 
 
-@RULE.on_layer
+@RULE.on_facts(StepKind.PATCH)
 def check(layer: Layer) -> Verdicts:
     for applied in applied_in(layer, StepKind.PATCH):
         entry, patch = applied.step.entry, applied.patch

@@ -19,6 +19,7 @@ from kustomize_engine.rules.patches.merge_places import MergeSite, merge_places
 from kustomize_engine.workspace.problems import Related
 from kustomize_engine.yaml.nodes import Mapping, Node, Scalar, fields_at, find, items_at, text_at
 from kustomize_engine.yaml.scalars import is_null
+from kustomize_engine.yaml.step_kinds import StepKind
 
 _PROJECT = """
 === kustomization.yaml
@@ -40,7 +41,7 @@ RULE = Rule(
 )
 
 
-@RULE.on_layer
+@RULE.on_facts(StepKind.PATCH)
 def check(layer: Layer) -> Verdicts:
     for place in merge_places(layer):
         key, changes = place.merge_key, items_at(place.patch)

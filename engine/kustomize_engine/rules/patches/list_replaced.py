@@ -28,6 +28,7 @@ from kustomize_engine.rules.patches.merge_places import MergeSite, merge_places
 from kustomize_engine.workspace.decode import records_at
 from kustomize_engine.workspace.problems import Related
 from kustomize_engine.yaml.nodes import Mapping, Node, Path, Scalar, find, items_at, text_at, walk
+from kustomize_engine.yaml.step_kinds import StepKind
 
 _PROJECT = """
 === kustomization.yaml
@@ -52,7 +53,7 @@ spec:
 RULE = Rule("list-replaced", Severity.WARNING, _PROJECT % "", _PROJECT % ", image: mail:1")
 
 
-@RULE.on_layer
+@RULE.on_facts(StepKind.PATCH)
 def check(layer: Layer) -> Verdicts:
     for place in merge_places(layer):
         old, new = items_at(place.old), items_at(place.patch)

@@ -15,6 +15,7 @@ from kustomize_engine.rules.framework.rule import Finding, Fix, Rule, Severity, 
 from kustomize_engine.rules.patches.merge_places import MergeSite, merge_places
 from kustomize_engine.workspace.decode import scalar_at
 from kustomize_engine.yaml.nodes import Mapping, Node, items_at, text_at
+from kustomize_engine.yaml.step_kinds import StepKind
 
 _PATCH = """
 spec:
@@ -30,7 +31,7 @@ RULE = Rule(
 )
 
 
-@RULE.on_layer
+@RULE.on_facts(StepKind.PATCH)
 def check(layer: Layer) -> Verdicts:
     for place in merge_places(layer):
         key, items = place.merge_key, items_at(place.patch)

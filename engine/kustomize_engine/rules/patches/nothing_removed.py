@@ -23,6 +23,7 @@ from kustomize_engine.rules.patches.merge_places import MergeSite, merge_places
 from kustomize_engine.workspace.decode import scalar_at
 from kustomize_engine.yaml.nodes import Mapping, Scalar, Sequence, fields_at, items_at, text_at
 from kustomize_engine.yaml.scalars import is_null
+from kustomize_engine.yaml.step_kinds import StepKind
 
 _PATCH = """
 spec:
@@ -40,7 +41,7 @@ RULE = Rule(
 )
 
 
-@RULE.on_layer
+@RULE.on_facts(StepKind.PATCH)
 def check(layer: Layer) -> Verdicts:
     for place in merge_places(layer):
         if isinstance(place.patch, Sequence) and place.merge_key:

@@ -14,6 +14,7 @@ from kustomize_engine.rules.framework.rule import Finding, Fix, Rule, Severity, 
 from kustomize_engine.rules.patches.merge_places import MergeSite, merge_places
 from kustomize_engine.yaml.nodes import Mapping, text_at
 from kustomize_engine.yaml.scalars import is_null
+from kustomize_engine.yaml.step_kinds import StepKind
 
 _PROJECT = """
 === kustomization.yaml
@@ -37,7 +38,7 @@ RULE = Rule(
 _HOLDERS = (("metadata", "labels"), ("metadata", "annotations"))
 
 
-@RULE.on_layer
+@RULE.on_facts(StepKind.PATCH)
 def check(layer: Layer) -> Verdicts:
     for place in merge_places(layer):
         if place.path[:-1] in _HOLDERS and place.patch and is_null(place.patch) and place.new:

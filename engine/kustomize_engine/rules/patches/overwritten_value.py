@@ -179,9 +179,7 @@ def _in_order(layer: Layer) -> list[StepChange]:
     own = step_changes_in(layer, _telling(layer))
     made = [effect for effect in own if effect.step.kind is StepKind.GENERATOR]
     merged = {effect.after.first for effect in made if effect.before}
-    components = (
-        i.layer for i in layer.inclusions if merged and i.role is EntryRole.COMPONENT and i.layer
-    )
+    components = (i.layer for i in layer.inclusions_as(EntryRole.COMPONENT) if merged and i.layer)
     between = (e for each in components for e in step_changes_in(each) if e.after.first in merged)
     return [*made, *between, *own[len(made) :]]
 

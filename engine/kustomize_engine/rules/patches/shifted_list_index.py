@@ -32,7 +32,7 @@ spec:
 RULE = Rule("shifted-list-index", Severity.INFO, _PROJECT % (0, 1), _PROJECT % (1, 0))
 
 
-@RULE.on_layer
+@RULE.on_facts(StepKind.JSON_PATCH)
 def check(layer: Layer) -> Verdicts:
     for applied in applied_in(layer, StepKind.JSON_PATCH):
         removed: dict[str, tuple[int, Scalar]] = {}

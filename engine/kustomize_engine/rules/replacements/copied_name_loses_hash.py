@@ -57,7 +57,9 @@ RULE = Rule("copied-name-loses-hash", Severity.WARNING, _PROJECT, _PROJECT + _ME
 def check(context: RuleContext) -> Iterator[Finding]:
     build = context.build
     by_step: dict[Instruction, list[StaleName]] = {}
-    for name in stale_names(build.top, build.tracked_resources, build.tracked_references):
+    for name in stale_names(
+        build.tracked_layers, build.tracked_resources, build.tracked_references
+    ):
         by_step.setdefault(name.step, []).append(name)
     for names in by_step.values():
         yield _finding(names, context)

@@ -32,7 +32,7 @@ RULE = Rule(
 )
 
 
-@RULE.on_layer
+@RULE.on_facts(Copied)
 def check(layer: Layer) -> Verdicts:
     for copied in layer.facts_of(Copied):
         for path in () if copied.inner else copied.paths:

@@ -39,7 +39,7 @@ RULE = Rule(
 _IS_A_NAME = re.compile(r"[\w./:@ -]+").fullmatch
 
 
-@RULE.on_layer
+@RULE.on_facts(Copied)
 def check(layer: Layer) -> Verdicts:
     for copied in layer.facts_of(Copied):
         path = copied.step.entry

@@ -41,7 +41,7 @@ _KEY = "topology.kubernetes.io/zone"
 RULE = Rule("misread-field-path", Severity.WARNING, _PROJECT % _KEY, _PROJECT % f"[{_KEY}]")
 
 
-@RULE.on_layer
+@RULE.on_facts(Copied)
 def check(layer: Layer) -> Iterator[Finding]:
     for copy in layer.facts_of(Copied):
         path, target = copy.step.entry, copy.step.parent

@@ -34,7 +34,7 @@ _BROKEN = rejections.PROJECT % "{kind: ServiceAccount, labelSelector: tier=batch
 RULE = Rule("reject-too-broad", Severity.WARNING, _BROKEN, rejections.MENDED)
 
 
-@RULE.on_layer
+@RULE.on_facts(Targeted)
 def check(layer: Layer) -> Iterator[Finding]:
     for target in layer.facts_of(Targeted):
         for rejection in target.rejections:

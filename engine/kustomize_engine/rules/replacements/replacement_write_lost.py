@@ -39,7 +39,7 @@ spec:
 RULE = Rule("replacement-write-lost", Severity.WARNING, _PROJECT % "*", _PROJECT % "[name=web]")
 
 
-@RULE.on_layer
+@RULE.on_facts(Copied)
 def check(layer: Layer) -> Iterator[Finding]:
     for copy in layer.facts_of(Copied):
         if copy.is_lost and not respelled(text_at(copy.step.entry), copy.before.node, create=True):

@@ -45,7 +45,7 @@ _HAS_PORT = re.compile(r"[\w.-]+:\d+/").match
 _IS_URL = re.compile(r"[\w+]+://").match
 
 
-@RULE.on_layer
+@RULE.on_facts(Read, Copied)
 def check(layer: Layer) -> Verdicts:
     for read in layer.facts_of(Read):
         options = mapping_at(read.step.entry, "source", "options")

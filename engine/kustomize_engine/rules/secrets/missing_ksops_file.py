@@ -50,7 +50,7 @@ def check(context: RuleContext) -> Iterator[Finding]:
 
 def _listed_files(layer: Layer) -> list[tuple[Scalar, str]]:
     """Under `secretFrom`, a file may stand after `KEY=`."""
-    plugins = (i for i in layer.inclusions if i.role is EntryRole.PLUGIN)
+    plugins = layer.inclusions_as(EntryRole.PLUGIN)
     found = []
     for config in (r for inclusion in plugins for r in inclusion.resources):
         if (config.id.group, config.id.kind) == ("viaduct.ai", "ksops"):

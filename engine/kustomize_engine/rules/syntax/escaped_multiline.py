@@ -75,7 +75,7 @@ def check_annotations(kustomization: Kustomization, _: Workspace, __: Project) -
             yield from _findings(node, partial(span_within, node), f"'{key}'")
 
 
-@RULE.on_layer
+@RULE.on_facts(Generated)
 def check_generators(layer: Layer) -> Iterator[Finding]:
     for made in layer.facts_of(Generated):
         if made.resource.id.kind == "ConfigMap" and not is_local_config(made.resource.node):

@@ -55,7 +55,7 @@ _DNS_LABEL = re.compile(r"[a-z0-9]([a-z0-9-]*[a-z0-9])?").fullmatch
 _ADVICE = "A NamespaceTransformer with 'unsetOnly: true' leaves stated namespaces alone"
 
 
-@RULE.on_layer
+@RULE.on_facts(StepKind.NAMESPACE)
 def check(layer: Layer) -> Verdicts:
     for applied in applied_in(layer, StepKind.NAMESPACE):
         by_home = applied.tracked_selected.index(_homes)

@@ -52,7 +52,7 @@ _OWN_SELECTOR = ("spec", "selector", "matchLabels")
 _Pair = tuple[str, str]
 
 
-@RULE.on_layer
+@RULE.on_facts(StepKind.LABELS)
 def check(layer: Layer) -> Verdicts:
     for applied in applied_in(layer, StepKind.LABELS):
         if not any("elector" in spec.path for spec in applied.specs):

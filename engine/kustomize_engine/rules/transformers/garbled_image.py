@@ -37,7 +37,7 @@ RULE = Rule(
 _IS_BARE_SHA256 = re.compile(r"[0-9a-f]{64}").fullmatch
 
 
-@RULE.on_layer
+@RULE.on_facts(StepKind.IMAGE)
 def check(layer: Layer) -> Verdicts:
     for applied in applied_in(layer, StepKind.IMAGE):
         entry = applied.step.entry

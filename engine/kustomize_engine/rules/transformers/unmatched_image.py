@@ -15,7 +15,13 @@ from itertools import compress, repeat
 from operator import contains
 from typing import NamedTuple
 
-from kustomize_engine.analysis.suggestions import is_one_slip, listed, nearest, one_slip_from
+from kustomize_engine.analysis.suggestions import (
+    is_one_slip,
+    listed,
+    nearest,
+    one_slip_from,
+    slip_finder,
+)
 from kustomize_engine.edits.text import replace as replace_text
 from kustomize_engine.edits.text import replace_scalar
 from kustomize_engine.evaluate.paths.field_path import spell
@@ -142,6 +148,22 @@ def _is_valid_pattern(name: Scalar) -> bool:
     return True
 
 
+class _Images:
+    """Each has its container's name and its own. Typing in an entry leaves them as they are."""
+
+    def __init__(self, images: list[tuple[str, Scalar, str]]) -> None:
+        self.all = images
+        self.written = [image for _, image, _ in images if image.write]
+        self.by_name = {name: image for _, image, name in images}
+        self.by_last_part: dict[str, list[str]] = {}
+        self.by_container: dict[str, list[Scalar]] = {}
+        for name in self.by_name:
+            self.by_last_part.setdefault(name.rpartition("/")[2], []).append(name)
+        for container, image, _ in images:
+            self.by_container.setdefault(container, []).append(image)
+        self.one_slip_from = slip_finder(self.by_name)
+
+
 class _Search:
     """Looks for the image that was meant. Other entries have dealt with the `claimed` names."""
 
@@ -157,15 +179,19 @@ class _Search:
                 for path, image in image_fields(resource, specs, applied.step).found.items()
             ]
 
-        self.images = self.objects.collect(images_in, applied.specs, name="images")
-        self.names = {name: image for _, image, name in self.images}
+        found = self.objects.collect(images_in, applied.specs, name="images")
+        known: _Images | None = layer.notes.get(_Images)
+        self.images = layer.notes[_Images] = (
+            known if known and known.all is found else _Images(found)
+        )
+        self.names = self.images.by_name
 
     def finding(self) -> Finding | None:
         return self._renamed() or self._placeholder() or self._out_of_reach() or self._misnamed()
 
     def typo(self) -> Finding | None:
         """What was left out is unlikely to have an image that is one slip from one that is here."""
-        meant = next(iter(one_slip_from(self.name.text, self.names)), None)
+        meant = next(iter(self.images.one_slip_from(self.name.text)), None)
         if meant:
             return self._meant(self.names[meant], f"Did you mean '{meant}'?")
         return self._slip_of_new_name()
@@ -232,7 +258,7 @@ class _Search:
         return None
 
     def _renamed(self) -> Finding | None:
-        for image in [image for _, image, _ in self.images if image.write]:
+        for image in self.images.written:
             for node in write_chain(image):
                 step = writer_of(node)
                 if step and node.write and self.matches(text_at(node.write.replaced)):
@@ -249,12 +275,11 @@ class _Search:
             elif wanted == self.name.text:
                 why = "kustomize matches only tags of letters, digits and the characters _.-{}"
             return self._meant(image, f"The image is '{image.text}'. {why}")
-        free = {name: image for name, image in self.names.items() if name not in self.claimed}
-        last = wanted.rpartition("/")[2]
-        alike = [image for name, image in free.items() if name.rpartition("/")[2] == last]
-        alike += [image for container, image, _ in self.images if container == wanted]
+        namesakes = self.images.by_last_part.get(wanted.rpartition("/")[2], ())
+        alike = [self.names[name] for name in namesakes if name not in self.claimed]
+        alike += self.images.by_container.get(wanted, ())
         if not alike:
-            alike = [self.names[name] for name in one_slip_from(wanted, self.names)]
+            alike = [self.names[name] for name in self.images.one_slip_from(wanted)]
         if not alike:
             return self._slip_of_claimed(wanted)
         whole = split_image(alike[0].text).name
@@ -289,8 +314,18 @@ class _Search:
 
     def _mentioning(self) -> list[Resource]:
         """Those whose text has the name."""
-        texts = self.objects.map(_searched_text)
-        return list(compress(self.objects, map(contains, texts, repeat(self.name.text))))
+        texts, name = self.objects.map(_searched_text), self.name.text
+        blocks = zip(self.objects.blocks, texts.blocks, texts.blockwise(_as_one), strict=True)
+        return [
+            resource
+            for resources, its_texts, whole in blocks
+            if name in whole
+            for resource in compress(resources, map(contains, its_texts, repeat(name)))
+        ]
+
+
+def _as_one(texts: list[str]) -> list[str]:
+    return ["\n".join(dict.fromkeys(texts))]
 
 
 def _searched_text(resource: Resource) -> str:

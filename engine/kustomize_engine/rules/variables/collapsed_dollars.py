@@ -30,7 +30,7 @@ RULE = Rule(
 _TWO_DOLLARS = re.compile(r"(?<!\$)\$\$(?!\$)(?=\(([^)]*)\)|)")
 
 
-@RULE.on_layer
+@RULE.on_facts(StepKind.VARIABLES)
 def check(layer: Layer) -> Verdicts:
     for applied in applied_in(layer, StepKind.VARIABLES):
         related = (Related(next(iter(layer.variables.values())).span, "A var"),)

@@ -51,7 +51,7 @@ def _opened(server: Server, params: types.DidOpenTextDocumentParams, session: Se
 
 
 def _changed(params: types.DidChangeTextDocumentParams, session: Session) -> None:
-    path = session.uris.path_of(params.text_document.uri)
+    path = session.uris.path_of_open(params.text_document.uri)
     if path is not None and path in session.versions:
         source, text = plain_source(session.workspace, path), session.workspace.buffers[path]
         source = source if source.text == text else Source(path, text)

@@ -43,7 +43,7 @@ def locked(case: Case) -> Excuse | None:
     if case.is_deployment or case.build is None:
         return None
     entry = case.finding.span.text.strip("'\"").rpartition("=")[2]
-    for path in {case.path, join(os.path.dirname(case.path), entry)} & {*case.build.files}:
+    for path in filter(case.build.has_read, (case.path, join(os.path.dirname(case.path), entry))):
         if tool := summary(case.workspace, path, _encrypted_by):
             return Excuse(f"{tool} decrypts this file before the build", keeps_fix=False)
     return None
