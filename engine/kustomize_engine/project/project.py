@@ -14,12 +14,16 @@ from kustomize_engine.workspace.settings import Settings, settings_file
 
 
 class Project(NamedTuple):
-    """`root` has no links in its path. `options` are the user's own, never the repository's."""
+    """`root` has no links in its path. `options` are the user's own, never the repository's.
+
+    With `only`, it has those kustomizations and no other file: no Flux, Argo CD, CRD or script.
+    """
 
     root: str
     settings: Settings = Settings()
     options: Options = Options()
     includes_ignored: bool = False  # Also what the settings exclude and git ignores.
+    only: tuple[str, ...] | None = None
 
     def entry_point(self, directory: str) -> EntryPoint:
         """Only the user can lift the load restrictor beyond the repository."""
@@ -49,6 +53,8 @@ class Project(NamedTuple):
         return self._replace(root=root, settings=settings_file(workspace, root).settings)
 
     def tree(self, workspace: Workspace) -> FileTree:
+        if self.only is not None:
+            return FileTree(self.only, (), (), ())
         if self.includes_ignored:
             return whole_tree(workspace, self.root)
         return tree_of(workspace, self.root, self.settings.exclude)

@@ -33,6 +33,21 @@ def is_changed(workspace: Workspace, path: str) -> bool:
     return entries.get(name, "") not in ids
 
 
+@memoised
+def committed_text(workspace: Workspace, path: str) -> str:
+    """Empty where HEAD lacks the file, or no commit can tell."""
+    directory, name = os.path.split(path)
+    object_id = (_entries(workspace, directory) or {}).get(name)
+    top = git_top(workspace, directory)
+    if object_id is None or top is None:
+        return ""
+    from dulwich.repo import Repo
+
+    with suppress(Exception), Repo(top) as repository:
+        return repository[object_id.encode()].as_raw_string().decode(errors="surrogateescape")
+    return ""
+
+
 def is_left_on_server(workspace: Workspace, path: str) -> bool:
     """Whether HEAD has a path whose content this clone never got, as in a sparse, blobless one."""
     directory, name = os.path.split(path)

@@ -66,11 +66,37 @@ class _Folder:
 
 @firewall
 def tree_of(workspace: Workspace, root: str, exclude: tuple[str, ...]) -> FileTree:
+    return _walk(workspace, root, exclude, _rules_at(workspace, root))
+
+
+@firewall
+def kustomizations_in_few(
+    workspace: Workspace, top: str, exclude: Patterns, most: int
+) -> tuple[str, ...] | None:
+    """Those under a directory, nested projects too. None if it has over `most` directories.
+
+    It costs no more than those few, however large the tree is.
+    """
+    found: list[str] = []
+    pending: list[tuple[str, GitRules | None, Patterns]]
+    pending = [(top, _rules_at(workspace, top), exclude)]
+    for directory, rules, patterns in pending:
+        folder = _folder(workspace, patterns, directory, rules)
+        if folder.is_nested:
+            pending.append((directory, _rules_at(workspace, directory), Patterns.of(directory, ())))
+        pending += ((path, inner, patterns) for path, inner in folder.below[:most])
+        found += [directory] * folder.has_kustomization
+        if len(pending) > most:
+            return None
+    return tuple(sorted(found))
+
+
+def _rules_at(workspace: Workspace, root: str) -> GitRules:
     rules = rules_in(workspace, root)
     if rules.is_matched and not rules.tracks(workspace, root):
         # It was asked for although git ignores it.
-        rules = GitRules().with_gitignore(workspace, root)
-    return _walk(workspace, root, exclude, rules)
+        return GitRules().with_gitignore(workspace, root)
+    return rules
 
 
 @firewall

@@ -9,7 +9,8 @@ import os
 import pkgutil
 from collections.abc import Awaitable, Callable, Iterable
 from concurrent.futures import Future
-from typing import Any, BinaryIO, NoReturn, TypeVar
+from functools import partial
+from typing import Any, BinaryIO, NamedTuple, NoReturn, TypeVar
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams, PyglsError
@@ -22,14 +23,16 @@ from kustomize_ls.lsp import features
 from kustomize_ls.lsp.decoding import new_converter
 from kustomize_ls.lsp.engine_thread import EngineThread
 from kustomize_ls.lsp.preview_files import PreviewFolder
-from kustomize_ls.lsp.programs import Programs
+from kustomize_ls.lsp.programs import ContentModified, Programs
 from kustomize_ls.lsp.protocol import Protocol
+from kustomize_ls.lsp.scan import Scan
 from kustomize_ls.lsp.session import Session
 from kustomize_ls.lsp.transport import Writer, bodies
 from kustomize_ls.lsp.upkeep import Upkeep
 
 T = TypeVar("T")
 Query = Callable[[Session, Any], Any]
+IsLocal = Callable[[Session, str], bool]
 Command = Callable[[dict[str, Any]], Awaitable[Any]]
 ActionOffer = Callable[[Session, Project, Diagnostic], Iterable[types.CodeAction]]
 LineOffer = Callable[[Session, Project, str, int], Iterable[types.CodeAction]]
@@ -43,6 +46,11 @@ class RequestFailed(JsonRpcException):
 
     CODE = int(types.LSPErrorCodes.RequestFailed)
     MESSAGE = "Request failed"
+
+
+class _Waiting(NamedTuple):
+    end: Future[None]
+    version: int | None
 
 
 class Server(LanguageServer):
@@ -60,6 +68,7 @@ class Server(LanguageServer):
         )
         self.session = Session()
         self.previews = PreviewFolder(self.session)
+        self.scan = Scan(self.session)
         self.upkeep = Upkeep(self.session)
         self.engine = EngineThread(self.upkeep)
         self.session.workspace.checkpoint = self.engine.checkpoint
@@ -115,11 +124,48 @@ class Server(LanguageServer):
 
         self.engine.submit(run).add_done_callback(_log_failure)
 
-    def query(self, method: str, handler: Query, options: object = None) -> None:
-        """Answer a request with `handler(session, params)`, on the engine thread."""
+    async def ask_after_scan(
+        self, job: Callable[[Session], T], uri: str = "", *, is_local: IsLocal | None = None
+    ) -> T:
+        """`ask` for what an editor requests by itself, which must not hold up edits and marks.
+
+        It fails if the file `uri` is edited while it waits. Where `is_local` holds for that file,
+        its neighbourhood is enough, and it does not wait.
+        """
+
+        def version(session: Session) -> int | None:
+            return session.versions.get(session.uris.path_of(uri) or "") if uri else None
+
+        def at_once(session: Session) -> T | _Waiting:
+            if not (pending := self.scan.pending()):
+                return job(session)
+            path = session.uris.path_of(uri) if uri else None
+            if is_local and path and pending.hold(path) and is_local(session, path):
+                with session.near_only():
+                    return job(session)
+            return _Waiting(self.scan.end(), version(session))
+
+        def later(seen: int | None, session: Session) -> T:
+            if version(session) != seen:
+                raise ContentModified("The file was edited while the workspace was read")
+            return job(session)
+
+        result = await self.ask(at_once)
+        if not isinstance(result, _Waiting):
+            return result
+        await asyncio.wrap_future(result.end)
+        return await self.ask(partial(later, result.version))
+
+    def query(
+        self, method: str, handler: Query, options: object = None, is_local: IsLocal | None = None
+    ) -> None:
+        """Answer a request with `handler(session, params)`, as in `ask_after_scan`."""
 
         async def answer(params: Any) -> Any:
-            return await self.ask(lambda session: handler(session, params))
+            uri = params.text_document.uri if hasattr(params, "text_document") else ""
+            return await self.ask_after_scan(
+                lambda session: handler(session, params), uri, is_local=is_local
+            )
 
         self.feature(method, options)(answer)
 
@@ -134,9 +180,9 @@ class Server(LanguageServer):
 
         self.command(f"kustomize-ls.{name}")(run)
 
-    def after_changes(self, follower: Callable[[], None], *, first: bool = False) -> None:
+    def after_changes(self, follower: Callable[[], None]) -> None:
         """Run on the engine thread after changes. A checkpoint may interrupt and restart it."""
-        self.upkeep.followers.insert(0 if first else len(self.upkeep.followers), follower)
+        self.upkeep.followers.append(follower)
 
     def notify_own_client(self, name: str, params: dict[str, Any]) -> None:
         """Send `kustomize-ls/<name>`, if the client has asked for our notifications."""

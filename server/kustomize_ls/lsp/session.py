@@ -2,14 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from lsprotocol import types
 
 from kustomize_engine.project.discovery import entry_points, entry_points_near, entry_points_within
 from kustomize_engine.project.entry_points import EntryPoint
-from kustomize_engine.project.lookup import kustomization_above, project_of, projects_under
+from kustomize_engine.project.lookup import (
+    kustomization_above,
+    neighbourhood_of,
+    project_of,
+    projects_under,
+)
 from kustomize_engine.project.project import Project
 from kustomize_engine.workspace.files import Workspace
 from kustomize_engine.workspace.parsing import plain_source
@@ -49,6 +55,7 @@ class Session:
         self.pinned: str | None = None
         self.failing: set[str] = set()  # The ids of the entry points that failed when last checked.
         self.revision = 0
+        self.is_near_only = False
 
     def client_can(self, dotted: str) -> bool:
         """Whether a capability is set, such as `window.show_document.support`."""
@@ -69,18 +76,34 @@ class Session:
         """None for a file outside the folders with no kustomization above it, that none uses."""
         if self.is_private(path):
             return None
-        projects = self._folder_projects()
-        projects.sort(key=lambda one: (not is_within(path, one.root), -len(one.root)))
-        for project in projects:
-            if entry_points_near(self.workspace, project, path):
-                return project
+        if project := self.folder_project_using(path):
+            return project
         if directory := kustomization_above(self.workspace, path):
             options = self.settings.options
             project = self._overridden(project_of(self.workspace, path, options, self.folders))
             is_seen = entry_points_near(self.workspace, project, path)
             is_own = is_within(directory, project.root)
             return project.narrowed_to(directory) if is_own and not is_seen else project
-        return projects[0] if projects and is_within(path, projects[0].root) else None
+        around = (project for project in self._folder_projects() if is_within(path, project.root))
+        return max(around, key=lambda project: len(project.root), default=None)
+
+    def folder_project_using(self, path: str) -> Project | None:
+        projects = self._folder_projects()
+        projects.sort(key=lambda one: (not is_within(path, one.root), -len(one.root)))
+        return next((one for one in projects if entry_points_near(self.workspace, one, path)), None)
+
+    def neighbourhood_of(self, path: str) -> Project:
+        project = neighbourhood_of(self.workspace, path, self.settings.options, self.folders)
+        return self._overridden(project)
+
+    @contextmanager
+    def near_only(self) -> Iterator[None]:
+        """Within it, `file` and `place` give a file's neighbourhood, and so start no scan."""
+        self.is_near_only = True
+        try:
+            yield
+        finally:
+            self.is_near_only = False
 
     def entry_points_in_view(self, project: Project) -> Sequence[EntryPoint]:
         """Of a project that starts above the folders, only those that bear on the folders."""
@@ -103,7 +126,8 @@ class Session:
     def file(self, uri: str) -> tuple[Project, str] | None:
         """The project and path of a source file."""
         path = self.uris.path_of(uri)
-        project = self.project_for(path) if path else None
+        find = self.neighbourhood_of if self.is_near_only else self.project_for
+        project = find(path) if path and not self.is_private(path) else None
         return (project, path) if project and path else None
 
     def place(self, uri: str, position: types.Position) -> Place | None:

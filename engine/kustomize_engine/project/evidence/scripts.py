@@ -64,6 +64,8 @@ class Scripts(NamedTuple):
 
 @firewall
 def scripts_of(workspace: Workspace, project: Project) -> Scripts:
+    if project.only is not None:
+        return Scripts((), (), ())
     programs: list[str] = []
     guides: list[str] = []
     yaml = list(project.tree(workspace).yaml_files)

@@ -30,7 +30,7 @@ _SUGGEST = types.Command(title="Suggest", command="editor.action.triggerSuggest"
 
 def register(server: Server) -> None:
     options = types.CompletionOptions(trigger_characters=_TRIGGERS)
-    server.query(types.TEXT_DOCUMENT_COMPLETION, _complete, options)
+    server.query(types.TEXT_DOCUMENT_COMPLETION, _complete, options, is_local=lambda *_: True)
 
 
 def _complete(session: Session, params: types.CompletionParams) -> types.CompletionList | None:
@@ -38,10 +38,18 @@ def _complete(session: Session, params: types.CompletionParams) -> types.Complet
     if place is None:
         return None
     found = completions(session.workspace, *place)
+    if session.is_near_only:
+        found = _without_values(found)
     document = session.capabilities.text_document
     wishes = (document.completion if document else None) or Wishes()
     items = [_item(session, wishes, completion, rank) for rank, completion in enumerate(found)]
-    return types.CompletionList(is_incomplete=False, items=items)
+    return types.CompletionList(is_incomplete=session.is_near_only, items=items)
+
+
+def _without_values(found: list[Completion]) -> list[Completion]:
+    """Only the whole project can tell which are secret, such as those that Flux fills in."""
+    names = (one for one in found if one.suggestion.sort in ("key", "file", "folder", "kind"))
+    return [one._replace(suggestion=one.suggestion._replace(detail="")) for one in names]
 
 
 def _kind(wishes: Wishes, kind: types.CompletionItemKind) -> types.CompletionItemKind:

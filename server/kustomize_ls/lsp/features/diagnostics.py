@@ -11,6 +11,7 @@ from kustomize_engine.ide.preview import fails
 from kustomize_engine.project.discovery import entry_points
 from kustomize_engine.project.entry_points import build_of
 from kustomize_engine.project.project import Project
+from kustomize_engine.rules.framework.first_look import first_look
 from kustomize_engine.rules.framework.report import Report, project_report, report_of
 from kustomize_engine.workspace.boundary import SETTINGS_FILE
 from kustomize_engine.workspace.crashes import Crash
@@ -29,7 +30,11 @@ _ALWAYS_ATTACHED = (".yaml", ".yml", *FILE_NAMES)
 
 def register(server: Server) -> None:
     publisher = _Publisher(server)
-    server.after_changes(publisher.publish_open_files, first=True)
+    server.upkeep.followers[:0] = (
+        publisher.publish_first_looks,
+        server.scan.run,
+        publisher.publish_open_files,
+    )
     server.upkeep.slow_followers.append(publisher.publish_the_rest)
     server.upkeep.slow_followers.append(publisher.publish_changes)
     server.upkeep.idle_followers.append(publisher.look_at_revisions)
@@ -47,6 +52,7 @@ class _Publisher:
         self._progress = Progress(server, "Checking kustomizations")
         self._sent: dict[str, tuple[int | None, list[types.Diagnostic]]] = {}
         self._held = HeldMarks(server.session.workspace)
+        self._glanced: set[str] = set()  # Files that have had only a first look.
         self._reports: dict[Root, Report] = {}
         self._reporters: dict[str, set[Root]] = {}
         self._outdated: set[str] = set()
@@ -61,6 +67,19 @@ class _Publisher:
 
     def outdate(self, path: str) -> None:
         self._outdated.add(path)
+
+    def publish_first_looks(self) -> None:
+        """While the scan lasts, and then until the whole project has judged the file."""
+        session, pending = self._session, self._server.scan.pending()
+        self._glanced.update(filter(pending.hold, session.versions))
+        for path in filter(self._glanced.__contains__, reversed(session.versions)):
+            near = session.neighbourhood_of(path)
+            found = [
+                to_lsp(session, near, one) for one in first_look(session.workspace, near, path)
+            ]
+            # An empty list would claim that all is well.
+            if found or path in self._sent:
+                self._send(path, found)
 
     def publish_open_files(self) -> None:
         """The one that needs the least work goes first, and of equals the latest edited."""
@@ -169,6 +188,11 @@ class _Publisher:
             shown = (d for d in diagnostics if path in session.versions or not d.is_omission)
             found = [to_lsp(session, project, diagnostic) for diagnostic in shown]
         found += (to_lsp(session, *one) for one in session.changes.findings_in(path))
+        self._send(path, found)
+        self._glanced.discard(path)
+
+    def _send(self, path: str, found: list[types.Diagnostic]) -> None:
+        session = self._session
         version = session.versions.get(path)
         if self._sent.get(path, (None, [])) == (version, found):
             return

@@ -22,7 +22,7 @@ Json = dict[str, Any]
 
 def register(server: Server) -> None:
     def command(name: str, handler: Any) -> None:
-        server.on_command(name, lambda argument: server.ask(partial(handler, argument)))
+        server.on_command(name, lambda argument: server.ask_after_scan(partial(handler, argument)))
 
     command("entryPoints", _entry_points)
     command("contents", _contents)

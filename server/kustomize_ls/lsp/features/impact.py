@@ -47,7 +47,8 @@ def register(server: Server) -> None:
     @server.feature(types.TEXT_DOCUMENT_CODE_LENS, types.CodeLensOptions())
     async def code_lenses(params: types.CodeLensParams) -> Any:
         # A base may have hundreds of overlays. Other requests get a turn between their builds.
-        for entry_point in await server.ask(partial(_unbuilt, params.text_document.uri)):
+        uri = params.text_document.uri
+        for entry_point in await server.ask_after_scan(partial(_unbuilt, uri), uri):
             await server.ask(partial(_build, entry_point))
         return await server.ask(lambda session: lenses.answer(session, params))
 

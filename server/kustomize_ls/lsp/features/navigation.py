@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import os
 from typing import TYPE_CHECKING
 
 from lsprotocol import types
 
 from kustomize_engine.ide import navigation, symbols
+from kustomize_engine.workspace.kustomization import kustomization_in
 from kustomize_ls.lsp.session import Session
 
 if TYPE_CHECKING:
@@ -27,9 +29,16 @@ _SYMBOL_KINDS = {
 def register(server: Server) -> None:
     """`previews` registers definitions, as it answers those in its own files."""
     server.query(types.TEXT_DOCUMENT_REFERENCES, _references)
-    server.query(types.TEXT_DOCUMENT_DOCUMENT_LINK, _links, types.DocumentLinkOptions())
-    server.query(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL, _document_symbols)
+    options = types.DocumentLinkOptions()
+    server.query(types.TEXT_DOCUMENT_DOCUMENT_LINK, _links, options, is_local=stands_alone)
+    server.query(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL, _document_symbols, is_local=stands_alone)
     server.query(types.WORKSPACE_SYMBOL, _workspace_symbols)
+
+
+def stands_alone(session: Session, path: str) -> bool:
+    """A kustomization means the same whoever includes it. A Component or another file may not."""
+    own = kustomization_in(session.workspace, os.path.dirname(path))
+    return own is not None and own.path == path and not own.is_component
 
 
 def definition_in_source(session: Session, params: types.DefinitionParams) -> Definitions:

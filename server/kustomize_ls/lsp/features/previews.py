@@ -15,7 +15,7 @@ from kustomize_engine.ide.preview import Part, source_of_line, typing_notes
 from kustomize_engine.project.revisions.commits import RevisionError
 from kustomize_engine.tools.background import NotReady
 from kustomize_ls.lsp.dialogs import choose, known_root, optional, required, show
-from kustomize_ls.lsp.features.navigation import Definitions, definition_in_source
+from kustomize_ls.lsp.features.navigation import Definitions, definition_in_source, stands_alone
 from kustomize_ls.lsp.preview_files import PreviewFile
 from kustomize_ls.lsp.roots import NamedRoot, named_roots
 from kustomize_ls.lsp.server import RequestFailed, Server
@@ -38,7 +38,7 @@ def register(server: Server) -> None:
     server.on_open.append(partial(previews.set_live, True))
     server.on_close.append(partial(previews.set_live, False))
     server.on_exit.append(previews.folder.remove)
-    server.query(types.TEXT_DOCUMENT_DEFINITION, previews.definition)
+    server.query(types.TEXT_DOCUMENT_DEFINITION, previews.definition, is_local=stands_alone)
 
 
 class _Previews:
