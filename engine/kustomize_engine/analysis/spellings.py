@@ -6,7 +6,7 @@ A set of words is an integer with one bit for each, so that one operation treats
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from difflib import SequenceMatcher
 from functools import lru_cache
 
@@ -20,7 +20,9 @@ class Spellings:
         self._by_length: dict[int, int] = {}
         self._by_letter: dict[tuple[str, int], int] = {}
 
-    def closest(self, text: str, cutoff: float) -> str | None:
+    def closest(
+        self, text: str, cutoff: float, accepts: Callable[[str], object] | None = None
+    ) -> str | None:
         """What `difflib.get_close_matches` puts first. Shared letters bound a word's ratio."""
         groups, seen = [], 0
         for lacked, words in enumerate(self._lacking(text, len(text))):
@@ -38,7 +40,8 @@ class Spellings:
             for at in _places(words):
                 matcher.set_seq1(self._words[at])
                 scored = matcher.ratio(), self._words[at]
-                if scored[0] >= cutoff and (best is None or scored > best):
+                is_best = scored[0] >= cutoff and (best is None or scored > best)
+                if is_best and (accepts is None or accepts(scored[1])):
                     best = scored
         return best[1] if best else None
 

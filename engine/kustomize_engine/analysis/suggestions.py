@@ -12,27 +12,50 @@ from kustomize_engine.analysis.spellings import LONGEST, spellings_of
 _NUMBER = re.compile(r"\d+")
 
 
+def _any(word: str) -> bool:
+    return True
+
+
+class Choices:
+    """For many questions about the same words. Each may accept only some of them."""
+
+    def __init__(self, words: Iterable[str]) -> None:
+        self._words = list(words)
+        self._by_case: dict[str, list[int]] = {}
+        for at, word in enumerate(self._words):
+            self._by_case.setdefault(word.lower(), []).append(at)
+        self._lowered = tuple(self._by_case)
+        self._spellings = spellings_of(self._lowered)
+
+    def nearest(self, text: str, accepts: Callable[[str], object] = _any) -> str | None:
+        """The one that `text` is probably a misspelling of."""
+
+        def spelt(lowered: str) -> list[str]:
+            words = (self._words[at] for at in self._by_case[lowered])
+            return [word for word in words if word != text and accepts(word)]
+
+        wanted = text.lower()[:LONGEST]
+        close = self._spellings.closest(wanted, 0.75, spelt)
+        if close is None:  # difflib makes too much of two swapped letters in a short name.
+            swapped = (word for word in self._near(wanted) if sorted(word) == sorted(wanted))
+            close = min((w for w in swapped if is_one_slip(wanted, w) and spelt(w)), default=None)
+        return None if close is None else spelt(close)[-1]
+
+    def one_slip_from(self, text: str) -> list[str]:
+        """In their order, those for which `is_one_slip` holds."""
+        places = sorted(at for word in self._near(text.lower()) for at in self._by_case[word])
+        return [self._words[at] for at in places if is_one_slip(text, self._words[at])]
+
+    def _near(self, lowered: str) -> list[str]:
+        return [self._lowered[at] for at in self._spellings.near(lowered)]
+
+
 def nearest(text: str, choices: Iterable[str]) -> str | None:
-    """The choice that `text` is probably a misspelling of."""
-    by_case = {choice.lower(): choice for choice in choices if choice != text}
-    wanted = text.lower()[:LONGEST]
-    close = spellings_of(tuple(by_case)).closest(wanted, cutoff=0.75)
-    if close is None:  # difflib makes too much of two swapped letters in a short name.
-        swapped = (c for c in one_slip_from(wanted, by_case) if sorted(c) == sorted(wanted))
-        close = min(swapped, default=None)
-    return None if close is None else by_case[close]
+    return Choices(choices).nearest(text)
 
 
 def one_slip_from(text: str, choices: Iterable[str]) -> list[str]:
-    """In their order, the choices for which `is_one_slip` holds."""
-    return slip_finder(choices)(text)
-
-
-def slip_finder(choices: Iterable[str]) -> Callable[[str], list[str]]:
-    """`one_slip_from`, for many texts."""
-    words = list(choices)
-    near = spellings_of(tuple(map(str.lower, words))).near
-    return lambda text: [words[at] for at in near(text.lower()) if is_one_slip(text, words[at])]
+    return Choices(choices).one_slip_from(text)
 
 
 def is_one_slip(text: str, meant: str) -> bool:

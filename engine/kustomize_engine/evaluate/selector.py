@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
+from typing import Protocol
 
 from kustomize_engine.evaluate.patterns import is_literal, searcher
 from kustomize_engine.kubernetes.label_selectors import Requirement, parse_selector
-from kustomize_engine.model.objects import Objects
+from kustomize_engine.model.objects import KeysOf, Objects
 from kustomize_engine.model.resource import ResId, Resource
 from kustomize_engine.model.writes import list_for_a_map
 from kustomize_engine.workspace.decode import scalar_at
@@ -20,6 +21,12 @@ LABEL_KEYS = ("labelSelector", "annotationSelector")
 
 def wanted_id(entry: Node) -> ResId:
     return ResId(*(text_at(entry, key) for key in ResId._fields))
+
+
+class Indexed(Protocol):
+    def __iter__(self) -> Iterator[Resource]: ...
+    def named(self, name: str) -> Iterable[Resource]: ...
+    def having(self, keys_of: KeysOf, *keys: Hashable) -> Iterable[Resource]: ...
 
 
 class Selector:
@@ -36,7 +43,7 @@ class Selector:
             if pattern
         }
 
-    def candidates(self, objects: Objects) -> Iterable[Resource]:
+    def candidates(self, objects: Indexed) -> Iterable[Resource]:
         """Narrow by an index, on the part of the selector that says most."""
         if self.id.name and is_literal(self.id.name):
             return objects.named(self.id.name)

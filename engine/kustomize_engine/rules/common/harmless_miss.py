@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from itertools import islice
 
-from kustomize_engine.analysis.suggestions import one_slip_from
 from kustomize_engine.evaluate.selector import LABEL_KEYS
-from kustomize_engine.model.facts import Applied, Targeted
-from kustomize_engine.model.layer import Layer, from_each
+from kustomize_engine.model.facts import Targeted
+from kustomize_engine.model.layer import Layer
+from kustomize_engine.model.objects import KeysOf, names_of
 from kustomize_engine.model.resource import Resource
 from kustomize_engine.project.evidence.use import commented_entries
 from kustomize_engine.rules.common.elsewhere import file_with_object, shown_path
+from kustomize_engine.rules.common.scope import deletions_in
 from kustomize_engine.rules.common.step_effects import (
     PATCH_KINDS,
     applied_in,
@@ -32,10 +33,10 @@ def _aside(choice: Choice, why: str, *related: Related) -> Finding:
 
 
 def deleted(choice: Choice) -> Finding | None:
-    for applied, gone in from_each(choice.layer.tracked_layers(), _deletions):
-        if fitting := choice.fitting(gone):
-            why = f"A patch has deleted {fitting[0].label} by then"
-            return _aside(choice, why, Related(applied.step.span, "Deleted here"))
+    gone, steps = deletions_in(choice.layer)
+    for resource in choice.fitting(gone):
+        why = f"A patch has deleted {resource.label} by then"
+        return _aside(choice, why, Related(steps[resource].span, "Deleted here"))
     return None
 
 
@@ -47,22 +48,20 @@ def switched_off(choice: Choice) -> Finding | None:
     return _aside(choice, "It may be for an entry that is commented out here")
 
 
-def _deletions(layer: Layer) -> Iterator[tuple[Applied, list[Resource]]]:
-    for applied in applied_in(layer, *PATCH_KINDS):
-        if gone := [before for before, after in applied.changes if before and not after]:
-            yield applied, gone
-
-
-def named_by_replacement(choice: Choice, objects: list[Resource]) -> Finding | None:
+def named_by_replacement(choice: Choice) -> Finding | None:
     """Names that come from a file of values are others once a user or a script has filled it in."""
     if not {"kind", "name"} <= choice.parts().keys():
         return None
-    for resource in choice.fitting(objects, "name"):
-        step = writer_of(find(resource.node, "metadata", "name"))
-        if step and step.kind is StepKind.REPLACEMENT:
+    for resource in choice.fitting(choice.scope.having(_namers, StepKind.REPLACEMENT), "name"):
+        if step := writer_of(find(resource.node, "metadata", "name")):
             why = f"A replacement names {resource.label}, so it may match with other values"
             return _aside(choice, why, Related(step.span, "Named here"))
     return None
+
+
+def _namers(resource: Resource) -> list[StepKind]:
+    step = writer_of(find(resource.node, "metadata", "name"))
+    return [step.kind] if step else []
 
 
 def one_of_a_family(choice: Choice) -> Finding | None:
@@ -72,7 +71,7 @@ def one_of_a_family(choice: Choice) -> Finding | None:
         label = _WORD.findall(text_at(parts.get(key)))[:1]
         for applied in applied_in(choice.layer, *PATCH_KINDS) if label else ():
             other = _WORD.findall(text_at(applied.step.entry, "target", key))[:1]
-            if other == label and choice.fitting(applied.selected, key):
+            if other == label and any(choice.fitting(applied.selected, key)):
                 return _aside(choice, f"No object has this value of '{label[0]}' at present")
     return None
 
@@ -87,35 +86,43 @@ def one_of_several_kinds(choice: Choice) -> Finding | None:
     return None
 
 
-def has_slip(choice: Choice, objects: list[Resource]) -> bool:
+def has_slip(choice: Choice) -> bool:
     """Whether the name, or a word of a label selector, is a typo of what some object has."""
-    parts = choice.parts()
-    for key in parts.keys() & {"name", *LABEL_KEYS}:
-        known = _words_of(choice.fitting(objects, key), key)
-        typed = {parts[key].text} if key == "name" else set(_WORD.findall(parts[key].text))
-        if any(one_slip_from(word, known) for word in typed - known):
-            return True
-    return False
+    parts, scope = choice.parts(), choice.scope
+
+    def is_known(key: str, word: str) -> bool:
+        return any(choice.fitting(scope.having(_WORDS_OF[key], word), key))
+
+    return any(
+        is_known(key, meant) and not is_known(key, word)
+        for key in parts.keys() & _WORDS_OF.keys()
+        for word in ([parts[key].text] if key == "name" else _WORD.findall(parts[key].text))
+        for meant in scope.choices(_WORDS_OF[key]).one_slip_from(word)
+    )
 
 
-def _words_of(objects: list[Resource], key: str) -> set[str]:
-    if key == "name":
-        former = {was.name for resource in objects for was in resource.marks.former}
-        return former | {resource.key.name for resource in objects}
-    maps = [resource.metadata_texts(key.replace("Selector", "s")) for resource in objects]
-    return {word for pairs in maps for word in (*pairs, *pairs.values())}
+def _words_in(field: str) -> KeysOf:
+    return lambda resource: {
+        word for pair in resource.metadata_texts(field).items() for word in pair
+    }
 
 
-def may_be_for_another_build(choice: Choice, objects: list[Resource]) -> bool:
+_WORDS_OF: dict[str, KeysOf] = {
+    "name": names_of,
+    **{key: _words_in(key.replace("Selector", "s")) for key in LABEL_KEYS},
+}
+
+
+def may_be_for_another_build(choice: Choice) -> bool:
     """False where the build has the object that it names, or just one that it could mean.
 
     A target that was copied from another application still names that one's object.
     """
     parts = choice.parts()
-    alike = choice.of_its_kind(objects)
+    alike = list(islice(choice.fitting_only("kind"), 2))
     if "name" not in parts:
         return not alike and "kind" in parts and parts.keys().isdisjoint(LABEL_KEYS)
-    if choice.of_its_name(alike):
+    if any(choice.fitting_only("kind", "name")):
         return False
     is_sole = len(alike) == 1 and "kind" in parts and not choice.is_reused
     return not is_sole or alike[0].first in choice.layer.derived(_aimed_at, _aimed_at)

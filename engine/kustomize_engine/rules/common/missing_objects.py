@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from kustomize_engine.analysis.suggestions import listed
 from kustomize_engine.edits.text import Edit, add_key, remove_key, replace_scalar, spell_string
 from kustomize_engine.model.build import Build
-from kustomize_engine.model.facts import Applied, Generated, Instruction
+from kustomize_engine.model.facts import Generated, Instruction
 from kustomize_engine.model.layer import Layer
 from kustomize_engine.model.problem_details import NoMatch
 from kustomize_engine.model.resource import ResId, Resource
 from kustomize_engine.rules.common.nearest_object import differing_parts, nearest_object
+from kustomize_engine.rules.common.scope import Scope, deletions_in
 from kustomize_engine.rules.framework.follow_on import is_unmerged_generated
 from kustomize_engine.rules.framework.rule import Finding, Fix
 from kustomize_engine.workspace.decode import mapping_at, scalar_at
@@ -31,11 +32,16 @@ _STEP_NAMES = {
 
 
 class Search(NamedTuple):
-    """The text of `entry` asks for the `wanted` parts of an identity, among `scope`."""
+    """The text of `entry` asks for the `wanted` parts of an identity, among what it `accepts`."""
 
     entry: Mapping
     wanted: dict[str, str]
-    scope: list[Resource]
+    scope: Scope
+    accepts: Callable[[Resource], object] = bool
+
+    def namesakes(self, objects: Scope) -> Iterable[Resource]:
+        """No others can fit, in any version."""
+        return objects.named(self.wanted["name"]) if "name" in self.wanted else objects
 
     def fits(self, resource: Resource) -> bool:
         return not differing_parts(self.wanted, resource.key)
@@ -59,12 +65,17 @@ def explain_absence(problem: Problem, search: Search, layer: Layer, build: Build
     )
     if cause is None:
         kind = search.wanted.get("kind")
-        names = listed((r.id.name for r in search.scope if r.id.kind == kind), 5)
+        alike = (r.id.name for r in search.scope if r.id.kind == kind and search.accepts(r))
+        names = search.scope.summary(_identity_of, kind, lambda: listed(alike, 5)) if kind else ""
         words = names and f". The {kind} objects here are {names}"
         return Finding(problem.span, problem.message + words, problem.related)
     related = (Related(cause.resource.span, cause.resource.label), *cause.related, *problem.related)
     span = _place(search.entry, cause.differences) or problem.span
     return Finding(span, f"{problem.message}. {cause.words}", related, _fix(search.entry, cause))
+
+
+def _identity_of(resource: Resource) -> tuple[ResId]:
+    return (resource.id,)
 
 
 def explain_ambiguity(problem: Problem, advice: str) -> Iterable[Finding]:
@@ -87,11 +98,13 @@ def _step_name(step: Instruction) -> str:
 
 def _renamed(search: Search, build: Build) -> _Cause | None:
     """The object is there, and has the wanted identity only before or after this moment."""
-    in_scope = set(search.scope)
-    for final in build.resources:
+    for final in search.namesakes(build.final.derived(_printed, lambda _: _printed(build))):
         versions = list(final.versions())[::-1]
         fitting = [at for at, version in enumerate(versions) if search.fits(version)]
-        now = next((at for at, version in enumerate(versions) if version in in_scope), None)
+        seen = (
+            at for at, one in enumerate(versions) if one in search.scope and search.accepts(one)
+        )
+        now = next(seen, None)
         if not fitting or now is None or now in fitting:
             continue
         present, is_later = versions[now], fitting[0] > now
@@ -105,26 +118,42 @@ def _renamed(search: Search, build: Build) -> _Cause | None:
     return None
 
 
+def _printed(build: Build) -> Scope:
+    return Scope.of(build.resources)
+
+
 def _deleted(search: Search, layer: Layer) -> _Cause | None:
-    for applied in (fact for below in layer.layers() for fact in below.facts_of(Applied)):
-        for before, after in applied.changes:
-            if before and after is None and any(map(search.fits, before.versions())):
-                related = (Related(applied.step.span, "Deleted here"),)
-                return _Cause("A patch deletes it", before, {}, related)
+    gone, steps = deletions_in(layer)
+    for before in search.namesakes(gone):
+        if any(map(search.fits, before.versions())):
+            related = (Related(steps[before].span, "Deleted here"),)
+            return _Cause("A patch deletes it", before, {}, related)
     return None
 
 
 def _out_of_reach(search: Search, layer: Layer, build: Build) -> _Cause | None:
-    present = {resource.first for resource in search.scope}
-    for other in build.layers[:0:-1]:
-        generated = (made.resource for made in other.facts_of(Generated))
-        read = (r for file in other.inclusions if not file.layer for r in file.resources)
-        renamed = (r for r in other.resources if r.previous)
-        for resource in (*generated, *read, *renamed):
-            is_new = resource.first not in present and not is_unmerged_generated(resource)
-            if is_new and any(map(search.fits, resource.versions())):
-                return _Cause(_why_unseen(resource, other, layer), resource, {})
+    everything, holders = build.final.derived(_everything, _everything)
+    for resource in search.namesakes(everything):
+        is_present = any(map(search.accepts, search.scope.having(_first_of, resource.first)))
+        is_new = not is_present and not is_unmerged_generated(resource)
+        if is_new and any(map(search.fits, resource.versions())):
+            return _Cause(_why_unseen(resource, holders[resource], layer), resource, {})
     return None
+
+
+def _everything(final: Layer) -> tuple[Scope, dict[Resource, Layer]]:
+    """What some layer of a build adds or changes, with the lowest that has it."""
+    holders: dict[Resource, Layer] = {}
+    for layer in final.layers()[:0:-1]:
+        generated = (made.resource for made in layer.facts_of(Generated))
+        read = (r for file in layer.inclusions if not file.layer for r in file.resources)
+        for resource in (*generated, *read, *(r for r in layer.resources if r.previous)):
+            holders.setdefault(resource, layer)
+    return Scope.of(holders), holders
+
+
+def _first_of(resource: Resource) -> tuple[Resource]:
+    return (resource.first,)
 
 
 def _why_unseen(resource: Resource, holder: Layer, layer: Layer) -> str:
@@ -140,7 +169,7 @@ def _why_unseen(resource: Resource, holder: Layer, layer: Layer) -> str:
 
 
 def _near_miss(search: Search) -> _Cause | None:
-    near = nearest_object(search.wanted, search.scope)
+    near = nearest_object(search.wanted, search.scope, search.accepts)
     if near is None or not near.differences:
         return None
     resource, differences, _ = near

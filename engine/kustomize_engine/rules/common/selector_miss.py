@@ -6,14 +6,16 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from fnmatch import fnmatchcase
+from itertools import islice
 from typing import NamedTuple
 
-from kustomize_engine.analysis.suggestions import listed, nearest, slip_of
+from kustomize_engine.analysis.suggestions import listed, slip_of
 from kustomize_engine.edits.text import Edit, remove_key, replace_scalar
 from kustomize_engine.evaluate.patch.strategic_merge import DIRECTIVE
+from kustomize_engine.evaluate.patterns import is_literal
 from kustomize_engine.evaluate.selector import LABEL_KEYS
 from kustomize_engine.model.facts import Instruction
-from kustomize_engine.model.layer import Layer
+from kustomize_engine.model.objects import names_of
 from kustomize_engine.model.resource import CLUSTER, Resource
 from kustomize_engine.rules.common.elsewhere import move_up
 from kustomize_engine.rules.common.harmless_miss import (
@@ -26,6 +28,7 @@ from kustomize_engine.rules.common.harmless_miss import (
     one_of_several_kinds,
     switched_off,
 )
+from kustomize_engine.rules.common.scope import final_scope
 from kustomize_engine.rules.common.step_effects import lists_empty_file, step_from, works
 from kustomize_engine.rules.common.target_choice import Choice
 from kustomize_engine.rules.framework.rule import Finding, Fix, RuleContext, Severity, Works
@@ -50,22 +53,21 @@ class Miss(NamedTuple):
 def judge(choice: Choice, is_chosen: bool) -> Iterable[Works | Miss]:
     if is_chosen:
         return works(choice.layer, choice.span, *(node.span for node in choice.parts().values()))
-    objects = choice.layer.objects_at(choice.moment)
-    if known := _renamed(choice, objects) or _changed_later(choice, choice.layer.resources):
+    if known := _renamed(choice) or _changed_later(choice, final_scope(choice.layer)):
         return [Miss(choice, known, is_guess=False)]
     if known := deleted(choice):
         return [Miss(choice, known, is_guess=True)]
-    guess = _other_type_or_place(choice, objects) or _one_part_off(choice, objects)
+    guess = _other_type_or_place(choice) or _one_part_off(choice)
     if guess is None and lists_empty_file(choice.layer):
         return []
     finding = guess or _unexplained(choice)
-    if has_slip(choice, objects):
+    if has_slip(choice):
         finding = replace(finding, severity=None, is_typo=True)
-    elif not _has_named_object(choice, objects):
-        harmless = named_by_replacement(choice, objects) or one_of_a_family(choice)
+    elif not _has_named_object(choice):
+        harmless = named_by_replacement(choice) or one_of_a_family(choice)
         explained = harmless or guess or one_of_several_kinds(choice)
         finding = explained or switched_off(choice) or finding
-    is_open = finding.severity is None and may_be_for_another_build(choice, objects)
+    is_open = finding.severity is None and may_be_for_another_build(choice)
     return [Miss(choice, finding, True, is_open)]
 
 
@@ -76,37 +78,29 @@ def conclude(context: RuleContext, verdicts: Iterable[Works | Miss]) -> Iterator
             yield verdict
             continue
         choice, finding, is_guess, may_be_elsewhere = verdict
-        later = choice.fitting(_same_name(choice, context.build.top)) if is_guess else []
+        later = [*islice(choice.fitting(_same_name(choice, context)), 1)] if is_guess else []
         better = _changed_later(choice, later) or _added_later(context, choice, later)
         if better is None and may_be_elsewhere:
             better = in_another_build(context, choice)
         yield better or _with_unknown_overlay(context, choice, finding)
 
 
-def _has_named_object(choice: Choice, objects: list[Resource]) -> bool:
-    return "name" in choice.parts() and bool(choice.of_its_name(choice.of_its_kind(objects)))
+def _has_named_object(choice: Choice) -> bool:
+    return "name" in choice.parts() and any(choice.fitting_only("kind", "name"))
 
 
-def _same_name(choice: Choice, top: Layer) -> Iterable[Resource]:
-    name = choice.parts().get("name")
-    return top.derived(_by_name, _by_name).get(name.text, ()) if name else top.resources
+def _same_name(choice: Choice, context: RuleContext) -> Iterable[Resource]:
+    name, objects = choice.parts().get("name"), final_scope(context.build.top)
+    return objects.having(names_of, name.text) if name else objects
 
 
-def _by_name(layer: Layer) -> dict[str, list[Resource]]:
-    found: dict[str, list[Resource]] = {}
-    for resource in layer.resources:
-        found.setdefault(resource.id.name, []).append(resource)
-        for former in resource.marks.former:
-            found.setdefault(former.name, []).append(resource)
-    return found
-
-
-def _renamed(choice: Choice, objects: list[Resource]) -> Finding | None:
+def _renamed(choice: Choice) -> Finding | None:
     """An earlier version of an object would have matched."""
-    changed = [resource for resource in objects if resource.previous]
+    name = text_at(choice.entry, "name")
     for key, node in choice.parts().items():
         fits = choice.test_of(key)
-        for resource in choice.fitting(changed, key):
+        alike = choice.scope.named(name) if name and is_literal(name) else choice.scope
+        for resource in choice.fitting(alike, key):
             for version in resource.versions():
                 step, was = version.step, version.previous
                 if was and isinstance(step, Instruction) and fits(was):
@@ -120,8 +114,7 @@ def _renamed(choice: Choice, objects: list[Resource]) -> Finding | None:
 
 
 def _version_then(choice: Choice, resource: Resource) -> Resource | None:
-    present = set(choice.layer.objects_at(choice.moment))
-    return next((version for version in resource.versions() if version in present), None)
+    return next(filter(choice.scope.__contains__, resource.versions()), None)
 
 
 def _added_later(context: RuleContext, choice: Choice, later: list[Resource]) -> Finding | None:
@@ -143,7 +136,7 @@ def _with_unknown_overlay(context: RuleContext, choice: Choice, finding: Finding
 
 def _changed_later(choice: Choice, later: Iterable[Resource]) -> Finding | None:
     """An object matches only after the selector has run."""
-    resource = next(iter(choice.fitting(later)), None)
+    resource = next(choice.fitting(later), None)
     then = resource and _version_then(choice, resource)
     key = next(iter(choice.misfits(then)), None) if then else None
     if resource is None or then is None or key is None:
@@ -159,10 +152,11 @@ def _changed_later(choice: Choice, later: Iterable[Resource]) -> Finding | None:
     return Finding(node.span, f"{choice.opening}. {why}", related, fix)
 
 
-def _other_type_or_place(choice: Choice, objects: list[Resource]) -> Finding | None:
+def _other_type_or_place(choice: Choice) -> Finding | None:
     """An object has the kind and the name, and differs in several other parts."""
     parts = choice.parts()
-    near = choice.fitting(objects, *_TYPE_AND_PLACE) if {"kind", "name"} <= parts.keys() else []
+    is_pinned = {"kind", "name"} <= parts.keys()
+    near = list(choice.fitting(choice.scope, *_TYPE_AND_PLACE)) if is_pinned else []
     if len(near) != 1 or len(keys := choice.misfits(near[0])) < 2:
         return None
     resource = near[0]
@@ -188,31 +182,48 @@ def _can_apply(choice: Choice, resource: Resource) -> bool:
     return node is not None
 
 
-def _one_part_off(choice: Choice, objects: list[Resource]) -> Finding | None:
+def _one_part_off(choice: Choice) -> Finding | None:
     parts = choice.parts()
-    for key, node in parts.items():
-        near = choice.fitting(objects, key)
-        if key in ("kind", "name"):
-            near = _look_alikes(key, node.text, near, is_pinned={"kind", "name"} <= parts.keys())
-        elif not {"kind", "name"} & parts.keys():
-            continue
+    for key, node in parts.items() if {"kind", "name"} & parts.keys() else ():
+        others = choice.fitting(choice.scope, key)
+        near = (
+            _look_alikes(choice, key, node.text, others) if key in ("kind", "name") else [*others]
+        )
         if near:
             return _differs(choice, key, near)
     return None
 
 
-def _look_alikes(key: str, text: str, near: list[Resource], is_pinned: bool) -> list[Resource]:
-    """`is_pinned` says that the other one of kind and name is given, and fits all of `near`."""
-    values = {getattr(resource.id, key) for resource in near}
+def _look_alikes(choice: Choice, key: str, text: str, near: Iterator[Resource]) -> list[Resource]:
+    """`near` fit all other parts. There may be very many, so a name is found through an index."""
     if _is_glob(text):
         return [resource for resource in near if fnmatchcase(getattr(resource.id, key), text)]
     unhashed = _HASH.sub("", text)
-    close = (
-        unhashed if unhashed in values else (nearest if key == "name" else slip_of)(text, values)
-    )
-    if close is None and is_pinned and len(values) == 1:
-        return near
-    return [resource for resource in near if getattr(resource.id, key) == close]
+    if key == "name":
+
+        def called(name: str) -> list[Resource]:
+            return [one for one in choice.fits_but_for_name(name) if one.id.name == name]
+
+        names = choice.scope.choices(names_of)
+        close = unhashed if called(unhashed) else names.nearest(text, called)
+        if close is not None:
+            return called(close)
+    else:
+        every = list(near)
+        kinds, near = {resource.id.kind for resource in every}, iter(every)
+        close = unhashed if unhashed in kinds else slip_of(text, kinds)
+        if close is not None:
+            return [resource for resource in every if resource.id.kind == close]
+    return _if_all_alike(key, near) if {"kind", "name"} <= choice.parts().keys() else []
+
+
+def _if_all_alike(key: str, objects: Iterator[Resource]) -> list[Resource]:
+    found = list(islice(objects, 1))
+    for resource in objects:
+        if getattr(resource.id, key) != getattr(found[0].id, key):
+            return []
+        found.append(resource)
+    return found
 
 
 def _is_glob(text: str) -> bool:

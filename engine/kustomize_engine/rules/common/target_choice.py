@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from kustomize_engine.evaluate.selector import LABEL_KEYS, Selector
 from kustomize_engine.model.layer import Layer
 from kustomize_engine.model.resource import Resource
+from kustomize_engine.rules.common.scope import Scope, scope_at
 from kustomize_engine.rules.common.step_effects import is_shared
 from kustomize_engine.workspace.decode import scalar_at
 from kustomize_engine.workspace.problems import BuildError
@@ -18,7 +19,7 @@ _PARTS = ("version", "group", "namespace", *LABEL_KEYS, "kind", "name")
 
 
 class Choice(NamedTuple):
-    """A selector, written under the key at `span`, ran on `layer.objects_at(moment)`."""
+    """A selector, written under the key at `span`, ran on the objects in its `scope`."""
 
     layer: Layer
     entry: Mapping
@@ -42,11 +43,15 @@ class Choice(NamedTuple):
         """Where to mark it when no part is to blame."""
         return (scalar_at(self.entry, "name") or self).span
 
+    @property
+    def scope(self) -> Scope:
+        return scope_at(self.layer, self.moment)
+
     def parts(self) -> dict[str, Scalar]:
         return {key: node for key in _PARTS if (node := scalar_at(self.entry, key))}
 
-    def _selector_of(self, key: str) -> Selector:
-        return Selector(self.entry.with_fields({key: self.entry.fields[key]}))
+    def _selector_of(self, *keys: str) -> Selector:
+        return Selector(self.entry.with_fields({key: self.entry.fields[key] for key in keys}))
 
     def test_of(self, key: str) -> Callable[[Resource], bool]:
         """Whether an object fits one part."""
@@ -59,21 +64,21 @@ class Choice(NamedTuple):
             return lambda _: False
         return selector.fits_labels
 
-    def fitting(self, objects: Iterable[Resource], *without: str) -> list[Resource]:
-        for key in reversed(self.parts()):
-            if key in without:
-                continue
-            if self.is_patch and key not in LABEL_KEYS:
-                objects = self._selector_of(key).with_patch_id(list(objects))
-            else:
-                objects = filter(self.test_of(key), objects)
-        return list(objects)
+    def fitting(self, objects: Iterable[Resource], *without: str) -> Iterator[Resource]:
+        """A `Scope` is asked through an index."""
+        keys = [key for key in reversed(self.parts()) if key not in without]
+        if isinstance(objects, Scope):
+            objects = self._selector_of(*keys).candidates(objects)
+        for key in keys:
+            objects = filter(self.test_of(key), objects)
+        return iter(objects)
 
-    def of_its_kind(self, objects: Iterable[Resource]) -> list[Resource]:
-        return self.fitting(objects, *(key for key in _PARTS if key != "kind"))
+    def fits_but_for_name(self, name: str) -> list[Resource]:
+        """Among those that have or had another name."""
+        return list(self.fitting(self.scope.named(name), "name"))
 
-    def of_its_name(self, objects: Iterable[Resource]) -> list[Resource]:
-        return self.fitting(objects, *(key for key in _PARTS if key != "name"))
+    def fitting_only(self, *keys: str) -> Iterator[Resource]:
+        return self.fitting(self.scope, *(key for key in _PARTS if key not in keys))
 
     def misfits(self, resource: Resource) -> list[str]:
         return [key for key in self.parts() if not self.test_of(key)(resource)]

@@ -16,6 +16,7 @@ from kustomize_engine.model.layer import Layer
 from kustomize_engine.model.problem_details import NoMatch
 from kustomize_engine.rules.common.failure_examples import varied
 from kustomize_engine.rules.common.missing_objects import Search, explain_absence, explain_ambiguity
+from kustomize_engine.rules.common.scope import scope_at
 from kustomize_engine.rules.framework.rule import Finding, Fix, Rule, RuleContext, Severity
 from kustomize_engine.workspace.decode import scalar_at
 from kustomize_engine.workspace.problems import Problem
@@ -48,7 +49,7 @@ def explain(problem: Problem, layer: Layer, context: RuleContext) -> Iterator[Fi
         yield _exists(problem, entry)
     else:
         wanted = miss.wanted._replace(namespace=miss.wanted.namespace or "default")._asdict()
-        search = Search(entry, wanted, layer.objects_at(miss.moment))
+        search = Search(entry, wanted, scope_at(layer, miss.moment))
         yield explain_absence(problem, search, layer, context.build)
 
 

@@ -14,6 +14,7 @@ from kustomize_engine.model.problem_details import NoMatch
 from kustomize_engine.model.resource import Resource
 from kustomize_engine.rules.common.failure_examples import varied, with_pod
 from kustomize_engine.rules.common.missing_objects import Search, explain_absence
+from kustomize_engine.rules.common.scope import scope_at
 from kustomize_engine.rules.framework.rule import Finding, Rule, RuleContext, Severity
 from kustomize_engine.workspace.problems import Problem
 from kustomize_engine.yaml.nodes import Mapping
@@ -36,5 +37,5 @@ def explain(problem: Problem, layer: Layer, context: RuleContext) -> Iterator[Fi
     miss = problem.detail
     if isinstance(miss, NoMatch) and isinstance(miss.node, Mapping):
         wanted = Resource(miss.node, openapi=layer.context.openapi).key._asdict()
-        search = Search(miss.node, wanted, layer.objects_at(miss.moment))
+        search = Search(miss.node, wanted, scope_at(layer, miss.moment))
         yield explain_absence(problem, search, layer, context.build)

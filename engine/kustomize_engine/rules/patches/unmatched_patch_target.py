@@ -85,5 +85,4 @@ def _lacks_only_whole_inputs(layer: Layer) -> bool:
 def _is_typo(choice: Choice) -> bool:
     """What was left out is unlikely to have a name that is one slip from one that is here."""
     is_named = "name" in choice.parts() and choice.parts().keys().isdisjoint(LABEL_KEYS)
-    objects = choice.layer.objects_at(choice.moment)
-    return is_named and has_only_unknowns(choice.layer) and has_slip(choice, objects)
+    return is_named and has_only_unknowns(choice.layer) and has_slip(choice)

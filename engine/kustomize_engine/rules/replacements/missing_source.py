@@ -12,6 +12,7 @@ from kustomize_engine.model.layer import Layer
 from kustomize_engine.model.problem_details import NoMatch
 from kustomize_engine.rules.common.failure_examples import varied, with_pod
 from kustomize_engine.rules.common.missing_objects import Search, explain_absence
+from kustomize_engine.rules.common.scope import final_scope, scope_at
 from kustomize_engine.rules.framework.rule import Finding, Rule, RuleContext, Severity
 from kustomize_engine.workspace.decode import mapping_at
 from kustomize_engine.workspace.problems import Problem
@@ -37,11 +38,11 @@ def explain(problem: Problem, layer: Layer, context: RuleContext) -> Iterator[Fi
     entry = mapping_at(miss.step.entry, "objref" if is_var else "source")
     parts = miss.wanted._asdict().items()
     wanted = {part: text for part, text in parts if text or (is_var and part != "namespace")}
-    scope = layer.objects_at(miss.moment)
+    scope = scope_at(layer, miss.moment)
     if is_var:
         # A var is read at the end, but finds its object where it is declared.
         layers = context.build.layers[1:]
         layer = next(found for found in layers if found.runs(miss.step))
-        scope = list(layer.resources)
+        scope = final_scope(layer)
     if entry:
         yield explain_absence(problem, Search(entry, wanted, scope), layer, context.build)

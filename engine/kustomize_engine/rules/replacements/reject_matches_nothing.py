@@ -16,6 +16,7 @@ from kustomize_engine.model.facts import Targeted
 from kustomize_engine.model.layer import Layer
 from kustomize_engine.model.resource import Resource
 from kustomize_engine.rules.common.nearest_object import nearest_object
+from kustomize_engine.rules.common.scope import Scope
 from kustomize_engine.rules.framework.rule import (
     Finding,
     Fix,
@@ -72,7 +73,7 @@ def _near_misses(
             if fnmatchcase(resource.id.name, name.text):
                 yield name, name.text.replace("*", ".*"), resource
     wanted = {key: text_at(entry, key) for key in id_keys(entry)}
-    near = nearest_object(wanted, selected) if wanted else None
+    near = nearest_object(wanted, Scope.of(selected)) if wanted else None
     if near and near.is_likely and len(near.differences) == 1:
         [(key, meant)] = near.differences.items()
         if meant and (node := scalar_at(entry, key)):

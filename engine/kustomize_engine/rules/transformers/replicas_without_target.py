@@ -9,11 +9,15 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from kustomize_engine.kubernetes.workloads import looks_like_workload
-from kustomize_engine.model.facts import Applied
+from kustomize_engine.model.facts import Applied, Instruction
+from kustomize_engine.model.field_config import Specs
 from kustomize_engine.model.layer import Layer
+from kustomize_engine.model.objects import names_of
 from kustomize_engine.model.problem_details import NoMatch
+from kustomize_engine.model.resource import Resource
 from kustomize_engine.rules.common.failure_examples import varied
 from kustomize_engine.rules.common.missing_objects import Search, explain_absence
+from kustomize_engine.rules.common.scope import scope_at
 from kustomize_engine.rules.framework.rule import Finding, Rule, RuleContext, Severity
 from kustomize_engine.workspace.problems import Problem, Related
 from kustomize_engine.yaml.nodes import Mapping
@@ -41,14 +45,21 @@ def explain(problem: Problem, layer: Layer, context: RuleContext) -> Iterator[Fi
     miss = problem.detail
     if not isinstance(miss, NoMatch) or not isinstance(miss.step.entry, Mapping):
         return
-    specs = next(fact.specs for fact in layer.facts_of(Applied) if fact.step is miss.step)
-    objects = layer.objects_at(miss.moment)
-    scalable = [r for r in objects if any(r.id.is_a(*spec[:3]) for spec in specs)]
-    namesakes = [r for r in objects if any(key.name == miss.wanted.name for key in r.keys)]
+    specs = layer.derived(_specs_by_step, _specs_by_step)[miss.step]
+    scope = scope_at(layer, miss.moment)
+    namesakes = scope.having(names_of, miss.wanted.name)
+
+    def is_scalable(resource: Resource) -> bool:
+        return any(resource.id.is_a(*spec[:3]) for spec in specs)
+
     if workloads := [r for r in namesakes if looks_like_workload(r.node)]:
         advice = f"For {workloads[0].label}, use a patch, or a field spec in 'configurations'"
         related = (Related(workloads[0].span, workloads[0].label),)
         yield Finding(problem.span, f"{problem.message}. {advice}", related)
     else:
-        search = Search(miss.step.entry, {"name": miss.wanted.name}, scalable)
+        search = Search(miss.step.entry, {"name": miss.wanted.name}, scope, is_scalable)
         yield explain_absence(problem, search, layer, context.build)
+
+
+def _specs_by_step(layer: Layer) -> dict[Instruction, Specs]:
+    return {applied.step: applied.specs for applied in layer.facts_of(Applied)}

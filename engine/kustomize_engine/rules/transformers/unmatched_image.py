@@ -16,11 +16,11 @@ from operator import contains
 from typing import NamedTuple
 
 from kustomize_engine.analysis.suggestions import (
+    Choices,
     is_one_slip,
     listed,
     nearest,
     one_slip_from,
-    slip_finder,
 )
 from kustomize_engine.edits.text import replace as replace_text
 from kustomize_engine.edits.text import replace_scalar
@@ -161,7 +161,7 @@ class _Images:
             self.by_last_part.setdefault(name.rpartition("/")[2], []).append(name)
         for container, image, _ in images:
             self.by_container.setdefault(container, []).append(image)
-        self.one_slip_from = slip_finder(self.by_name)
+        self.one_slip_from = Choices(self.by_name).one_slip_from
 
 
 class _Search:
