@@ -25,7 +25,15 @@ from kustomize_engine.yaml.spans import Source
 IN_THE_TEXT = frozenset(("yaml-syntax", "duplicate-key", "unknown-key"))
 # A distant overlay may remove the field, or Flux supply the path. That is likely for a line that
 # was committed, and next to impossible for one that was just written.
-ON_NEW_LINES = frozenset(("unknown-field", "missing-file", "missing-kustomization"))
+ON_NEW_LINES = frozenset(
+    (
+        "unknown-field",
+        "missing-file",
+        "missing-kustomization",
+        "wrong-include-kind",
+        "duplicate-resource",
+    )
+)
 
 
 def first_look(workspace: Workspace, near: Project, path: str) -> list[Diagnostic]:
@@ -33,13 +41,13 @@ def first_look(workspace: Workspace, near: Project, path: str) -> list[Diagnosti
     entry_point = next((user for user, _ in builds_using(workspace, near, path)), None)
     if entry_point is None:
         return []
-    verdicts = report_of(workspace, near, entry_point).findings.get(path, [])
-    lasting = [
+    lasting = Report()
+    lasting.add(
         verdict._replace(severity=Severity.INFO, is_local=True)
-        for verdict in verdicts
+        for verdict in report_of(workspace, near, entry_point).findings_in(path)
         if verdict.code in IN_THE_TEXT or _is_new_mistake(workspace, near, entry_point, verdict)
-    ]
-    merged = merge_reports(workspace, near, path, [(entry_point, Report({path: lasting}))])
+    )
+    merged = merge_reports(workspace, near, path, [(entry_point, lasting)])
     return [found for found in merged if found.entry_points]
 
 
