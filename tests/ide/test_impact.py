@@ -11,7 +11,7 @@ from tests.support.repositories import SHOP
 
 
 def usage(project, name, pinned=None):
-    return usage_of(project.workspace, project.project, project.path(name), pinned, most=None)
+    return usage_of(project.workspace, project.project, project.path(name), pinned)
 
 
 def hints(project, name, pinned=None, lines=range(1000)):

@@ -201,6 +201,20 @@ async def test_held_marks_follow_their_lines_and_new_ones_appear(start, gate):
     assert after.range.start.line == before.range.start.line + 1
 
 
+async def test_a_reference_to_what_the_chart_will_give_is_no_misspelling(start, gate):
+    uses = "envFrom: [{configMapRef: {name: settings}}], imagePullPolicy: Sometimes, image:"
+    text = CHART.replace("image:", uses).replace("name: other", "name: settings")
+    opened = await start(
+        text.replace("patches:", "configMapGenerator: [{name: setings}]\npatches:")
+    )
+    opened.open("pod.yaml")
+    await until_running(opened, 1)
+    assert codes(opened, "pod.yaml") == ["invalid-value"]
+    gate.open()
+    await until_running(opened, 0)
+    assert codes(opened, "pod.yaml") == ["invalid-value"]
+
+
 async def test_few_run_at_once_and_all_end_with_the_server(start, gate):
     charts = [f"{{name: web, releaseName: r{n}}}" for n in range(MOST_AT_ONCE + 2)]
     opened = await start(

@@ -25,8 +25,6 @@ from kustomize_engine.project.project import Project
 from kustomize_engine.workspace.files import Workspace
 from kustomize_engine.yaml.step_kinds import StepKind
 
-MOST_USERS = 10
-
 Effect = Applied | Targeted | Read | Copied | Generated
 
 
@@ -37,10 +35,7 @@ class UsingEntryPoint(NamedTuple):
 
 
 class Usage(NamedTuple):
-    """`unseen` counts further entry points that may use the file, and were not built."""
-
     users: list[UsingEntryPoint]
-    unseen: int = 0
     is_pinned: bool = False
 
 
@@ -49,15 +44,12 @@ def usage_of(
     project: Project,
     path: str,
     pinned: str | None = None,
-    most: int | None = MOST_USERS,
 ) -> Usage:
     """Only the entry point whose id is `pinned`, if that uses the file."""
     near = entry_points_near(workspace, project, path)
     near.sort(key=lambda entry_point: (entry_point.id != pinned, entry_point.id))
     users: list[UsingEntryPoint] = []
-    for at, entry_point in enumerate(near):
-        if len(users) == most:
-            return Usage(users, len(near) - at)
+    for entry_point in near:
         build = build_of(workspace, entry_point)
         if path in build.files:
             users.append(UsingEntryPoint(label_of(project, entry_point), entry_point, build))

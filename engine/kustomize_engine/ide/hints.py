@@ -4,25 +4,26 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Hashable, Iterator
+from functools import cache
 from typing import NamedTuple
 
 from kustomize_engine.analysis.masking import shown
 from kustomize_engine.analysis.pairing import changes
-from kustomize_engine.analysis.suggestions import listed
 from kustomize_engine.analysis.usage import (
     Usage,
     effects_in,
     generated_versions,
     objects_defined_in,
 )
-from kustomize_engine.analysis.wording import brief, counted
+from kustomize_engine.analysis.wording import brief
+from kustomize_engine.ide.grouping import largest_groups, members
 from kustomize_engine.ide.written import patched_versions
 from kustomize_engine.model.build import Build
 from kustomize_engine.model.facts import Applied, Generated, Instruction
 from kustomize_engine.model.resource import Resource
 from kustomize_engine.yaml.nodes import Node, Scalar, find
-from kustomize_engine.yaml.spans import Position
+from kustomize_engine.yaml.spans import Location, Position
 
 _NAME = ("metadata", "name")
 _MOST_VALUES = 3
@@ -54,30 +55,41 @@ class _Outcome(NamedTuple):
     values: dict[Position, str]
 
 
+class _Rewrite(NamedTuple):
+    old: Scalar
+    as_written: str
+    value: str
+
+
 def hints_in(path: str, usage: Usage, lines: range) -> list[Hint]:
-    outcomes: dict[object, list[_Outcome]] = {}
-    written: dict[Position, tuple[object, str]] = {}
-    for user in usage.users:
-        for start in _starts(user.build, path, lines):
-            owner = start.text.span.locate()
-            for final in user.build.finals_of(start.version):
-                outcome = _Outcome(user.label, {})
+    locate = cache(_place_of)  # Entry points share the nodes of a base.
+    outcomes: dict[Location, list[_Outcome]] = {}
+    written: dict[Position, tuple[Location, str]] = {}
+    for label, _, build in usage.users:
+        for start in _starts(build, path, lines, locate):
+            owner = locate(start.text)
+            for final in build.finals_of(start.version):
+                outcome = _Outcome(label, {})
                 outcomes.setdefault(owner, []).append(outcome)
-                for old, value in _rewritten(user.build, start, final):
-                    file, begin, end = old.span.locate()
+                for old, as_written, value in _rewrites(build, start, final):
+                    file, begin, end = locate(old)
                     if file == path and begin.line == end.line and end.line in lines:
-                        redact = user.build.secrets.redact
+                        redact = build.secrets.redact
                         outcome.values[end] = redact(value)
-                        written[end] = owner, redact(brief(old, _WIDTH))
-    hints = (
-        _hint(end, text, outcomes[owner], usage) for end, (owner, text) in sorted(written.items())
-    )
+                        written[end] = owner, redact(as_written)
+    hints = (_hint(end, text, outcomes[owner]) for end, (owner, text) in sorted(written.items()))
     return list(filter(None, hints))
 
 
-def _starts(build: Build, path: str, lines: range) -> Iterator[_Start]:
+def _place_of(node: Node) -> Location:
+    return node.span.locate()
+
+
+def _starts(
+    build: Build, path: str, lines: range, locate: Callable[[Node], Location]
+) -> Iterator[_Start]:
     for resource in objects_defined_in(build, path):
-        _, begin, end = resource.first.node.span.locate()
+        _, begin, end = locate(resource.first.node)
         if begin.line < lines.stop and lines.start <= end.line:
             yield _Start(resource.first.node, resource.first)
     for layer, effect in effects_in(build, path):
@@ -90,6 +102,16 @@ def _starts(build: Build, path: str, lines: range) -> Iterator[_Start]:
         elif isinstance(effect, Applied) and effect.patch and effect.patch.source.path == path:
             name = find(effect.patch, *_NAME)
             yield from (_Start(effect.patch, v, step, name) for _, v in patched_versions(effect))
+
+
+def _rewrites(build: Build, start: _Start, final: Resource) -> list[_Rewrite]:
+    """Kept with the object, so that a keystroke compares only those that it changed."""
+    kept: dict[_Start, tuple[Hashable, list[_Rewrite]]] = final.derived(_rewrites, lambda _: {})
+    state = build.secrets.state
+    if start not in kept or kept[start][0] is not state:
+        found = _rewritten(build, start, final)
+        kept[start] = state, [_Rewrite(old, brief(old, _WIDTH), value) for old, value in found]
+    return kept[start][1]
 
 
 def _rewritten(build: Build, start: _Start, final: Resource) -> Iterator[tuple[Scalar, str]]:
@@ -110,21 +132,17 @@ def _is_from(node: Scalar, step: Instruction | None) -> bool:
     return step is None or (isinstance(writer, Instruction) and writer.whole is step)
 
 
-def _hint(
-    position: Position, as_written: str, outcomes: list[_Outcome], usage: Usage
-) -> Hint | None:
+def _hint(position: Position, as_written: str, outcomes: list[_Outcome]) -> Hint | None:
     labels: dict[str, dict[str, None]] = {}
     for outcome in outcomes:
         labels.setdefault(outcome.values.get(position, as_written), {})[outcome.label] = None
     if list(labels) == [as_written]:
         return None
-    values = sorted(labels, key=lambda value: value == as_written)[:_MOST_VALUES]
-    lines = [f"{value} in {listed(names)}" for value, names in labels.items()]
-    if usage.unseen:
-        lines.append(f"Up to {counted(usage.unseen, 'more entry point')} may use this file.")
-    is_cut = usage.unseen > 0 or len(labels) > len(values)
-    label = " | ".join(_endings(as_written, values) + ["…"] * is_cut)
-    return Hint(position, f"→ {label}", "\n".join(lines))
+    kept, rest = largest_groups(labels, as_written.__eq__)
+    lines = [f"{value} in {members(labels[value])}" for value in kept]
+    values = kept[:_MOST_VALUES]
+    label = " | ".join(_endings(as_written, values) + ["…"] * (len(labels) > len(values)))
+    return Hint(position, f"→ {label}", "\n".join(filter(None, [*lines, rest])))
 
 
 def _endings(as_written: str, values: list[str]) -> list[str]:

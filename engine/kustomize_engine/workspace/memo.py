@@ -89,7 +89,8 @@ class Memos:
     def is_in_use(self, function: Callable[..., Any], *arguments: Hashable) -> bool:
         """Whether a value that was asked for from outside depends on it, or last did."""
         cell = self._cells.get((getattr(function, "__wrapped__", function), *arguments))
-        pending, seen = [cell] if cell else [], set()
+        pending = [cell] if cell else []
+        seen: set[Cell] = set()
         while pending and not pending[-1].pinned:
             readers = pending.pop().readers - seen
             seen |= readers

@@ -5,7 +5,6 @@ from pathlib import Path
 
 import pytest
 
-from kustomize_engine.analysis.usage import MOST_USERS
 from kustomize_engine.ide.hover.popup import hover_at
 from tests.support import shop
 from tests.support.places import place
@@ -301,14 +300,14 @@ def test_cuts_a_long_object_and_keeps_an_escaped_value_escaped(sample):
     assert "  a: |\n    line\n" in text and '  b: "line\\nline' in text and "k0000" in text
 
 
-def test_caps_the_entry_points(sample):
+def test_counts_the_outcomes_that_do_not_fit(sample):
     overlay = (
         "=== o{0:03}/kustomization.yaml\n    resources: [../base]\n    nameSuffix: -x{0}\n    "
     )
     overlays = "".join(map(overlay.format, range(40)))
     project = sample(SHOP + overlays)
     text = hover(project, "base/web.yaml", "name: ‸web")
-    assert f"Up to {42 - MOST_USERS} more entry points may use this file" in text
+    assert "- … and 32 more in 32 entry points" in text
     assert text.count("```yaml") == 3
     assert hover(project, "base/web.yaml", "name: ‸web", "o039").startswith("`Deployment/web-x39`")
 

@@ -6,7 +6,8 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from kustomize_engine.project.discovery import builds_using
+from kustomize_engine.project.discovery import builds_using, entry_points_near
+from kustomize_engine.project.entry_points import build_of
 from kustomize_engine.project.gitops.declarations import searched_files
 from kustomize_engine.project.project import Project
 from kustomize_engine.workspace.files import Kind, Workspace, resolve, summary
@@ -53,16 +54,25 @@ def _as_built(workspace: Workspace, project: Project, path: str) -> list[Mapping
     """A file's CRDs after patches, such as those that let Flux's Alerts name further kinds."""
     if not patches_schemas(workspace, project):
         return []
-    builds = islice(builds_using(workspace, project, path), _MOST_BUILDS)
-    crds = (found for _, build in builds for found in build.of_kind(CRD))
+    builds = [build for _, build in islice(builds_using(workspace, project, path), _MOST_BUILDS)]
+    # Of the others, only those that may patch a schema are worth building.
+    near = set(entry_points_near(workspace, project, path))
+    for patch in _schema_patches(workspace, project) if len(near) > _MOST_BUILDS else ():
+        users = filter(near.__contains__, entry_points_near(workspace, project, patch))
+        builds += (build_of(workspace, user) for user in users)
+    crds = (found for build in builds for found in build.of_kind(CRD))
     return [*dict.fromkeys(crd.node for crd in crds if crd.first.node.source.path == path)]
 
 
-@memoised
 def patches_schemas(workspace: Workspace, project: Project) -> bool:
     """Whether any patch of the project changes the schema in a CRD."""
+    return bool(_schema_patches(workspace, project))
+
+
+@memoised
+def _schema_patches(workspace: Workspace, project: Project) -> list[str]:
     files = searched_files(workspace, project)
-    return any(summary(workspace, path, _points_into_schema) for path in files)
+    return [path for path in files if summary(workspace, path, _points_into_schema)]
 
 
 def _points_into_schema(text: str) -> bool:

@@ -11,13 +11,13 @@ import os
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
-from itertools import islice
 from typing import NamedTuple
 
 from kustomize_engine.analysis.validation.schemas.kinds import GroupVersionKind
 from kustomize_engine.evaluate.layers import evaluate
 from kustomize_engine.evaluate.run import Run
 from kustomize_engine.evaluate.selector import Selector
+from kustomize_engine.ide.completion.contexts import MOST_CONTEXTS, affordable, telling_builds
 from kustomize_engine.ide.completion.slot import MARK, Slot
 from kustomize_engine.ide.completion.suggestion import Suggestion
 from kustomize_engine.ide.contents import Content, deployer_patch_keys
@@ -28,7 +28,7 @@ from kustomize_engine.model.layer import Layer
 from kustomize_engine.model.objects import Objects
 from kustomize_engine.model.options import Context
 from kustomize_engine.model.resource import Resource, id_of
-from kustomize_engine.project.discovery import builds_using, entry_points_near
+from kustomize_engine.project.discovery import entry_points_near
 from kustomize_engine.project.gitops.deployments import Deployment
 from kustomize_engine.project.project import Project
 from kustomize_engine.workspace.decode import Decoder
@@ -51,7 +51,6 @@ _STAGES = (
     *("replacements", "transformers", "validators", "vars"),
 )
 _GATHERED: Path = ("patchesStrategicMerge",)
-_MOST_CONTEXTS = 8
 
 
 class Site(NamedTuple):
@@ -93,16 +92,17 @@ class Scope:
             runners = runners_of(self.workspace, self.project, self.file)
             return [self._site(directory, ("transformers",)) for directory in runners]
         entries = entries or listings_of(self.workspace, self.project, self.file)
-        found = [self._site(entry.directory, entry.keys) for entry in entries[:_MOST_CONTEXTS]]
+        found = [self._site(entry.directory, entry.keys) for entry in entries[:MOST_CONTEXTS]]
         return found or [self._site(directory, _GATHERED) for directory in self._nearest()]
 
     @cached_property
     def drafts(self) -> list[Build]:
         """The state of each build as it reaches the sites."""
         if host := self._in_deployer_patches:
-            return list(islice(self._deployed_by(host), _MOST_CONTEXTS))
+            return list(affordable(self._deployed_by(host), lambda build: len(build.resources)))
         drafts = (draft for site in self.sites for draft in self._drafts(site, ()))
-        wanted = list(dict.fromkeys(islice(drafts, _MOST_CONTEXTS)))
+        asked = affordable(drafts, lambda draft: len(_evaluated(self.workspace, draft).resources))
+        wanted = list(dict.fromkeys(asked))
         layers = [_evaluated(self.workspace, draft) for draft in wanted]
         kept = _kept(self.workspace)
         for stale in kept.difference(wanted):
@@ -150,8 +150,7 @@ class Scope:
     @cached_property
     def builds(self) -> list[Build]:
         """Whole builds, for names that are resolved at the top root."""
-        using = builds_using(self.workspace, self.project, self.file)
-        return [build for _, build in islice(using, _MOST_CONTEXTS)]
+        return telling_builds(self.workspace, self.project, self.file)
 
     def shown(self, node: Node | None) -> str:
         """A scalar's text, unless that came from a Secret."""

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterable
+from itertools import chain, zip_longest
 from typing import NamedTuple
 
 from kustomize_engine.analysis.suggestions import listed
 from kustomize_engine.analysis.usage import Usage
-from kustomize_engine.analysis.wording import counted, short_labels
-from kustomize_engine.ide.hover.markdown import bullets, code, paragraphs
+from kustomize_engine.analysis.wording import short_labels
+from kustomize_engine.ide.grouping import largest_groups, members
+from kustomize_engine.ide.hover.markdown import code, paragraphs
 from kustomize_engine.model.build import Build
 
 _MOST_DETAILS = 3
@@ -46,27 +48,40 @@ def popup_text(usage: Usage, ask: Callable[[Build], Iterable[Answer]]) -> str:
         for answer in ask(user.build)
     ]
     variety = Counter(label for label, _ in {(label, a.headline) for label, a in answers})
-    for label, answer in sorted(answers, key=lambda pair: pair[1].is_dull):
+    for label, answer in answers:
         subjects = answer.subjects if variety[label] > 1 else ()
         headlines.setdefault(answer.headline, {}).setdefault(label, []).extend(subjects)
         if answer.details:
             details.setdefault(answer.details, {}).setdefault(label, []).extend(answer.subjects)
     if not headlines:
         return ""
-    lines = [f"{headline} in {_places(places)}" for headline, places in headlines.items()]
-    summary = lines[0] + " (pinned)" * usage.is_pinned if len(lines) == 1 else bullets(lines, str)
+    notable = {answer.headline for _, answer in answers if not answer.is_dull}
+    kept, rest = largest_groups(headlines, lambda headline: headline not in notable)
+    lines = [f"{headline} in {_places(headlines[headline])}" for headline in kept]
+    summary = "\n".join(f"- {line}" for line in filter(None, [*lines, rest]))
+    summary = lines[0] + " (pinned)" * usage.is_pinned if len(lines) == 1 else summary
     is_common = list(details.values()) == [{label: [] for label in variety}]
     sections = [
-        text if is_common else paragraphs(f"In {_places(places)}:", text)
-        for text, places in list(details.items())[:_MOST_DETAILS]
+        text if is_common else paragraphs(f"In {_places(details[text])}:", text)
+        for text in _examples(kept, [answer for _, answer in answers])
     ]
-    return paragraphs(summary, *sections, _footnote(usage, short, len(details) > _MOST_DETAILS))
+    is_cut = bool(rest) or len(details) > len(sections)
+    return paragraphs(summary, *sections, _footnote(usage, short, is_cut))
+
+
+def _examples(headlines: list[str], answers: list[Answer]) -> list[str]:
+    """The details to show: one for each headline, before any gets a second."""
+    own = [[a.details for a in answers if a.details and a.headline == one] for one in headlines]
+    in_turns = chain.from_iterable(zip_longest(*map(dict.fromkeys, own)))
+    return list(dict.fromkeys(filter(None, in_turns)))[:_MOST_DETAILS]
 
 
 def _places(places: Places) -> str:
-    return listed(
-        f"{code(label)} ({listed(subjects)})" if subjects else code(label)
-        for label, subjects in places.items()
+    return members(
+        [
+            f"{code(label)} ({listed(subjects)})" if subjects else code(label)
+            for label, subjects in places.items()
+        ]
     )
 
 
@@ -78,8 +93,6 @@ def _footnote(usage: Usage, short: dict[str, str], is_cut: bool) -> str:
     notes = []
     if failing := [short[user.label] for user in usage.users if user.build.problems]:
         notes.append(f"Only a part of {_labels(failing)} could be built.")
-    if usage.unseen:
-        notes.append(f"Up to {counted(usage.unseen, 'more entry point')} may use this file.")
-    if usage.unseen or (is_cut and len(usage.users) > 1):
+    if is_cut and len(usage.users) > 1:
         notes.append("Pin an entry point to see it alone.")
     return " ".join(notes)

@@ -11,7 +11,7 @@ from kustomize_engine.analysis.pairing import counterpart, is_same
 from kustomize_engine.analysis.references.fields import field_references, picked_keys
 from kustomize_engine.analysis.references.kind_names import DATA_FIELDS
 from kustomize_engine.analysis.suggestions import listed
-from kustomize_engine.analysis.wording import brief, field_path
+from kustomize_engine.analysis.wording import brief, counted, field_path
 from kustomize_engine.evaluate.finalize.variables import var_name
 from kustomize_engine.ide.hover.answers import Answer
 from kustomize_engine.ide.hover.excerpts import VALUE_LINES, diff_excerpt, yaml_excerpt
@@ -22,7 +22,7 @@ from kustomize_engine.model.facts import Read
 from kustomize_engine.yaml.nodes import Node, Scalar, find
 from kustomize_engine.yaml.step_kinds import StepKind
 
-_MOST_TARGETS = 10
+_MOST_TARGETS = 100
 _MOST_STEPS = 16
 
 
@@ -38,6 +38,8 @@ def field_answers(build: Build, targets: Items[Target], links: Links) -> Iterato
     is_one = len(answers) == len(targets) == 1
     for answer, subjects in answers.items():
         yield answer if is_one else answer._replace(subjects=tuple(subjects))
+    if more := len(targets[_MOST_TARGETS:]):
+        yield Answer(f"Not looked at: {counted(more, 'more object')}", is_dull=True)
 
 
 def _answer(build: Build, outcome: Outcome, history: History, links: Links) -> Answer:

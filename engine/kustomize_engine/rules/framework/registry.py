@@ -24,6 +24,12 @@ def all_rules() -> dict[str, Rule]:
     return dict(sorted(found.items()))
 
 
+@cache
+def codes_in(family: str) -> frozenset[str]:
+    own = (module for module in _modules() if module.__package__ == f"{rules.__name__}.{family}")
+    return frozenset(module.RULE.code for module in own if hasattr(module, "RULE"))
+
+
 def _modules() -> Iterator[ModuleType]:
     for family in pkgutil.iter_modules(rules.__path__):
         if family.name not in _NO_FAMILY:

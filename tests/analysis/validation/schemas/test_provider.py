@@ -226,6 +226,16 @@ def test_a_crd_of_the_repository_counts_as_it_is_patched(configured):
     ]
 
 
+def test_the_last_of_many_clusters_may_patch_a_crd(configured):
+    pointer = "/spec/versions/0/schema/openAPIV3Schema/properties/spec/properties/colour/enum/-"
+    patch = json.dumps([{"op": "add", "path": pointer, "value": "green"}])
+    files = {f"c{number:02}/kustomization.yaml": "resources: [../crds]\n" for number in range(12)}
+    files["c11/kustomization.yaml"] += f"patches: [{{patch: '{patch}', target: {{}}}}]"
+    files["crds/crd.yaml"] = json.dumps(crd())
+    files["crds/kustomization.yaml"] = "resources: [crd.yaml]"
+    assert said(configured(app(widget("{colour: green}"), more=files))) == []
+
+
 @pytest.mark.parametrize(
     ("patch", "target", "severity"),
     [
