@@ -246,6 +246,23 @@ async def test_a_pending_build_proves_nothing(start, gate):
     assert len(gate.started()) == 1
 
 
+async def test_a_hint_stays_until_the_plugin_has_run_again(start, gate):
+    async def hints():
+        whole = types.Range(types.Position(0, 0), types.Position(9, 0))
+        params = types.InlayHintParams(text_document=opened.document("pod.yaml"), range=whole)
+        found = await opened.client.text_document_inlay_hint_async(params)
+        return [(hint.position.line, hint.label) for hint in found]
+
+    gate.open()
+    opened = await start(PLUGIN)
+    opened.open("pod.yaml")
+    await until_running(opened, 0)
+    assert await hints() == [(3, "→ a:2")]
+    gate.close()
+    opened.type("pod.yaml", "\n" + opened.project.read("pod.yaml").replace("web", "shop"))
+    assert await hints() == [(4, "→ a:2")]
+
+
 async def waiting_rename(start, gate):
     gate.open()
     opened = await start(PLUGIN)

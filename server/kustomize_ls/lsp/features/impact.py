@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterator
+import time
+from collections.abc import Awaitable, Callable, Iterator
 from copy import copy
 from functools import partial
 from pathlib import Path
@@ -20,8 +21,8 @@ from kustomize_engine.ide.hints import hints_in
 from kustomize_engine.ide.layers import origin_of
 from kustomize_engine.ide.lenses import change_lenses, users_lens
 from kustomize_engine.model.facts import EntryRole
-from kustomize_engine.project.discovery import entry_points_near
-from kustomize_engine.project.entry_points import EntryPoint, build_of
+from kustomize_engine.project.discovery import builds_using, entry_points_near
+from kustomize_engine.project.entry_points import build_of
 from kustomize_engine.project.gitops.deployments import Deployment
 from kustomize_engine.project.project import Project
 from kustomize_engine.workspace.files import Kind, Workspace, resolve
@@ -35,6 +36,7 @@ T = TypeVar("T")
 NewLine = Callable[[int], int | None]
 
 _MOST_PREVIEWS = 4
+_TURN_SECONDS = 0.01
 _TOP = types.Range(start=types.Position(0, 0), end=types.Position(0, 0))
 
 
@@ -44,16 +46,28 @@ def register(server: Server) -> None:
     lenses = _Refreshed(server, steady_lenses, "code_lens", server.workspace_code_lens_refresh)
     hints = _Refreshed(server, steady_hints, "inlay_hint", server.workspace_inlay_hint_refresh)
 
-    @server.feature(types.TEXT_DOCUMENT_CODE_LENS, types.CodeLensOptions())
-    async def code_lenses(params: types.CodeLensParams) -> Any:
-        # A base may have hundreds of overlays. Other requests get a turn between their builds.
-        uri = params.text_document.uri
-        for entry_point in await server.ask_after_scan(partial(_unbuilt, uri), uri):
-            await server.ask(partial(_build, entry_point))
-        return await server.ask(lambda session: lenses.answer(session, params))
-
-    server.query(types.TEXT_DOCUMENT_INLAY_HINT, hints.answer, types.InlayHintOptions())
+    server.feature(types.TEXT_DOCUMENT_CODE_LENS, types.CodeLensOptions())(
+        _in_turns(server, lenses.answer)
+    )
+    server.feature(types.TEXT_DOCUMENT_INLAY_HINT, types.InlayHintOptions())(
+        _in_turns(server, hints.answer)
+    )
     server.on_command("showLocations", lambda argument: _show_locations(server, argument))
+
+
+def _in_turns(server: Server, query: Query) -> Callable[[Any], Awaitable[Any]]:
+    """A base may have hundreds of overlays. Other requests get a turn between their builds."""
+
+    def turn(params: Any, session: Session) -> Any:
+        return query(session, params) if _build_some(session, params.text_document.uri) else None
+
+    async def answer(params: Any) -> Any:
+        result = await server.ask_after_scan(partial(turn, params), params.text_document.uri)
+        while result is None:
+            result = await server.ask(partial(turn, params))
+        return result
+
+    return answer
 
 
 def _steady(
@@ -63,7 +77,8 @@ def _steady(
 ) -> Query:
     """While a file does not parse, its last answer follows the lines, so that nothing jumps.
 
-    Building a mended text at each keystroke would keep completion waiting.
+    Building a mended text at each keystroke would keep completion waiting. The same holds while
+    helm or a plugin runs, without which values and counts are not final.
     """
     kept: dict[str, tuple[str, list[T]]] = {}
 
@@ -76,7 +91,7 @@ def _steady(
             return []
         path, text = file[1], plain_source(workspace, file[1]).text
         is_broken = is_half_typed(workspace, *file)
-        if is_broken and path in kept:
+        if path in kept and (is_broken or _is_pending(workspace, *file)):
             earlier, items = kept[path]
             new_line = unchanged_lines(earlier, text)
             return list(filter(None, (move(item, new_line) for item in items)))
@@ -88,6 +103,10 @@ def _steady(
 
     server.on_close.append(forget)
     return answer
+
+
+def _is_pending(workspace: Workspace, project: Project, path: str) -> bool:
+    return any(build.pending for _, build in builds_using(workspace, project, path))
 
 
 def _moved_hint(hint: types.InlayHint, new_line: NewLine) -> types.InlayHint | None:
@@ -160,20 +179,23 @@ def _range_at(session: Session, path: str, position: Position) -> types.Range:
     return session.range_of(Location(path, position, position))
 
 
-def _unbuilt(uri: str, session: Session) -> list[EntryPoint]:
-    file = session.file(uri)
-    near = entry_points_near(session.workspace, *file) if file else []
-    return [one for one in near if not session.workspace.is_fresh(build_of, one)]
-
-
-def _build(entry_point: EntryPoint, session: Session) -> None:
-    build_of(session.workspace, entry_point)
+def _build_some(session: Session, uri: str) -> bool:
+    """Whether all that a file's answer needs is built. A half-typed one keeps its last answer."""
+    file, workspace = session.file(uri), session.workspace
+    if file is None or is_half_typed(workspace, *file):
+        return True
+    near = entry_points_near(workspace, *file)
+    unbuilt = [one for one in near if not workspace.is_fresh(build_of, one)]
+    deadline = time.thread_time() + _TURN_SECONDS
+    while unbuilt and time.thread_time() < deadline:
+        build_of(workspace, unbuilt.pop())
+    return not unbuilt
 
 
 def _lenses(session: Session, params: types.CodeLensParams) -> list[types.CodeLens]:
     uri = params.text_document.uri
     file = session.file(uri)
-    users = usage_of(session.workspace, *file, most=None).users if file else []
+    users = usage_of(session.workspace, *file).users if file else []
     if not file or not users:
         return []
     project, path = file
