@@ -234,3 +234,79 @@ def test_an_operator_makes_a_name_that_is_close_to_another(sample, name, count):
     pod += "spec: {containers: [{name: a, image: a, envFrom: [{secretRef: {name: %s}}]}]}\n"
     files = {"kustomization.yaml": "resources: [a.yaml]\n", "a.yaml": pod % name + secret + makers}
     assert [found.code for found in sample(files).diagnostics()].count(CODE) == count
+
+
+ELSEWHERE = manifest("Secret", "blog/login") + uses("login", "blog/web")
+CREATE = "kubectl create secret generic login"
+
+
+def job(command):
+    pod = (
+        f"spec:\n      containers:\n        - name: a\n          args:\n            - |\n{' ' * 14}"
+    )
+    return manifest("Pod", "shop/setup", pod + command.replace("\n", "\n" + " " * 14))
+
+
+@pytest.mark.parametrize(
+    ("command", "expected"),
+    [
+        (CREATE, []),
+        (
+            f"{CREATE} \\\n  --namespace=shop \\\n  --dry-run=client -o yaml | kubectl apply -f -",
+            [],
+        ),
+        ("oc -n shop create secret tls --cert a.crt --key=a.key login", []),
+        (f'{CREATE} -n "$NAMESPACE"', ["info: login"]),
+        (f"# {CREATE} -n shop", ["info: login"]),
+        (f"{CREATE} -n mail", ["warning: login"]),
+        (f"{CREATE}-old -n shop", ["warning: login"]),
+        (f"{CREATE} -n shop --dry-run=client -o yaml | kubeseal", ["warning: login"]),
+        ("kubectl create configmap login -n shop", ["warning: login"]),
+    ],
+)
+def test_a_command_in_the_build_creates_it(sample, command, expected):
+    files = one_build(ELSEWHERE, uses("login", "shop/web"), job(command))
+    assert said(sample(files), CODE) == expected
+
+
+TERRAFORM = """resource "kubernetes_secret_v1" "a" {
+  metadata {
+    labels    = { tier = "back" }
+    name      = "login"
+    namespace = %s
+  }
+}
+"""
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "severity"),
+    [
+        ("docs/setup.md", f"Run:\r\n\r\n    {CREATE} \\\r\n      -n shop\r\n", "info"),
+        ("README.md", f"Run `{CREATE}` first.\n", "info"),
+        ("docs/blog.md", f"Run `{CREATE}` first.\n", "warning"),
+        ("hack/up.sh", "flux create secret git login --namespace shop\n", "info"),
+        ("infra/main.tf", TERRAFORM % '"shop"', "info"),
+        ("infra/main.tf", TERRAFORM % "each.key", "info"),
+        ("infra/main.tf", TERRAFORM % '"blog"', "warning"),
+    ],
+)
+def test_it_is_created_outside_the_build(sample, path, text, severity):
+    made = sample(one_build(ELSEWHERE, uses("login", "shop/web")) | {path: text})
+    assert said(made, CODE) == [f"{severity}: login"]
+    (message,) = [found.message for found in made.diagnostics() if found.code == CODE]
+    assert (path in message) == (severity == "info")
+
+
+def test_a_name_that_a_script_creates_is_no_slip(sample):
+    files = one_build(manifest("Secret", "shop/logins"), uses("login", "shop/web"))
+    assert said(sample(files), CODE) == ["warning: login"]
+    assert said(sample(files | {"hack/up.sh": CREATE + "\n"}), CODE) == ["info: login"]
+
+
+@pytest.mark.parametrize(("users", "severity"), [(["blog"], "info"), ([], "warning")])
+def test_a_pull_secret_that_serves_another_namespace(sample, users, severity):
+    pulls = "imagePullSecrets: [{name: login}]"
+    pods = [deployment(f"{namespace}/web", pod=pulls) for namespace in ("shop", *users)]
+    files = one_build(manifest("Secret", "blog/login"), *pods)
+    assert said(sample(files), CODE) == [f"{severity}: login"]

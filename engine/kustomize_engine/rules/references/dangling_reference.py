@@ -5,22 +5,25 @@ ClusterIssuer for an Issuer, or another build gives its name a hash. It may be i
 in any that Flux or Argo CD deploys to the same cluster. Flux looks up `valuesFrom`,
 `substituteFrom` and `sourceRef` in the namespace of its own object, not in `targetNamespace`.
 
-A name that nothing resembles is not marked, nor one that a chart, an operator or a replicator in
-the repository may supply. It is an info where another build has the object and a use for it, so
-that this may mean a second one.
+A name that nothing resembles is not marked, nor one that a chart, an operator, a replicator or a
+Job in the repository may supply. It is an info where another build has the object and a use for it,
+so that this may mean a second one, and where a script, Terraform, a guide or a comment creates it.
 """
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator
 from dataclasses import replace
 
 from kustomize_engine.analysis.references.cluster import Cluster
+from kustomize_engine.analysis.references.created import ANY_NAMESPACE, creations_of
 from kustomize_engine.analysis.references.dangling import Dangling, Miss, dangling_links, uses_of
 from kustomize_engine.analysis.references.fields import written_name
-from kustomize_engine.analysis.references.links import GATEWAY_API, is_of_flux
+from kustomize_engine.analysis.references.links import GATEWAY_API, Link, is_of_flux
 from kustomize_engine.analysis.references.stale import stale_references
 from kustomize_engine.edits.text import add_key, spell_string
+from kustomize_engine.project.evidence.scripts import ScriptLine
 from kustomize_engine.rules.common.causes import (
     did_you_mean,
     replacement_of,
@@ -40,7 +43,8 @@ RULE = Rule("dangling-reference", Severity.WARNING, _PROJECT % "loging", _PROJEC
 # These may state a namespace. Other references never leave their own.
 _CROSSING = frozenset(("sourceRef", "chartRef", "dependsOn", "parentRefs", "subjects"))
 # A binding grants to others' accounts too, and variables must exist before the build is applied.
-_OFTEN_OUTSIDE = ("subjects", "substituteFrom")
+# A pod starts without its pull secret, if the image is public or the node has credentials.
+_OFTEN_OUTSIDE = ("subjects", "substituteFrom", "imagePullSecrets")
 _READ_BY_FLUX = ("substituteFrom", "valuesFrom")
 
 
@@ -57,6 +61,9 @@ def check(context: RuleContext) -> Iterator[Finding]:
 
 def _explained(found: Dangling, cluster: Cluster, context: RuleContext) -> Iterator[Finding]:
     link, miss, meant, right = found
+    creators = dict(_creators(found, context))
+    if any(creators.values()):
+        return
     name = written_name(link.mention.node, link.mention.start, link.name)
     span, change, fix = replacement_of(link.mention.node) or name.span, None, None
     message = f"There is no {link.kind} '{link.name}'"
@@ -85,10 +92,33 @@ def _explained(found: Dangling, cluster: Cluster, context: RuleContext) -> Itera
             change = breaking_change(
                 link.referrer, lambda was: was.id.namespace == right, ("metadata", "namespace")
             )
-    is_sure = _is_sure(found, cluster)
+    if creators:
+        end = "" if message.endswith("?") else "."
+        message += f"{end} {next(iter(creators)).label(context.project.root)} may create it"
+    is_sure = not creators and _is_sure(found, cluster)
     if is_sure or miss is not Miss.KIND:
         finding = Finding(span, message, fix=fix, severity=None if is_sure else Severity.INFO)
         yield blamed(finding, change, meant, context)
+
+
+def _creators(found: Dangling, context: RuleContext) -> Iterator[tuple[ScriptLine, bool]]:
+    """The commands that may create the object, each with whether this build itself runs it."""
+    link = found.link
+    for place, made in creations_of(context.workspace, context.project, link.kind, link.name):
+        is_own = place.path in context.build.files
+        is_there = made.namespace in (link.namespace, ANY_NAMESPACE) or not link.namespace
+        if made.namespace and is_there:
+            yield place, is_own and made.is_deployed and made.namespace != ANY_NAMESPACE
+        elif not made.namespace and _may_run_beside(link, place, is_own):
+            yield place, is_own and made.is_deployed
+        elif found.miss is Miss.NAME:
+            yield place, False  # A name that is spelt so anywhere is no slip.
+
+
+def _may_run_beside(link: Link, place: ScriptLine, is_own: bool) -> bool:
+    """Without a namespace, a command works in that of its Job, or of its own folder."""
+    folder = os.path.dirname(link.referrer.span.path)
+    return os.path.dirname(place.path) == folder or (not is_own and link.namespace == "default")
 
 
 def _is_sure(found: Dangling, cluster: Cluster) -> bool:
