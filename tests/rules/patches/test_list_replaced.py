@@ -72,3 +72,29 @@ def test_replaced_lists(sample, old, new, expected):
 
 def test_a_list_with_a_merge_key_is_merged(sample):
     assert marks(sample(container_patch(f"env: [{A}]\n")), "list-replaced") == []
+
+
+CLAIMS = """\
+apiVersion: apps/v1
+kind: StatefulSet
+metadata: {name: db}
+spec:
+  volumeClaimTemplates:
+    - metadata: {name: data%s}
+      spec: {resources: {requests: {storage: %s}}}
+"""
+
+
+@pytest.mark.parametrize(
+    ("written", "expected"),
+    [("", []), (", labels: {backup: daily, tier: db}", ["warning: volumeClaimTemplates"])],
+)
+def test_labels_that_a_base_puts_everywhere_are_no_loss(sample, written, expected):
+    labels = "labels: [{pairs: {app: db, team: shop}, includeSelectors: true}]\n"
+    files = {
+        "base/kustomization.yaml": "resources: [db.yaml]\n" + labels,
+        "base/db.yaml": CLAIMS % (written, "1Gi"),
+        "kustomization.yaml": "resources: [base]\npatches: [{path: size.yaml}]\n",
+        "size.yaml": CLAIMS % ("", "5Gi"),
+    }
+    assert marks(sample(files), "list-replaced") == expected

@@ -22,7 +22,7 @@ from kustomize_engine.kubernetes.conventions import (
     USUALLY_MERGED_LISTS,
 )
 from kustomize_engine.model.layer import Layer
-from kustomize_engine.rules.common.step_effects import comparable
+from kustomize_engine.rules.common.step_effects import comparable, write_chain, writer_of
 from kustomize_engine.rules.framework.rule import Finding, Rule, Severity, Verdicts
 from kustomize_engine.rules.patches.merge_places import MergeSite, merge_places
 from kustomize_engine.workspace.decode import records_at
@@ -112,8 +112,16 @@ def _missing(old: Node, new: Node, path: Path) -> Iterator[tuple[Path, Node]]:
         for key, value in old.fields.items():
             if key in new.fields:
                 yield from _missing(value, new.fields[key], (*path, key))
-            else:
+            elif not _is_stamped(value):
                 yield (*path, key), value
+
+
+def _is_stamped(node: Node) -> bool:
+    """What `labels` and `commonAnnotations` put everywhere is in no item that could be repeated."""
+    if isinstance(node, Mapping) and node.fields:
+        return all(map(_is_stamped, node.fields.values()))
+    first = writer_of([*write_chain(node)][-1])
+    return first is not None and first.kind in (StepKind.LABELS, StepKind.ANNOTATIONS)
 
 
 def _leaves(item: Node) -> set[tuple[Path, str]]:
