@@ -2,7 +2,7 @@ import pytest
 
 from tests.support.deployment import marks, mended, project
 from tests.support.rules.patches import ENV, A, json_patched
-from tests.support.rules.stateful_set import WARNING, levels
+from tests.support.rules.stateful_set import INFO, WARNING, levels
 from tests.support.rules.widgets import WIDGET
 
 
@@ -16,7 +16,7 @@ patches:
 {WIDGET}""").check()
 
 
-@pytest.mark.parametrize(("data", "expected"), [("''", []), ("abc", WARNING)])
+@pytest.mark.parametrize(("data", "expected"), [("''", []), ("abc", INFO)])
 def test_add_over_a_blank_form(sample, data, expected):
     made = sample(f"""
         === kustomization.yaml
@@ -70,3 +70,31 @@ def test_fixes_reach_into_inline_patches_with_crlf(sample):
     )
     made = sample({name: text.replace("\n", "\r\n") for name, text in project(steps).items()})
     assert "DB_HOST" in made.fix("add-overwrites").output()
+
+
+@pytest.mark.parametrize(
+    ("field", "old", "new", "expected"),
+    [
+        ("imagePullSecrets", "[{name: a}]", "[{name: b}]", INFO),
+        ("accessModes", "[ReadWriteOnce]", "[ReadWriteMany]", INFO),
+        ("imagePullSecrets", "[{name: a}, {name: b}]", "[{name: c}]", WARNING),
+        ("imagePullSecrets", "[{name: a}]", "{name: b}", WARNING),
+        ("tolerations", "[{key: a}]", "[{key: b}]", WARNING),
+        ("extraArgs", "[--a]", "[--b]", WARNING),
+    ],
+)
+def test_a_swap_is_likely_meant(sample, field, old, new, expected):
+    made = sample(f"""
+        === kustomization.yaml
+        resources: [widget.yaml]
+        patches:
+          - target: {{kind: Widget}}
+            patch: |
+              - {{op: add, path: /spec/{field}, value: {new}}}
+        === widget.yaml
+        apiVersion: example.com/v1
+        kind: Widget
+        metadata: {{name: widget}}
+        spec: {{{field}: {old}}}
+    """)
+    assert levels(made, "add-overwrites") == expected

@@ -1,14 +1,20 @@
 """`op: add` names a list or a map that is already there, and so replaces all of it.
 
 To append to a list, end the path with `/-`. To add to a map, end it with the new key. Write
-`op: replace` where replacing is meant.
+`op: replace` where replacing is meant. It is only an info where the new value looks like a swap: as
+many items for a list that is seldom extended, such as `accessModes`, or one key for another.
 """
 
 from __future__ import annotations
 
 from kustomize_engine.edits.text import replace, replace_scalar
 from kustomize_engine.evaluate.patch.json_patch import spell_pointer
-from kustomize_engine.kubernetes.conventions import OPEN_MAP_ENDINGS
+from kustomize_engine.kubernetes.conventions import (
+    OPEN_MAP_ENDINGS,
+    SOMETIMES_EXTENDED_LISTS,
+    USUALLY_EXTENDED_LISTS,
+    USUALLY_MERGED_LISTS,
+)
 from kustomize_engine.kubernetes.placeholders import is_stand_in
 from kustomize_engine.model.facts import Instruction
 from kustomize_engine.model.layer import Layer
@@ -41,6 +47,8 @@ RULE = Rule(
     _PROJECT % "\n        value: {team: shop}" + POD,
     _PROJECT % "/team\n        value: shop" + POD,
 )
+
+_EXTENDED_LISTS = (*USUALLY_MERGED_LISTS, *USUALLY_EXTENDED_LISTS, *SOMETIMES_EXTENDED_LISTS)
 
 
 @RULE.on_facts(StepKind.JSON_PATCH)
@@ -75,11 +83,19 @@ def _judge(operation: Node, old: Node, new: Node, label: str) -> Verdicts:
     advice = "End the path with '/-' to append" if is_list else "End the path with the new key"
     message = f"'add' replaces what is here in {label}, which loses {count}. {advice}"
     related = (Related(old.span, "What is replaced"),)
-    if is_list or len(lost) > 1 or path.text.endswith(OPEN_MAP_ENDINGS):
-        yield Finding(path.span, message, related, _one_member(path, find(operation, "value"), old))
-    else:
-        # A map with one key is often a choice between alternatives, as a volume's source is.
-        yield Finding(path.span, message, related, severity=Severity.INFO)
+    is_swap = _is_swap(path.text, old, new)
+    fix = _one_member(path, find(operation, "value"), old) if is_list or not is_swap else None
+    yield Finding(path.span, message, related, fix, Severity.INFO if is_swap else None)
+
+
+def _is_swap(pointer: str, old: Node, new: Node) -> bool:
+    if isinstance(old, Sequence):
+        is_extended = pointer.rpartition("/")[2] in _EXTENDED_LISTS or any(
+            text_at(item).startswith("-") for item in items_at(new)
+        )
+        return not is_extended and len(items_at(new)) >= len(old.items)
+    # A map with one key is often a choice between alternatives, as a volume's source is.
+    return len(_members(old)) == 1 and not pointer.endswith(OPEN_MAP_ENDINGS)
 
 
 def _is_stub(item: Node) -> bool:
