@@ -78,3 +78,37 @@ def test_a_namespace_that_becomes_the_clusters_own_is_a_warning(sample):
         return [d.is_loud for d in sample(files).diagnostics() if d.code == "forced-namespace"]
 
     assert (is_loud("kube-system"), is_loud("shop")) == ([True], [False])
+
+
+READER = """
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata: {name: reader, namespace: kube-system}
+roleRef: {kind: Role, name: extension-apiserver-authentication-reader}
+subjects: [{kind: ServiceAccount, name: hook, namespace: shop}]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata: {name: hook}
+rules: [{apiGroups: [""], resources: [configmaps], verbs: [get], resourceNames: [%s]}]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata: {name: hook}
+roleRef: {kind: ClusterRole, name: hook}
+subjects: [{kind: ServiceAccount, name: %s, namespace: shop}]
+"""
+
+
+@pytest.mark.parametrize(
+    ("names", "account", "severity"),
+    [
+        ("extension-apiserver-authentication", "hook", "info"),
+        ("", "hook", "info"),
+        ("leader", "hook", "warning"),
+        ("", "other", "warning"),
+    ],
+)
+def test_another_binding_grants_what_the_moved_one_did(sample, names, account, severity):
+    made = sample(beside("namespace: shop\n", READER % (names, account)))
+    assert marks(made, "forced-namespace") == [f"{severity}: shop"]

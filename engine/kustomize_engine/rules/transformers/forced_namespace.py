@@ -4,7 +4,8 @@ It overwrites every namespace, renames every Namespace, and gives one to the cus
 cluster-scoped. To set only missing ones, use a NamespaceTransformer with `unsetOnly: true`.
 Moving a whole base from one namespace to another is not marked, nor is naming a Namespace that has
 a placeholder for a name, or that comes empty from a shared directory. It is a warning where a
-Namespace becomes `kube-system`, which then gets its labels, and is pruned with it.
+Namespace becomes `kube-system`, which then gets its labels, and is pruned with it, and where
+an API server's extension loses its only right to read `extension-apiserver-authentication`.
 """
 
 from __future__ import annotations
@@ -24,7 +25,7 @@ from kustomize_engine.rules.common.step_effects import applied_in, writer_of, wr
 from kustomize_engine.rules.framework.rule import Finding, Rule, Severity, Verdicts
 from kustomize_engine.workspace.paths import is_within
 from kustomize_engine.workspace.problems import Related
-from kustomize_engine.yaml.nodes import Node, find, text_at
+from kustomize_engine.yaml.nodes import Node, find, items_at, text_at
 from kustomize_engine.yaml.step_kinds import StepKind
 
 _PROJECT = """
@@ -52,6 +53,8 @@ RULE = Rule(
 )
 
 _DNS_LABEL = re.compile(r"[a-z0-9]([a-z0-9-]*[a-z0-9])?").fullmatch
+_AUTHENTICATION = "extension-apiserver-authentication"
+_READER = f"{_AUTHENTICATION}-reader"
 _ADVICE = "A NamespaceTransformer with 'unsetOnly: true' leaves stated namespaces alone"
 
 
@@ -104,7 +107,7 @@ def _strays(layer: Layer, applied: Applied, homes: Counter[str]) -> Iterator[Fin
     if strays := [r for r in strays if (r.first, _home(r)) not in homes_at_last]:
         names = listed(map(_move, strays))
         related = tuple(Related(resource.span, resource.label) for resource in strays[:3])
-        is_harmful = any(_needs_its_home(r) or _takes_over(applied, r) for r in strays)
+        is_harmful = any(_needs_its_home(layer, r) or _takes_over(applied, r) for r in strays)
         severity = Severity.WARNING if is_harmful else None
         yield Finding(applied.step.span, f"This {names}. {_ADVICE}", related, None, severity)
 
@@ -144,8 +147,36 @@ def _is_pattern(layer: Layer, resource: Resource, homes: Counter[str]) -> bool:
     return is_empty and not is_within(resource.span.path, layer.directory)
 
 
-def _needs_its_home(resource: Resource) -> bool:
-    return text_at(resource.node, "roleRef", "name") == "extension-apiserver-authentication-reader"
+def _needs_its_home(layer: Layer, resource: Resource) -> bool:
+    """Its Role exists only in `kube-system`, but another binding may grant the same."""
+    if text_at(resource.node, "roleRef", "name") != _READER:
+        return False
+    roles = {r.id.name for r in layer.resources if r.id.kind == "ClusterRole" and _may_read(r)}
+    granted = {
+        name
+        for other in layer.resources
+        if other.id.kind == "ClusterRoleBinding"
+        or (other.id.kind, other.id.namespace) == ("RoleBinding", "kube-system")
+        if text_at(other.node, "roleRef", "name") in (*roles, _READER)
+        for name in _subject_names(other)
+    }
+    return not granted or not _subject_names(resource) <= granted
+
+
+def _subject_names(binding: Resource) -> set[str]:
+    return {text_at(subject, "name") for subject in items_at(binding.node, "subjects")}
+
+
+def _may_read(role: Resource) -> bool:
+    def allows(rule: Node, key: str, wanted: str) -> bool:
+        return any(text_at(item) in (wanted, "*") for item in items_at(rule, key))
+
+    return any(
+        allows(rule, "resources", "configmaps")
+        and allows(rule, "verbs", "get")
+        and (allows(rule, "resourceNames", _AUTHENTICATION) or not items_at(rule, "resourceNames"))
+        for rule in items_at(role.node, "rules")
+    )
 
 
 def _subjects(applied: Applied, homes: Counter[str]) -> Iterator[Finding]:
