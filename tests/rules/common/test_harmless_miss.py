@@ -154,3 +154,31 @@ def test_a_target_for_entries_that_are_commented_out(sample, comment, is_loud):
     text += "    patch: '- {op: add, path: /spec, value: {}}'\n"
     found = sample({"kustomization.yaml": text}).diagnostics()
     assert [(each.code, each.is_loud) for each in found] == [("unmatched-patch-target", is_loud)]
+
+
+SCALE = "- {op: replace, path: /spec/replicas, value: 2}"
+APPEND = "- {op: add, path: /spec/template/spec/containers/0/args/-, value: -v}"
+DELETE = "{$patch: delete, apiVersion: apps/v1, kind: Deployment, metadata: {name: web}}"
+
+
+@pytest.mark.parametrize(
+    ("name", "dead", "other", "severity"),
+    [
+        ("storefront", SCALE, SCALE, "info"),
+        ("storefront", SCALE, DELETE, "info"),
+        ("storefront", SCALE, APPEND, "warning"),
+        ("storefront", APPEND, APPEND, "warning"),
+        ("wbe", SCALE, SCALE, "warning"),
+    ],
+)
+def test_a_patch_whose_place_another_has_taken(sample, name, dead, other, severity):
+    entry = "  - target: {kind: Deployment, name: %s}\n    patch: |\n      %s\n"
+    made = sample(project("patches:\n" + entry % (name, dead) + entry % ("web", other)))
+    assert marks(made, "unmatched-patch-target") == [f"{severity}: {name}"]
+
+
+def test_a_workload_that_a_chart_makes_is_not_left_over(sample):
+    release = "apiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\nmetadata: {name: mail}\n"
+    steps = aimed("kind: Deployment, name: mail-server", "kind: Deployment, name: web")
+    files = project("resources: [web.yaml, mail.yaml]\n" + steps, mail_yaml=release)
+    assert marks(sample(files), PATCH) == ["warning: mail-server"]

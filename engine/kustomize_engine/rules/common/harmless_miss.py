@@ -6,7 +6,8 @@ import re
 from itertools import islice
 
 from kustomize_engine.evaluate.selector import LABEL_KEYS
-from kustomize_engine.model.facts import Targeted
+from kustomize_engine.kubernetes.workloads import WORKLOADS
+from kustomize_engine.model.facts import Applied, Targeted
 from kustomize_engine.model.layer import Layer
 from kustomize_engine.model.objects import KeysOf, names_of
 from kustomize_engine.model.resource import Resource
@@ -22,7 +23,7 @@ from kustomize_engine.rules.common.step_effects import (
 from kustomize_engine.rules.common.target_choice import Choice
 from kustomize_engine.rules.framework.rule import Finding, RuleContext, Severity
 from kustomize_engine.workspace.problems import Related
-from kustomize_engine.yaml.nodes import find, text_at
+from kustomize_engine.yaml.nodes import Node, find, items_at, text_at
 from kustomize_engine.yaml.step_kinds import StepKind
 
 _WORD = re.compile(r"[\w./-]+")
@@ -84,6 +85,45 @@ def one_of_several_kinds(choice: Choice) -> Finding | None:
         if applied.selected and comparable(applied.patch) == comparable(choice.patch):
             return _aside(choice, f"The same patch works for {applied.selected[0].label}")
     return None
+
+
+def superseded(choice: Choice) -> Finding | None:
+    """Left over from an object that is gone: each that it could mean has a patch in its place."""
+    kind, fields = text_at(choice.entry, "kind"), _fields_set_by(choice.patch)
+    if not fields or "name" not in choice.parts() or any(choice.fitting_only("name")):
+        return None
+    if kind in WORKLOADS and choice.scope.having(_kind_of, "HelmRelease"):
+        return None  # It is likelier to be meant for what the chart makes.
+    successors = {
+        before.first: applied
+        for applied, before, is_deleted in choice.layer.derived(_by_kind, _by_kind).get(kind, ())
+        if is_deleted or fields <= _fields_set_by(applied.patch)
+    }
+    if not successors or any(r.first not in successors for r in choice.fitting_only("kind")):
+        return None
+    resource, applied = next(iter(successors.items()))
+    why = f"It may be left over, as {resource.label} has a patch of its own"
+    return _aside(choice, why, Related(applied.step.span, "That patch"))
+
+
+def _kind_of(resource: Resource) -> list[str]:
+    return [resource.id.kind]
+
+
+def _by_kind(layer: Layer) -> dict[str, list[tuple[Applied, Resource, bool]]]:
+    """The patches that name their target, each with an object and whether it deletes that."""
+    found: dict[str, list[tuple[Applied, Resource, bool]]] = {}
+    for applied in applied_in(layer, *PATCH_KINDS):
+        for before, after in applied.changes if find(applied.step.entry, "target", "name") else ():
+            if before:
+                found.setdefault(before.id.kind, []).append((applied, before, after is None))
+    return found
+
+
+def _fields_set_by(patch: Node | None) -> set[str]:
+    """Only of a JSON patch. Two that append to one list do not stand for each other."""
+    paths = {text_at(operation, "path") for operation in items_at(patch)}
+    return set() if any(path.endswith("/-") for path in paths) else paths
 
 
 def has_slip(choice: Choice) -> bool:

@@ -26,6 +26,7 @@ from kustomize_engine.rules.common.harmless_miss import (
     named_by_replacement,
     one_of_a_family,
     one_of_several_kinds,
+    superseded,
     switched_off,
 )
 from kustomize_engine.rules.common.scope import final_scope
@@ -65,7 +66,7 @@ def judge(choice: Choice, is_chosen: bool) -> Iterable[Works | Miss]:
         finding = replace(finding, severity=None, is_typo=True)
     elif not _has_named_object(choice):
         harmless = named_by_replacement(choice) or one_of_a_family(choice)
-        explained = harmless or guess or one_of_several_kinds(choice)
+        explained = harmless or superseded(choice) or guess or one_of_several_kinds(choice)
         finding = explained or switched_off(choice) or finding
     is_open = finding.severity is None and may_be_for_another_build(choice)
     return [Miss(choice, finding, True, is_open)]
