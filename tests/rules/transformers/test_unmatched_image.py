@@ -118,3 +118,26 @@ def test_beside_a_chart_that_is_left_out_only_a_typo_is_marked(sample, name, cou
     text = f"helmCharts: [{{name: db}}]\nimages: [{{name: {name}, newTag: b}}]\n"
     codes = [found.code for found in sample(project(text)).diagnostics()]
     assert codes.count("unmatched-image") == count
+
+
+@pytest.mark.parametrize(
+    ("change", "severity"),
+    [
+        ("newName: mirror.test/web, newTag: v2", "info"),
+        ("newName: mirror.test/web", "info"),
+        ("newName: mirror.test/web, newTag: v3", "warning"),
+        ("newName: mirror.test/web, digest: 'sha256:ab'", "warning"),
+        ("newName: other.test/web, newTag: v2", "warning"),
+        ("newTag: v2", "warning"),
+    ],
+)
+def test_an_entry_that_repeats_the_base(sample, change, severity):
+    entry = "images: [{name: example.com/shop/web, %s}]\n"
+    made = sample(overlay(entry % "newName: mirror.test/web, newTag: v2", entry % change))
+    assert marks(made, IMAGE) == [f"{severity}: example.com/shop/web"]
+
+
+@pytest.mark.parametrize(("tag", "severity"), [("1", "info"), ("2", "warning")])
+def test_a_manifest_that_already_names_the_mirror(sample, tag, severity):
+    entry = f"images: [{{name: up.test/web, newName: example.com/shop/web, newTag: '{tag}'}}]\n"
+    assert marks(sample(project(entry)), IMAGE) == [f"{severity}: up.test/web"]

@@ -5,6 +5,7 @@ after the `newName` of a base. It is not the container's name. kustomize looks o
 containers, unless `configurations` names more fields under `images`.
 
 An entry that is left over, with no image in the build that it can be meant for, is only an info.
+So is one whose image already has the `newName`, tag and digest that it asks for.
 """
 
 from __future__ import annotations
@@ -54,7 +55,7 @@ from kustomize_engine.rules.framework.rule import (
 )
 from kustomize_engine.workspace.decode import scalar_at
 from kustomize_engine.workspace.problems import BuildError, Related
-from kustomize_engine.yaml.nodes import Scalar, text_at, walk
+from kustomize_engine.yaml.nodes import Scalar, find, text_at, walk
 from kustomize_engine.yaml.step_kinds import StepKind
 
 _PROJECT = """
@@ -263,7 +264,7 @@ class _Search:
                 step = writer_of(node)
                 if step and node.write and self.matches(text_at(node.write.replaced)):
                     why = f"By then, {step_from(step, self.layer)} has made it '{image.text}'"
-                    return self._meant(image, why)
+                    return self._unless_done(self._meant(image, why), [image])
         return None
 
     def _misnamed(self) -> Finding | None:
@@ -285,7 +286,20 @@ class _Search:
         whole = split_image(alike[0].text).name
         found = self._meant(alike[0], f"'name' must be the image's whole name, as in '{whole}'")
         is_clear = len({split_image(image.text).name for image in alike}) == 1
-        return found if is_clear else replace(found, fix=None)
+        return self._unless_done(found if is_clear else replace(found, fix=None), alike)
+
+    def _unless_done(self, finding: Finding, meant: list[Scalar]) -> Finding:
+        """An entry without `newName` is there to be bumped, so an equal tag does not excuse it."""
+        wanted = [text_at(self.entry, key) for key in ("newName", "newTag", "digest")]
+        is_done = wanted[0] and all(
+            part in ("", present)
+            for image in meant
+            for part, present in zip(wanted, split_image(image.text), strict=True)
+        )
+        if not is_done or find(self.entry, "tagSuffix"):
+            return finding
+        message = f"{_OPENING}. The image is already '{meant[0].text}', as it asks"
+        return replace(finding, message=message, severity=Severity.INFO)
 
     def _slip_of_claimed(self, wanted: str) -> Finding | None:
         """Argo CD's override takes the place of the kustomization's entry with that name."""
