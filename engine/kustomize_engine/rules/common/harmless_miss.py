@@ -92,7 +92,7 @@ def superseded(choice: Choice) -> Finding | None:
     kind, fields = text_at(choice.entry, "kind"), _fields_set_by(choice.patch)
     if not fields or "name" not in choice.parts() or any(choice.fitting_only("name")):
         return None
-    if kind in WORKLOADS and choice.scope.having(_kind_of, "HelmRelease"):
+    if kind in WORKLOADS and any(choice.scope.having(_kind_of, "HelmRelease")):
         return None  # It is likelier to be meant for what the chart makes.
     successors = {
         before.first: applied
