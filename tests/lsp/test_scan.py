@@ -1,8 +1,10 @@
 """While a large workspace is scanned, open files get marks and requests get answers."""
 
 import asyncio
+import json
 import os
 import threading
+from functools import partial
 from types import SimpleNamespace
 
 import pytest
@@ -10,6 +12,7 @@ from lsprotocol import types
 
 from kustomize_engine.project import lookup
 from kustomize_ls.lsp import scan, upkeep
+from kustomize_ls.lsp.decoding import new_converter
 from kustomize_ls.lsp.programs import ContentModified
 from kustomize_ls.lsp.server import Server
 from tests.lsp.conftest import Editor
@@ -30,10 +33,9 @@ class Held(Editor):
 
     def __init__(self, project, monkeypatch):
         self.server, self.finish, self.published = Server(), threading.Event(), []
-        notify = self.server.protocol.fm.builtin_features
         client = SimpleNamespace(
-            text_document_did_open=notify[types.TEXT_DOCUMENT_DID_OPEN],
-            text_document_did_change=notify[types.TEXT_DOCUMENT_DID_CHANGE],
+            text_document_did_open=partial(self._notify, types.TEXT_DOCUMENT_DID_OPEN),
+            text_document_did_change=partial(self._notify, types.TEXT_DOCUMENT_DID_CHANGE),
         )
         super().__init__(client, project)
         discover = scan.roots_near
@@ -45,7 +47,16 @@ class Held(Editor):
 
         monkeypatch.setattr(scan, "roots_near", slowly)
         self.server.text_document_publish_diagnostics = self.published.append
+        self.server.protocol.is_initialized = True
         self.server.engine.start()
+
+    def _notify(self, method, params):
+        message = {
+            "jsonrpc": "2.0",
+            "method": method,
+            "params": new_converter().unstructure(params),
+        }
+        self.server.protocol.receive(json.dumps(message).encode())
 
     def marks(self, name):
         own = (each for each in self.published if each.uri == self.uri(name))
