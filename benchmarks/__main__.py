@@ -3,13 +3,23 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.completion import completion
+from benchmarks.first_mark import first_mark
 from benchmarks.growth import growth
 from benchmarks.keystrokes import keystrokes, keystrokes_cpu
 from benchmarks.kubeflow import commands, endurance, server
 
 SUITES = {
     suite.__name__: suite
-    for suite in (commands, server, keystrokes, keystrokes_cpu, completion, endurance, growth)
+    for suite in (
+        commands,
+        server,
+        first_mark,
+        keystrokes,
+        keystrokes_cpu,
+        completion,
+        endurance,
+        growth,
+    )
 }
 
 parser = argparse.ArgumentParser(
