@@ -8,7 +8,6 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterator
 from difflib import SequenceMatcher
-from functools import lru_cache
 
 LONGEST = 200  # Only so many letters of a text are compared.
 
@@ -70,12 +69,6 @@ class Spellings:
         if length not in self._by_length:
             self._by_length[length] = _bits([len(word) == length for word in self._words])
         return self._by_length[length]
-
-
-@lru_cache(maxsize=16)
-def spellings_of(words: tuple[str, ...]) -> Spellings:
-    """The entries of one list are each compared with the same names."""
-    return Spellings(words)
 
 
 def _bits(flags: list[bool]) -> int:

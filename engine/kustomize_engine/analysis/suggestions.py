@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from itertools import takewhile
 from operator import eq
 
-from kustomize_engine.analysis.spellings import LONGEST, spellings_of
+from kustomize_engine.analysis.spellings import LONGEST, Spellings
 
 _NUMBER = re.compile(r"\d+")
 
@@ -25,7 +26,7 @@ class Choices:
         for at, word in enumerate(self._words):
             self._by_case.setdefault(word.lower(), []).append(at)
         self._lowered = tuple(self._by_case)
-        self._spellings = spellings_of(self._lowered)
+        self._spellings = Spellings(self._lowered)
 
     def nearest(self, text: str, accepts: Callable[[str], object] = _any) -> str | None:
         """The one that `text` is probably a misspelling of."""
@@ -39,7 +40,7 @@ class Choices:
         if close is None:  # difflib makes too much of two swapped letters in a short name.
             swapped = (word for word in self._near(wanted) if sorted(word) == sorted(wanted))
             close = min((w for w in swapped if is_one_slip(wanted, w) and spelt(w)), default=None)
-        return None if close is None else spelt(close)[-1]
+        return None if close is None else max(spelt(close))
 
     def one_slip_from(self, text: str) -> list[str]:
         """In their order, those for which `is_one_slip` holds."""
@@ -50,12 +51,18 @@ class Choices:
         return [self._lowered[at] for at in self._spellings.near(lowered)]
 
 
+@lru_cache(maxsize=16)
+def choices_of(words: tuple[str, ...]) -> Choices:
+    """The entries of one list are each compared with the same names, and so is each keystroke."""
+    return Choices(words)
+
+
 def nearest(text: str, choices: Iterable[str]) -> str | None:
-    return Choices(choices).nearest(text)
+    return choices_of(tuple(choices)).nearest(text)
 
 
 def one_slip_from(text: str, choices: Iterable[str]) -> list[str]:
-    return Choices(choices).one_slip_from(text)
+    return choices_of(tuple(choices)).one_slip_from(text)
 
 
 def is_one_slip(text: str, meant: str) -> bool:

@@ -118,6 +118,22 @@ def users_of(workspace: Workspace, project: Project, paths: Iterable[str]) -> li
     return sorted(users, key=lambda user: (user.is_part, user.root.id))
 
 
+def users_by_file(
+    workspace: Workspace, project: Project, files: set[str]
+) -> dict[str, list[EntryPoint]]:
+    """The `users_of` each of some files that exist, for the cost of asking once."""
+    found: dict[str, list[EntryPoint]] = {file: [] for file in files}
+    for root, build, _ in users_of(workspace, project, files):
+        named = (_named_by(workspace, directory) for directory in root.reach(workspace))
+        known = (_read_by(workspace, root), set(root.own_files(workspace)), *named)
+        own = {file for paths in known for file in paths & files}
+        if inputs := [*_inputs_of(build)]:
+            own.update(filter(Paths(inputs).hold, files))
+        for file in own or files:
+            found[file].append(root)
+    return found
+
+
 def _inputs_of(build: Build) -> Iterator[str]:
     """What a chart or a plugin that is left out would read."""
     details = (problem.detail for problem in build.problems)

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from kustomize_engine.evaluate import builtins
 from kustomize_engine.evaluate.finalize.variables import declare_variables, inherit_variables
 from kustomize_engine.evaluate.load import remotes
+from kustomize_engine.evaluate.load.census import Excess, excess_in, too_many_objects
 from kustomize_engine.evaluate.load.configurations import load_configurations, merge_config
 from kustomize_engine.evaluate.load.confinement import why_closed
 from kustomize_engine.evaluate.load.loader import (
@@ -51,7 +52,7 @@ from kustomize_engine.workspace.kustomization import Kustomization, kustomizatio
 from kustomize_engine.workspace.memo import lingering, memoised
 from kustomize_engine.workspace.parsing import documents, start_of
 from kustomize_engine.workspace.paths import is_within, join
-from kustomize_engine.workspace.problems import BuildError, failure
+from kustomize_engine.workspace.problems import BuildError, Problem, failure
 from kustomize_engine.yaml.nodes import Node, Scalar, mapping
 
 _FEW_ENTRIES = 8
@@ -93,6 +94,9 @@ def evaluate(run: Run) -> Layer:
     with run:
         _refuse_link_out_of_root(run)
         choose_openapi(run)
+    if excess := excess_in(run.workspace, run.directory):
+        run.report_incomplete(_too_many_objects(run.workspace, excess))
+        return run.layer
     _gather(run, run.kustomization.resources, EntryRole.RESOURCE)
     load_configurations(run)
     builtins.run_generators(run)
@@ -106,6 +110,15 @@ def evaluate(run: Run) -> Layer:
     _run_plugins(run, _plugin_configs(run, "validators"), plugins.run_validator)
     declare_variables(run)
     return run.close()
+
+
+def _too_many_objects(workspace: Workspace, excess: Excess) -> Problem:
+    kustomization = kustomization_in(workspace, excess.directory)
+    assert kustomization is not None
+    entries = (*kustomization.resources, *scalars_at(kustomization.spec, "components"))
+    paths = ((e.span, resolve(workspace, join(excess.directory, e.text)).path) for e in entries)
+    span = next((span for span, path in paths if path == excess.path), start_of(kustomization.path))
+    return too_many_objects(span).problem
 
 
 def _refuse_link_out_of_root(run: Run) -> None:

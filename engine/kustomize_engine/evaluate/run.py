@@ -10,6 +10,7 @@ from types import TracebackType
 from typing import Any, TypeVar
 
 from kustomize_engine.evaluate.growth import TOO_LARGE
+from kustomize_engine.evaluate.load.census import too_many_objects
 from kustomize_engine.model.facts import Applied, Change, Configured, Fact, Instruction, Reference
 from kustomize_engine.model.layer import Layer
 from kustomize_engine.model.objects import MayPart, Objects
@@ -25,7 +26,6 @@ from kustomize_engine.workspace.problems import (
     BuildError,
     Problem,
     Related,
-    failure,
     syntax_problem,
 )
 from kustomize_engine.workspace.tracked import Tracked
@@ -176,7 +176,7 @@ class Run:
         self._report_clashes(self.objects.extend(resources, may_part=may_part), span)
         if self.objects.count > MAX_OBJECTS:
             self.give_up()
-            raise failure("limit-exceeded", f"A build may have {MAX_OBJECTS:,} objects", span)
+            raise too_many_objects(span)
 
     def start_with(self, resources: Blocks[Resource]) -> bool:
         """A quick `add` of the first objects. Does nothing if that may change or refuse any."""

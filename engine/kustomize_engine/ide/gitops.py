@@ -66,7 +66,8 @@ def _of_flux(workspace: Workspace, flux: FluxKustomization) -> Iterator[Pointer]
     yield from _of_paths(workspace, build, flux.directory, spec, scalars_at(spec, "components"))
     for entry in records_at(spec, "dependsOn"):
         if name := scalar_at(entry, "name"):
-            found = list(named_by(entry, flux.name.namespace, neighbours(workspace, flux)))
+            near = neighbours(workspace, flux, name.text)
+            found = list(named_by(entry, flux.name.namespace, near))
             found = found or list(named_by(entry, flux.name.namespace, in_cluster(workspace, flux)))
             yield Pointer(name, [resource.span for resource in found])
     for fact in build.final.facts_of(Substituted):

@@ -7,12 +7,16 @@ from typing import NamedTuple
 
 from kustomize_engine.analysis.references.mentions import Mention, mentions_by_name
 from kustomize_engine.kubernetes.conventions import SCAFFOLD_NAMESPACE
+from kustomize_engine.model.objects import KeysOf
 from kustomize_engine.model.resource import CLUSTER, Resource
 from kustomize_engine.workspace.tracked import Tracked, tracked
 from kustomize_engine.yaml.nodes import items_at, text_at
 
 # Cluster-scoped kinds, which must spell out the namespace of their Service and its certificate.
 SERVICE_CALLERS = ("WebhookConfiguration", "APIService", "CustomResourceDefinition")
+
+# With more namesakes, as when each tenant has a copy of a base, they are found by namespace too.
+_FEW = 8
 
 
 class _Past(NamedTuple):
@@ -28,14 +32,39 @@ class NameIndex:
     def __init__(self, resources: Iterable[Resource]) -> None:
         objects = resources if isinstance(resources, Tracked) else tracked(resources)
         self.present, self.former = objects.index(_present_names), objects.index(_former_names)
+        self._objects = objects
 
     def named(self, mention: Mention, referrer: Resource) -> list[Resource]:
         namesakes = self.present.at(mention.name)
+        if len(namesakes) > _FEW and (wanted := mention.namespace or referrer.id.namespace):
+            namesakes = self._in(_present_places, mention.name, (wanted,))
         return [other for other in namesakes if _is_named(other, mention, referrer)]
 
     def once_named(self, mention: Mention, referrer: Resource) -> list[Resource]:
         namesakes = self.former.at(mention.name)
+        if len(namesakes) > _FEW and mention.namespace and (mention.is_host or not mention.hint):
+            namesakes = self._in(_former_places, mention.name, (mention.namespace,))
+        elif len(namesakes) > _FEW and not mention.namespace and referrer.id.namespace:
+            namespaces = referrer.derived(_past, _past).namespaces
+            namesakes = self._in(_former_places, mention.name, namespaces)
         return [other for other in namesakes if _was_named(other, mention, referrer)]
+
+    def _in(self, places_of: KeysOf, name: str, namespaces: Iterable[str]) -> list[Resource]:
+        """Those of some namespaces, and those that may be in any."""
+        return self._objects.index(places_of).having((name, each) for each in {"", *namespaces})
+
+
+def _present_places(resource: Resource) -> list[tuple[str, str]]:
+    return [(name, _home_of(resource)) for name in _present_names(resource)]
+
+
+def _former_places(resource: Resource) -> list[tuple[str, str]]:
+    namespaces = {_home_of(resource), *filter(None, resource.derived(_past, _past).namespaces)}
+    return [(name, namespace) for name in _former_names(resource) for namespace in namespaces]
+
+
+def _home_of(resource: Resource) -> str:
+    return "" if resource.scope == CLUSTER else resource.id.namespace
 
 
 def indexed_names(resource: Resource) -> tuple[str, ...]:

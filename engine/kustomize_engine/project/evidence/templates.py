@@ -40,11 +40,21 @@ def template_of(workspace: Workspace, project: Project, directory: str) -> str |
     if found := _own_template(workspace, directory):
         return found
     parent = os.path.dirname(directory)
-    if not is_within(parent, project.root):
-        return None
-    siblings = [d for d in project.tree(workspace).kustomizations if os.path.dirname(d) == parent]
+    return _among_most(workspace, project, parent) if is_within(parent, project.root) else None
+
+
+@memoised
+def _among_most(workspace: Workspace, project: Project, parent: str) -> str | None:
+    """A template, where most kustomizations in a folder have one."""
+    directories = (join(parent, name) for name in listing(workspace, parent))
+    siblings = sorted(_kustomizations(workspace, project).intersection(directories))
     templates = [found for sibling in siblings if (found := _own_template(workspace, sibling))]
     return templates[0] if 2 * len(templates) > len(siblings) else None
+
+
+@memoised
+def _kustomizations(workspace: Workspace, project: Project) -> set[str]:
+    return set(project.tree(workspace).kustomizations)
 
 
 def template_folder(project: Project, directory: str) -> str | None:

@@ -17,7 +17,7 @@ from kustomize_engine.project.gitops.declarations import (
     way_up,
     written_declarations,
 )
-from kustomize_engine.project.gitops.deployments import objects_of
+from kustomize_engine.project.gitops.deployments import UndeployedFiles, objects_of
 from kustomize_engine.project.gitops.secret_variables import secret_variables
 from kustomize_engine.workspace.files import Workspace, summary
 from kustomize_engine.workspace.memo import memoised
@@ -25,6 +25,7 @@ from kustomize_engine.workspace.paths import is_within
 from kustomize_engine.yaml.nodes import fields_at
 
 if TYPE_CHECKING:
+    from kustomize_engine.project.entry_points import EntryPoint
     from kustomize_engine.project.flux.kustomization import FluxKustomization
     from kustomize_engine.project.project import Project
 
@@ -50,12 +51,23 @@ def find_config(
     return None
 
 
+@memoised
+def _configs_in(
+    workspace: Workspace, holder: EntryPoint | UndeployedFiles
+) -> dict[str, list[Resource]]:
+    found: dict[str, list[Resource]] = {}
+    for resource in objects_of(workspace, holder):
+        if resource.id.kind in ("ConfigMap", "Secret"):
+            found.setdefault(resource.id.name, []).append(resource)
+    return found
+
+
 def _places(
     workspace: Workspace, flux: FluxKustomization, own: Iterable[Resource], name: str
 ) -> Iterator[tuple[Iterable[Resource], bool]]:
     """The cluster's own output comes first, as another cluster may have a namesake."""
     for holder in flux.holders():
-        yield objects_of(workspace, holder), False
+        yield _configs_in(workspace, holder).get(name, ()), False
     yield own, True
     files = _files_by_name(workspace, flux.project).get(name, [])
     if not files:

@@ -13,7 +13,7 @@ from kustomize_engine.model.layer import Layer
 from kustomize_engine.model.problem_details import NoMatch
 from kustomize_engine.model.resource import ResId, Resource
 from kustomize_engine.rules.common.nearest_object import differing_parts, nearest_object
-from kustomize_engine.rules.common.scope import Scope, deletions_in
+from kustomize_engine.rules.common.scope import Scope, deletions_in, final_scope
 from kustomize_engine.rules.framework.follow_on import is_unmerged_generated
 from kustomize_engine.rules.framework.rule import Finding, Fix
 from kustomize_engine.workspace.decode import mapping_at, scalar_at
@@ -98,7 +98,7 @@ def _step_name(step: Instruction) -> str:
 
 def _renamed(search: Search, build: Build) -> _Cause | None:
     """The object is there, and has the wanted identity only before or after this moment."""
-    for final in search.namesakes(build.final.derived(_printed, lambda _: _printed(build))):
+    for final in search.namesakes(final_scope(build.final)):
         versions = list(final.versions())[::-1]
         fitting = [at for at, version in enumerate(versions) if search.fits(version)]
         seen = (
@@ -116,10 +116,6 @@ def _renamed(search: Search, build: Build) -> _Cause | None:
             )
             return _Cause(words, present, differences, (Related(step.span, "Changed here"),))
     return None
-
-
-def _printed(build: Build) -> Scope:
-    return Scope.of(build.resources)
 
 
 def _deleted(search: Search, layer: Layer) -> _Cause | None:

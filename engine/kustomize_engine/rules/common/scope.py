@@ -8,92 +8,111 @@ from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Hashable, Iterable, Iterator
+from functools import cached_property
+from itertools import repeat
 from operator import itemgetter
 from typing import Any, TypeVar
 
-from kustomize_engine.analysis.suggestions import Choices
+from kustomize_engine.analysis.suggestions import Choices, choices_of
 from kustomize_engine.model.facts import Instruction
 from kustomize_engine.model.layer import Layer, from_each
-from kustomize_engine.model.objects import Journal, KeysOf, names_of, replay
+from kustomize_engine.model.objects import Journal, KeysOf, names_of
 from kustomize_engine.model.resource import Resource
 from kustomize_engine.rules.common.step_effects import patches_in
-from kustomize_engine.workspace.blocks import with_places
+from kustomize_engine.workspace.blocks import has_place, items_at, with_places
+from kustomize_engine.workspace.tracked import Tracked, tracked
 
 T = TypeVar("T")
 
 _Versions = list[tuple[int, Resource | None]]  # Each with the moment from which it is there.
-_SINCE = itemgetter(0)
+_FIRST = itemgetter(0)
 
 
 class _Index:
     """`changes` are the moments at which the keys of some place changed."""
 
-    def __init__(self, places: dict[int, _Versions], keys_of: KeysOf) -> None:
-        self.places: dict[Any, list[int]] = {}
+    def __init__(self, stretch: _Stretch, keys_of: KeysOf) -> None:
+        self.first = stretch.first.index(keys_of).places
+        self.later: dict[Any, set[int]] = {}
         self.changes: list[int] = []
-        self.choices: Choices | None = None
         self.summaries: dict[Hashable, tuple[int, Any]] = {}
-        for place, versions in places.items():
-            last = None
+        for place, versions in stretch.later.items():
+            last = keys_of(first) if (first := stretch.at(place, 0)) else ()
             for since, resource in versions:
-                keys = keys_of(resource) if resource else ()
-                if keys == last:
-                    continue
-                last = keys
-                self.changes.append(since)
-                for key in keys:
-                    if (known := self.places.setdefault(key, []))[-1:] != [place]:
-                        known.append(place)
+                if (keys := keys_of(resource) if resource else ()) != last:
+                    last = keys
+                    self.changes.append(since)
+                    for key in keys:
+                        self.later.setdefault(key, set()).add(place)
         self.changes.sort()
+
+    @cached_property
+    def choices(self) -> Choices:
+        return choices_of(tuple(self.first | self.later))
 
 
 class _Stretch:
-    """What each place of the list held, between two steps that set all of them at once."""
+    """A list as it was set at once, and what took each of its places until it was so again."""
 
-    def __init__(self, first: Iterable[tuple[int, Resource]]) -> None:
-        self.places: dict[int, _Versions] = {place: [(0, one)] for place, one in first}
+    def __init__(self, first: Tracked[Resource]) -> None:
+        self.first = first
+        self.later: dict[int, _Versions] = {}
         self._indexes: dict[KeysOf, _Index] = {}
 
     def index(self, keys_of: KeysOf) -> _Index:
         if keys_of not in self._indexes:
-            self._indexes[keys_of] = _Index(self.places, keys_of)
+            self._indexes[keys_of] = _Index(self, keys_of)
         return self._indexes[keys_of]
+
+    @cached_property
+    def places(self) -> list[int]:
+        return sorted({*map(_FIRST, with_places(self.first.blocks)), *self.later})
+
+    def at(self, place: int, moment: int) -> Resource | None:
+        versions = self.later.get(place, ())
+        if count := bisect_right(versions, moment, key=_FIRST):
+            return versions[count - 1][1]
+        blocks = self.first.blocks
+        return items_at(blocks, [place])[0] if has_place(blocks, place) else None
 
 
 class Scope:
-    """An index goes by its function, so equal questions must pass an equal one."""
+    """An index goes by its function, which must last or be equal from one question to the next."""
 
-    def __init__(self, stretch: _Stretch, moment: int) -> None:
+    def __init__(self, stretch: _Stretch, moment: int = 0) -> None:
         self._stretch, self._moment = stretch, moment
 
     @staticmethod
     def of(objects: Iterable[Resource]) -> Scope:
-        return Scope(_Stretch(enumerate(objects)), 0)
+        return Scope(_Stretch(objects if isinstance(objects, Tracked) else tracked(objects)))
 
     def __iter__(self) -> Iterator[Resource]:
-        return filter(None, map(self._at, self._stretch.places))
+        if not self._stretch.later:
+            return iter(self._stretch.first)
+        return filter(None, map(self._stretch.at, self._stretch.places, repeat(self._moment)))
 
     def __contains__(self, version: Resource) -> bool:
         return version in self.named(version.id.name)
 
     def having(self, keys_of: KeysOf, *keys: Hashable) -> Iterator[Resource]:
         """In order, the objects for which `keys_of` gives one of `keys`."""
-        index = self._stretch.index(keys_of).places
-        hits = [index[key] for key in keys if key in index]
-        for place in hits[0] if len(hits) == 1 else sorted(set().union(*hits)):
-            is_unchanged = len(self._stretch.places[place]) == 1
-            if (one := self._at(place)) and (is_unchanged or set(keys) & set(keys_of(one))):
+        index = self._stretch.index(keys_of)
+        first = [index.first[key] for key in keys if key in index.first]
+        later = [index.later[key] for key in keys if key in index.later]
+        for place in (
+            first[0] if len(first) == 1 and not later else sorted(set().union(*first, *later))
+        ):
+            one = self._stretch.at(place, self._moment)
+            if one and (place not in self._stretch.later or set(keys) & set(keys_of(one))):
                 yield one
 
     def named(self, name: str) -> Iterator[Resource]:
         """Those that have or ever had a name."""
-        return self.having(every_name_of, name)
+        return self.having(_every_name_of, name)
 
     def choices(self, keys_of: KeysOf) -> Choices:
-        """Its keys, and those of some other moments."""
-        index = self._stretch.index(keys_of)
-        index.choices = index.choices or Choices(index.places)
-        return index.choices
+        """Its keys, and those of some other moments, in no order."""
+        return self._stretch.index(keys_of).choices
 
     def summary(self, keys_of: KeysOf, name: Hashable, make: Callable[[], T]) -> T:
         """Keeps what depends only on the objects' keys, for as long as those stay."""
@@ -104,11 +123,6 @@ class Scope:
         kept: T = index.summaries[name][1]
         return kept
 
-    def _at(self, place: int) -> Resource | None:
-        versions = self._stretch.places[place]
-        count = bisect_right(versions, self._moment, key=_SINCE)
-        return versions[count - 1][1] if count else None
-
 
 def scope_at(layer: Layer, moment: int) -> Scope:
     """Only the last stretch is kept, as rules go through a layer's steps in order."""
@@ -117,10 +131,10 @@ def scope_at(layer: Layer, moment: int) -> Scope:
     start = bounds[at - 1] + 1 if at else 0
     if start not in last:
         last.clear()
-        last[start] = stretch = _Stretch(with_places(replay(layer.journal, start)))
+        last[start] = stretch = _Stretch(layer.tracked_at(start))
         for since, entry in enumerate(layer.journal[start : bounds[at]], start + 1):
             assert isinstance(entry, tuple)
-            stretch.places.setdefault(entry[0], []).append((since, entry[1]))
+            stretch.later.setdefault(entry[0], []).append((since, entry[1]))
     return Scope(last[start], moment)
 
 
@@ -149,6 +163,6 @@ def _bounds_of(journal: Journal) -> list[int]:
     return [*(at for at, entry in enumerate(journal) if not isinstance(entry, tuple)), len(journal)]
 
 
-def every_name_of(resource: Resource) -> set[str]:
+def _every_name_of(resource: Resource) -> set[str]:
     """Also those that kustomize did not record."""
     return {*names_of(resource), *[version.id.name for version in resource.versions()]}

@@ -115,8 +115,9 @@ def _assess_batches(
         for members in batches_of(project, list(left.values())):
             for one in members:
                 del left[one.number]
-            batch = Batch(workspace, project, members, unsafe=False)
-            if _is_cheap(workspace, project, members) and batch.holds():
+            if not _is_cheap(workspace, project, members):
+                continue
+            if (batch := Batch(workspace, project, members, unsafe=False)).holds():
                 safety = Safety.UNSAFE if batch.doubt else Safety.SAFE
                 assessment = Assessment(safety, Proof(doubt=batch.doubt))
                 yield from ((one.number, assessment) for one in members)

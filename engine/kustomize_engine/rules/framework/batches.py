@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
-from functools import cache, cached_property, partial
+from functools import cached_property
 from itertools import combinations, count
 from math import comb
 from typing import NamedTuple
@@ -18,7 +18,7 @@ from kustomize_engine.edits.effects import STILL_BUILDS, certain_failures, failu
 from kustomize_engine.edits.merging import mergeable, merged
 from kustomize_engine.edits.plan import Plan
 from kustomize_engine.edits.proof import Proof, Rebuilt, prove
-from kustomize_engine.edits.users import users_of
+from kustomize_engine.edits.users import users_by_file
 from kustomize_engine.project.entry_points import EntryPoint
 from kustomize_engine.project.project import Project
 from kustomize_engine.rules.framework.diagnostics import Diagnostic, diagnostics_for
@@ -93,7 +93,8 @@ class Batch:
         self._unsafe = unsafe
         self._claims_safety = members[0].claims_safety
         self._mends = bool(members[0].found.problems)
-        self._users_of = cache(partial(users_of, workspace, project))
+        files = {path for one in members for path in one.plan.paths}
+        self._users = users_by_file(workspace, project, files)
         self._is_entangled = False
 
     @cached_property
@@ -153,7 +154,6 @@ class Batch:
     def _proof(self, tried: list[Candidate], spared: Sequence[Candidate]) -> Proof:
         self._workspace.checkpoint()
         plan = merged(one.plan for one in tried)
-        # Users are those of the files as they are, so they are found before the trial.
         owed = self._owed(tried) if self._mends and not self._unsafe else {}
 
         def witness(rebuilt: Rebuilt) -> str:
@@ -167,8 +167,8 @@ class Batch:
         effect = STILL_BUILDS._replace(mends=self._mends)
         return prove(self._workspace, self._project, plan, effect, witness=witness)
 
-    def _roots(self, one: Candidate) -> list[EntryPoint]:
-        return [user.root for user in self._users_of(tuple(one.plan.paths))]
+    def _roots(self, one: Candidate) -> set[EntryPoint]:
+        return {root for path in one.plan.paths for root in self._users[path]}
 
     def _owed(self, tried: list[Candidate]) -> dict[EntryPoint, list[Problem | None]]:
         """For each build, the failure that each fix of its files stands for there."""

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from itertools import takewhile
+
 from kustomize_engine.model.build import Build
-from kustomize_engine.model.facts import Applied
+from kustomize_engine.model.facts import Applied, Instruction
 from kustomize_engine.model.layer import Layer
 from kustomize_engine.model.problem_details import DuplicateResource, NoMatch, UnresolvedPath
 from kustomize_engine.model.resource import Resource
 from kustomize_engine.workspace.decode import UnknownKey, WrongType
 from kustomize_engine.workspace.problems import Problem
-from kustomize_engine.yaml.nodes import items_at, text_at
+from kustomize_engine.yaml.nodes import Node, items_at, text_at
 
 
 def is_follow_on(problem: Problem, layer: Layer) -> bool:
@@ -50,16 +53,24 @@ def _needs_a_failed_patch(problem: Problem, layer: Layer) -> bool:
     end = problem.detail
     if not isinstance(end, UnresolvedPath):
         return False
-    earlier = (other.detail for other in layer.problems[: layer.problems.index(problem)])
-    failed = {
-        other.step.parent
-        for other in earlier
-        if isinstance(other, UnresolvedPath) and other.resource.first is end.resource.first
-    }
+    failures = layer.derived(_unresolved, _unresolved)[end.resource.first]
+    failed = {other.step.parent for other in takewhile(lambda other: other is not end, failures)}
+    patches = layer.derived(_operations, _operations)
     return any(
         f"{end.path.text}/".startswith(text_at(operation, "path").removesuffix("/-") + "/")
-        for applied in layer.facts_of(Applied)
-        if applied.step in failed
-        for operation in items_at(applied.patch)
+        for step in failed
+        for operation in patches.get(step, ())
         if text_at(operation, "op") not in ("remove", "test")
     )
+
+
+def _unresolved(layer: Layer) -> dict[Resource, list[UnresolvedPath]]:
+    found: dict[Resource, list[UnresolvedPath]] = {}
+    for problem in layer.problems:
+        if isinstance(end := problem.detail, UnresolvedPath):
+            found.setdefault(end.resource.first, []).append(end)
+    return found
+
+
+def _operations(layer: Layer) -> dict[Instruction | None, Sequence[Node]]:
+    return {applied.step: items_at(applied.patch) for applied in layer.facts_of(Applied)}

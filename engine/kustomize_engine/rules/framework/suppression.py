@@ -37,8 +37,15 @@ def suppressions_in(workspace: Workspace, path: str) -> list[Suppression]:
 
 
 def is_suppressed(workspace: Workspace, code: str, location: Location) -> bool:
-    found = suppressions_in(workspace, location.path)
-    return any(code == known and location.start.line in lines for known, lines in found)
+    return location.start.line in _silenced_lines(workspace, location.path).get(code, ())
+
+
+@memoised
+def _silenced_lines(workspace: Workspace, path: str) -> dict[str, set[int]]:
+    found: dict[str, set[int]] = {}
+    for code, lines in dict.fromkeys(suppressions_in(workspace, path)):
+        found.setdefault(code, set()).update(lines)
+    return found
 
 
 def _lines(source: Source) -> list[str]:

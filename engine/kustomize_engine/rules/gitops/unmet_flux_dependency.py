@@ -50,11 +50,12 @@ def unmet(context: RuleContext) -> Iterator[Finding]:
     workspace, flux = context.workspace, context.entry_point
     assert isinstance(flux, FluxKustomization)
     for entry in records_at(flux.spec(workspace), "dependsOn"):
-        name, near = scalar_at(entry, "name"), neighbours(workspace, flux)
+        name = scalar_at(entry, "name")
         if name is None or "${" in name.text + text_at(entry, "namespace") + flux.name.namespace:
             continue
+        near = neighbours(workspace, flux, name.text)
         if target := next(named_by(entry, flux.name.namespace, near), None):
-            if cycle := cycle_from(target, flux, near):
+            if cycle := cycle_from(workspace, target, flux):
                 way = " → ".join([flux.name.name, *cycle])
                 yield Finding(name.span, f"These wait for each other, so none is applied: {way}")
             elif parent := _waiting_parent(workspace, flux, target):

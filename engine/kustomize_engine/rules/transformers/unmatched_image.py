@@ -12,27 +12,21 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import compress, repeat
-from operator import contains
 from typing import NamedTuple
 
 from kustomize_engine.analysis.suggestions import (
-    Choices,
+    choices_of,
     is_one_slip,
-    listed,
-    nearest,
-    one_slip_from,
 )
 from kustomize_engine.edits.text import replace as replace_text
 from kustomize_engine.edits.text import replace_scalar
 from kustomize_engine.evaluate.paths.field_path import spell
-from kustomize_engine.evaluate.transformers.images import image_fields, matcher_for, split_image
+from kustomize_engine.evaluate.transformers.images import matcher_for, split_image
 from kustomize_engine.model.facts import Applied
-from kustomize_engine.model.field_config import Specs
 from kustomize_engine.model.layer import Layer
-from kustomize_engine.model.resource import Resource
 from kustomize_engine.rules.common.elsewhere import file_with_image, move_up, shown_path
 from kustomize_engine.rules.common.example_files import POD
+from kustomize_engine.rules.common.scope import final_scope, scope_at
 from kustomize_engine.rules.common.step_effects import (
     applied_in,
     has_only_unknowns,
@@ -52,6 +46,11 @@ from kustomize_engine.rules.framework.rule import (
     Severity,
     Verdicts,
     Works,
+)
+from kustomize_engine.rules.transformers.images_in_scope import (
+    ImagesInScope,
+    image_parts,
+    literal_part,
 )
 from kustomize_engine.workspace.decode import scalar_at
 from kustomize_engine.workspace.problems import BuildError, Related
@@ -93,12 +92,12 @@ def check(context: RuleContext) -> Verdicts:
 
 def _added_later(context: RuleContext, idle: _Idle) -> Finding | None:
     matches, applied = matcher_for(idle.name), idle.applied
-    for resource in context.build.top.resources:
-        for image in image_fields(resource, applied.specs, applied.step).found.values():
-            if any(matches(text_at(node)) for node in write_chain(image)):
-                advice = move_up(context, idle.layer, resource)
-                message = f"{_OPENING}. {resource.label} gets it only afterwards. {advice}"
-                return Finding(idle.name.span, message, (Related(image.span, "Added here"),))
+    images = ImagesInScope(final_scope(context.build.top), applied)
+    for resource, image in images.ever_fitting(idle.name.text):
+        if any(matches(text_at(node)) for node in write_chain(image)):
+            advice = move_up(context, idle.layer, resource)
+            message = f"{_OPENING}. {resource.label} gets it only afterwards. {advice}"
+            return Finding(idle.name.span, message, (Related(image.span, "Added here"),))
     return None
 
 
@@ -131,13 +130,14 @@ def _entries(layer: Layer) -> Iterator[Finding | Works | _Idle]:
                 yield _Idle(layer, applied, name, search.leftover(), may_be_elsewhere=False)
 
 
-def _renamings(layer: Layer) -> list[tuple[Applied, str, str]]:
-    """The entries that match an image, with their `name` and `newName`."""
-    return [
-        (applied, text_at(applied.step.entry, "name"), text_at(applied.step.entry, "newName"))
-        for applied in applied_in(layer, StepKind.IMAGE)
-        if applied.selected
-    ]
+def _renamings(layer: Layer) -> dict[str | None, list[tuple[Applied, str, str]]]:
+    """The entries that match, with their `name` and `newName`: by its parts, and all under None."""
+    found: dict[str | None, list[tuple[Applied, str, str]]] = {}
+    for applied in applied_in(layer, StepKind.IMAGE):
+        old, new = (text_at(applied.step.entry, key) for key in ("name", "newName"))
+        for part in {None, *image_parts(new)} if applied.selected else ():
+            found.setdefault(part, []).append((applied, old, new))
+    return found
 
 
 def _is_valid_pattern(name: Scalar) -> bool:
@@ -149,22 +149,6 @@ def _is_valid_pattern(name: Scalar) -> bool:
     return True
 
 
-class _Images:
-    """Each has its container's name and its own. Typing in an entry leaves them as they are."""
-
-    def __init__(self, images: list[tuple[str, Scalar, str]]) -> None:
-        self.all = images
-        self.written = [image for _, image, _ in images if image.write]
-        self.by_name = {name: image for _, image, name in images}
-        self.by_last_part: dict[str, list[str]] = {}
-        self.by_container: dict[str, list[Scalar]] = {}
-        for name in self.by_name:
-            self.by_last_part.setdefault(name.rpartition("/")[2], []).append(name)
-        for container, image, _ in images:
-            self.by_container.setdefault(container, []).append(image)
-        self.one_slip_from = Choices(self.by_name).one_slip_from
-
-
 class _Search:
     """Looks for the image that was meant. Other entries have dealt with the `claimed` names."""
 
@@ -172,29 +156,15 @@ class _Search:
         self.layer, self.name, self.claimed = layer, name, claimed
         self.entry = applied.step.entry
         self.matches = matcher_for(name)
-        self.objects = layer.tracked_at(applied.moment)
-
-        def images_in(resource: Resource, specs: Specs) -> list[tuple[str, Scalar, str]]:
-            return [
-                (text_at(resource.node, *path[:-1], "name"), image, split_image(image.text).name)
-                for path, image in image_fields(resource, specs, applied.step).found.items()
-            ]
-
-        found = self.objects.collect(images_in, applied.specs, name="images")
-        known: _Images | None = layer.notes.get(_Images)
-        self.images = layer.notes[_Images] = (
-            known if known and known.all is found else _Images(found)
-        )
-        self.names = self.images.by_name
+        self.images = ImagesInScope(scope_at(layer, applied.moment), applied)
 
     def finding(self) -> Finding | None:
         return self._renamed() or self._placeholder() or self._out_of_reach() or self._misnamed()
 
     def typo(self) -> Finding | None:
         """What was left out is unlikely to have an image that is one slip from one that is here."""
-        meant = next(iter(self.images.one_slip_from(self.name.text)), None)
-        if meant:
-            return self._meant(self.names[meant], f"Did you mean '{meant}'?")
+        for meant, image in self.images.one_slip_from(self.name.text).items():
+            return self._meant(image, f"Did you mean '{meant}'?")
         return self._slip_of_new_name()
 
     def _slip_of_new_name(self) -> Finding | None:
@@ -208,22 +178,18 @@ class _Search:
         return Finding(self.name.span, message, fix=self._use(meant))
 
     def lookalike(self) -> Finding | None:
-        """Images of one registry have most of their names in common, so only the rest counts."""
-        home, _, last = split_image(self.name.text).name.rpartition("/")
-        parts = {name: name.rpartition("/") for name in self.names.keys() - self.claimed}
-        beside = {part[2]: name for name, part in sorted(parts.items()) if part[0] == home}
-        close = nearest(last, beside)
+        close = self.images.nearest_beside(split_image(self.name.text).name, self.claimed)
         if close is None:
             return None
-        why = f"Did you mean '{beside[close]}'?"
-        return replace(self._meant(self.names[beside[close]], why), fix=None)
+        return replace(self._meant(close[1], f"Did you mean '{close[0]}'?"), fix=None)
 
     def leftover(self) -> Finding:
         """It is harmless, unless there is just one image that it can have been meant for."""
-        is_done = text_at(self.entry, "newName") in self.names
-        is_open = len(self.names) == 1 and not self.claimed and not is_done
+        count, names = self.images.names()
+        is_done = self.images.named(text_at(self.entry, "newName")) is not None
+        is_open = count == 1 and not self.claimed and not is_done
         is_loud = is_open and not is_shared(self.name.span, self.layer)
-        has = f"The images here are {listed(self.names)}" if self.names else "There are none here"
+        has = f"The images here are {names}" if count else "There are none here"
         message = f"{_OPENING}. {has}. Correct it or remove it"
         return Finding(self.name.span, message, severity=None if is_loud else Severity.INFO)
 
@@ -247,8 +213,9 @@ class _Search:
 
     def _placeholder(self) -> Finding | None:
         """A later entry of the same list gives an image this name."""
-        for other, old, new in self.layer.derived(_renamings, _renamings):
-            if old in self.names and self.matches(new):
+        renamings = self.layer.derived(_renamings, _renamings)
+        for other, old, new in renamings.get(literal_part(self.name.text), ()):
+            if self.matches(new) and self.images.named(old):
                 why = f"Here the image is still '{old}', which a later entry renames"
                 fix, advice = None, "Make the change in that entry"
                 if self._is_argo_override:
@@ -259,7 +226,7 @@ class _Search:
         return None
 
     def _renamed(self) -> Finding | None:
-        for image in self.images.written:
+        for _, image in self.images.ever_fitting(self.name.text):
             for node in write_chain(image):
                 step = writer_of(node)
                 if step and node.write and self.matches(text_at(node.write.replaced)):
@@ -269,18 +236,17 @@ class _Search:
 
     def _misnamed(self) -> Finding | None:
         wanted = split_image(self.name.text).name
-        if image := self.names.get(wanted):
+        if image := self.images.named(wanted):
             why = "Leave the tag out of 'name'"
             if wanted == self.name.text and "$" in wanted:
                 why = "'name' is a regular expression, in which '$' is the end of the text"
             elif wanted == self.name.text:
                 why = "kustomize matches only tags of letters, digits and the characters _.-{}"
             return self._meant(image, f"The image is '{image.text}'. {why}")
-        namesakes = self.images.by_last_part.get(wanted.rpartition("/")[2], ())
-        alike = [self.names[name] for name in namesakes if name not in self.claimed]
-        alike += self.images.by_container.get(wanted, ())
-        if not alike:
-            alike = [self.names[name] for name in self.images.one_slip_from(wanted)]
+        namesakes = self.images.with_last_part(wanted.rpartition("/")[2])
+        alike = [image for name, image in namesakes.items() if name not in self.claimed]
+        alike += self.images.of_container(wanted)
+        alike = alike or [*self.images.one_slip_from(wanted).values()]
         if not alike:
             return self._slip_of_claimed(wanted)
         whole = split_image(alike[0].text).name
@@ -303,14 +269,15 @@ class _Search:
 
     def _slip_of_claimed(self, wanted: str) -> Finding | None:
         """Argo CD's override takes the place of the kustomization's entry with that name."""
-        meant = min(one_slip_from(wanted, self.claimed), default=None)
+        claimed = self.layer.derived(_Search, lambda _: choices_of(tuple(self.claimed)))
+        meant = min(claimed.one_slip_from(wanted), default=None)
         if meant is None:
             return None
         fix = self._use(meant) if self._is_argo_override else None
         return Finding(self.name.span, f"{_OPENING}. Did you mean '{meant}'?", fix=fix)
 
     def _out_of_reach(self) -> Finding | None:
-        for resource in self._mentioning():
+        for resource in self.images.mentioning(self.name.text):
             for path, node in walk(resource.node):
                 is_name = path[-1:] == ("name",) or path[:1] == ("metadata",)
                 if isinstance(node, Scalar) and f"image: {self.name.text}" in node.text:
@@ -325,27 +292,3 @@ class _Search:
                     )
                     return Finding(self.name.span, message, (Related(node.span, "Here"),))
         return None
-
-    def _mentioning(self) -> list[Resource]:
-        """Those whose text has the name."""
-        texts, name = self.objects.map(_searched_text), self.name.text
-        blocks = zip(self.objects.blocks, texts.blocks, texts.blockwise(_as_one), strict=True)
-        return [
-            resource
-            for resources, its_texts, whole in blocks
-            if name in whole
-            for resource in compress(resources, map(contains, its_texts, repeat(name)))
-        ]
-
-
-def _as_one(texts: list[str]) -> list[str]:
-    return ["\n".join(dict.fromkeys(texts))]
-
-
-def _searched_text(resource: Resource) -> str:
-    """A generated object has no document of its own."""
-    if resource.id.kind in ("CustomResourceDefinition", "Secret"):
-        return ""
-    if resource.first.step is None:
-        return resource.first.node.source.text
-    return "\n".join(text_at(node) for _, node in walk(resource.first.node))
