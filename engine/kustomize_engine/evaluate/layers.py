@@ -237,8 +237,9 @@ def _absorb(run: Run, part: Layer) -> None:
 
 def _is_remote(run: Run, entry: Scalar) -> bool:
     """A local file wins over a repository of that name."""
-    path = join(run.directory, entry.text)
-    return is_remote(entry.text) and resolve(run.workspace, path).kind is not Kind.FILE
+    if not is_remote(entry.text):
+        return False
+    return resolve(run.workspace, join(run.directory, entry.text)).kind is not Kind.FILE
 
 
 def _load_objects(

@@ -118,13 +118,24 @@ class Layer:
         return Tracked(packed([[self], *self.derived(_below, _below)]), self.notes, "layers")
 
 
-def from_each(layers: Tracked[Layer], look: Callable[[Layer], Iterable[T]]) -> list[T]:
-    """All that `look` finds. Builds that share a layer share that."""
+def from_each(
+    layers: Tracked[Layer], look: Callable[[Layer], Iterable[T]], *topics: Topic
+) -> list[T]:
+    """All that `look` finds. Builds that share a layer share that.
+
+    With `topics`, it must find nothing in a layer that has none of them.
+    """
+    if topics and layers.index(_topics_of).places.keys().isdisjoint(topics):
+        return []
 
     def found_in(layer: Layer) -> list[T]:
         return layer.derived(look, lambda _: list(look(layer)))
 
     return layers.collect(found_in, name=look)
+
+
+def _topics_of(layer: Layer) -> frozenset[Topic]:
+    return frozenset(layer.topics)
 
 
 def _below(top: Layer) -> Blocks[Layer]:

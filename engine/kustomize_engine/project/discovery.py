@@ -61,6 +61,7 @@ def _entry_points_by_path(workspace: Workspace, project: Project) -> dict[str, l
     return found
 
 
+@memoised
 def entry_points_near(workspace: Workspace, project: Project, path: str) -> list[EntryPoint]:
     """Those that may use a file or say something about it, found without building any."""
     by_path = _entry_points_by_path(workspace, project)

@@ -339,14 +339,19 @@ def _replaced(places: _Places, old: Blocks[Keys], new: Blocks[Keys], delta: Delt
     if len(delta.come) > _MANY_CHANGES:
         return _places_of(new)
     arrived = [place for place, _, _ in delta.come]
-    added: _Places = {key: [] for keys in items_at(old, delta.gone) for key in keys}
-    for place, keys in zip(arrived, items_at(new, arrived), strict=True):
-        for key in keys:
-            added.setdefault(key, []).append(place)
-    places = places.copy()
-    for key, some in added.items():
-        if now := set(places.pop(key, ())).difference(delta.gone).union(some):
-            places[key] = sorted(now)
+    was = dict(zip(delta.gone, items_at(old, delta.gone), strict=True))
+    now = dict(zip(arrived, items_at(new, arrived), strict=True))
+    places, owned = places.copy(), set()
+    for place in was.keys() | now.keys():
+        before, after = set(was.get(place, ())), set(now.get(place, ()))
+        for key in before ^ after:
+            if key not in owned or key not in places:
+                owned.add(key)
+                places[key] = [*places.get(key, ())]
+            at = bisect_left(places[key], place)
+            places[key][at : at + (key in before)] = [place] * (key in after)
+            if not places[key]:
+                del places[key]
     return places
 
 

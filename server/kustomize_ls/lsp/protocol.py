@@ -55,9 +55,20 @@ class Protocol(LanguageServerProtocol):
         for future in list(self._request_futures.values()):
             future.cancel()
 
+    def receive_edit(self, body: bytes) -> bool:
+        """Takes a didChange on the thread that read it, so that it waits for no other."""
+        try:
+            message = _loaded(body) if _DID_CHANGE.encode() in body else None
+        except (ValueError, RecursionError):
+            return False
+        if not isinstance(message, dict) or message.get("method") != _DID_CHANGE or "id" in message:
+            return False
+        self._receive_notification(_DID_CHANGE, message.get("params"))
+        return True
+
     def receive(self, body: bytes) -> None:
         try:
-            message = json.loads(body.decode(), parse_constant=_refuse_constant)
+            message = _loaded(body)
         except (ValueError, RecursionError):
             problem = "is not JSON in UTF-8" if body else "has no valid Content-Length"
             self._refuse(None, JsonRpcParseError(f"The message {problem}"))
@@ -176,6 +187,10 @@ def _is_id(value: object) -> bool:
 
 def _is_response(message: Json) -> bool:
     return "result" in message or "error" in message
+
+
+def _loaded(body: bytes) -> Any:
+    return json.loads(body.decode(), parse_constant=_refuse_constant)
 
 
 def _refuse_constant(name: str) -> NoReturn:

@@ -10,6 +10,7 @@ import pkgutil
 from collections.abc import Awaitable, Callable, Iterable
 from concurrent.futures import Future
 from functools import partial
+from itertools import filterfalse
 from typing import Any, BinaryIO, NamedTuple, NoReturn, TypeVar
 
 from lsprotocol import types
@@ -84,10 +85,12 @@ class Server(LanguageServer):
 
     async def serve(self, source: BinaryIO, sink: BinaryIO) -> NoReturn:
         """Answer messages until `exit` or the end of the input, and then end the process."""
-        protocol, incoming = self.protocol, bodies(source)
+        protocol = self.protocol
+        incoming = filterfalse(protocol.receive_edit, bodies(source))
         protocol.set_writer(Writer(sink, self._lose_client), include_headers=False)
         try:
             while not protocol.has_exited:
+                await asyncio.sleep(0)  # A request must reach the engine before a later edit.
                 body = await asyncio.to_thread(next, incoming, None)
                 if body is None:
                     break

@@ -36,7 +36,7 @@ class StaleName(NamedTuple):
 def stale_names(
     layers: Tracked[Layer], printed: Tracked[Resource], references: Tracked[Reference]
 ) -> list[StaleName]:
-    copies = from_each(layers, _copies)
+    copies = from_each(layers, _copies, Copied)
     if not copies:
         return []
     own, following = printed.index(_earlier_names), references.index(_name_if_hashed)

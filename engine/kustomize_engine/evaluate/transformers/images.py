@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable
-from functools import cache, partial
+from collections.abc import Callable
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from kustomize_engine.evaluate.paths.field_specs import Visitor, specs_for, visit, wrong_shape
@@ -16,6 +16,7 @@ from kustomize_engine.model.resource import Resource
 from kustomize_engine.model.writes import UNTYPED, is_blank, overwrite
 from kustomize_engine.workspace.decode import scalar_at
 from kustomize_engine.workspace.problems import BuildError
+from kustomize_engine.workspace.tracked import Keys
 from kustomize_engine.yaml.nodes import Mapping, Node, Path, Scalar, Sequence, Step, find, text_at
 
 _CONTAINER_LISTS = ("containers", "initContainers")
@@ -73,45 +74,64 @@ def updated(image: Image, entry: Node) -> Image:
 
 
 def set_image(run: Run, step: Instruction, specs: Specs) -> None:
-    entry = step.entry
-    # kustomize reads the name only when it meets an image.
-    matcher = cache(lambda: matcher_for(find(entry, "name") or Scalar("", "", "", *entry.span)))
-    sources = (scalar_at(entry, key) for key in ("digest", "newTag", "newName", "tagSuffix"))
-    span = next(filter(None, sources), entry).span
-
-    def update(node: Node, _: Path) -> Node:
-        if not matcher()(text_at(node)):
-            return node
-        return overwrite(node, str(updated(split_image(text_at(node)), entry)), UNTYPED, span, step)
-
-    def change(resource: Resource) -> Resource:
-        return resource.changed(step, _visit_images(resource, specs, update, step))
-
-    matched, disturbed = [], []
-    for resource in _candidates(run, text_at(entry, "name"), specs, step):
-        fields = image_fields(resource, specs, step)
-        if any(matcher()(image.text) for image in fields.found.values()):
-            matched.append(resource)
-        elif not fields.is_inert:
-            disturbed.append(resource)
-    applied = run.apply(step, matched + disturbed, change, specs)
+    entry = run.reuse((_Entry, step, specs), partial(_Entry, step, specs))
+    candidates = _candidates(run, entry.keys, specs, step)
+    matched, disturbed = run.reuse((entry, *candidates), partial(entry.choose, candidates))
+    applied = run.apply(step, matched + disturbed, entry.change, specs)
     applied.selected, applied.specs = matched, specs
 
 
-def _candidates(run: Run, name: str, specs: Specs, step: Step) -> Iterable[Resource]:
-    """Indexed by the parts of images, as the last part of a name is seldom a pattern."""
+class _Entry:
+    """`keys` are for an index by the parts of images, as a name's last part is seldom a pattern."""
 
-    def parts_of(resource: Resource) -> list[str | None]:
+    def __init__(self, step: Instruction, specs: Specs) -> None:
+        self._step, self._specs = step, specs
+        name = text_at(step.entry, "name")
+        last = _PARTS(name)[-1]
+        self.keys = (last, None) if _IS_PLAIN_NAME(name) and "." not in last else ()
+
+    @cached_property
+    def _matches(self) -> Callable[[str], object]:
+        """kustomize reads the name only when it meets an image."""
+        entry = self._step.entry
+        return matcher_for(find(entry, "name") or Scalar("", "", "", *entry.span))
+
+    def choose(self, candidates: list[Resource]) -> tuple[list[Resource], list[Resource]]:
+        """Those with a matching image, and others that the search changes or fails on."""
+        matched, disturbed = [], []
+        for resource in candidates:
+            fields = image_fields(resource, self._specs, self._step)
+            if any(self._matches(image.text) for image in fields.found.values()):
+                matched.append(resource)
+            elif not fields.is_inert:
+                disturbed.append(resource)
+        return matched, disturbed
+
+    def change(self, resource: Resource) -> Resource:
+        step = self._step
+        return resource.changed(step, _visit_images(resource, self._specs, self._update, step))
+
+    def _update(self, node: Node, _: Path) -> Node:
+        if not self._matches(text_at(node)):
+            return node
+        entry = self._step.entry
+        sources = (scalar_at(entry, key) for key in ("digest", "newTag", "newName", "tagSuffix"))
+        text = str(updated(split_image(text_at(node)), entry))
+        return overwrite(node, text, UNTYPED, next(filter(None, sources), entry).span, self._step)
+
+
+def _candidates(run: Run, keys: Keys, specs: Specs, step: Step) -> list[Resource]:
+    def parts(resource: Resource) -> list[str | None]:
         fields = image_fields(resource, specs, step)
         parts = [part for image in fields.found.values() for part in _PARTS(image.text)]
         return [*parts] if fields.is_inert else [None]
 
-    last = _PARTS(name)[-1]
-    if not _IS_PLAIN_NAME(name) or "." in last:
-        return run.objects
-    return run.objects.having(
-        run.layer.notes.setdefault((_candidates, specs), parts_of), last, None
-    )
+    def parts_of(resource: Resource) -> list[str | None]:
+        return resource.derived((_candidates, specs), parts)
+
+    if not keys:
+        return list(run.objects)
+    return run.objects.having(run.layer.notes.setdefault((_candidates, specs), parts_of), *keys)
 
 
 def image_fields(resource: Resource, specs: Specs, step: Step) -> ImageFields:

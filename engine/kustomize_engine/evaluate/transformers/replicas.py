@@ -22,14 +22,14 @@ from kustomize_engine.yaml.nodes import Node, Path, Scalar, find, text_at
 
 def set_replicas(run: Run, step: Instruction, specs: Specs) -> None:
     entry = step.entry
-    name, count = text_at(entry, "name"), str(number_at(entry, "count"))
+    name = text_at(entry, "name")
 
     def put(node: Node, path: Path) -> Node:
         if not isinstance(node, Scalar):
             raise wrong_shape(node, path, "a single value", step)
         old = None if is_fresh_node(node, step) else node
         span = (find(entry, "count") or entry).span
-        return overwrite(old, count, "!!int", span, step)
+        return overwrite(old, str(number_at(entry, "count")), "!!int", span, step)
 
     def scale(resource: Resource) -> Resource:
         node = resource.node
@@ -37,11 +37,11 @@ def set_replicas(run: Run, step: Instruction, specs: Specs) -> None:
             node = visit(node, spec, put, step, Scalar)
         return resource.changed(step, node)
 
-    selected = [
-        resource
-        for resource in run.objects.named(name)
-        if any(key.name == name and specs_for(key, specs) for key in resource.keys)
-    ]
+    def choose() -> list[Resource]:
+        return [r for r in named if any(k.name == name and specs_for(k, specs) for k in r.keys)]
+
+    named = run.objects.named(name)
+    selected = run.reuse((step, specs, *named), choose)
     applied = run.apply(step, selected, scale, specs)
     applied.specs = specs
     if not selected:

@@ -109,7 +109,7 @@ class Secrets:
         return (location.path, location.start.line) in self._lines
 
     def redact(self, message: str) -> str:
-        return self._redactor.redact(message)
+        return self._redactor.redact(message) if self._redactor else message
 
     def redacted(self, problem: Problem) -> Problem:
         message, related = self.redact(problem.message), self.redacted_places(problem.related)
@@ -240,15 +240,17 @@ class Secrets:
     @cached_property
     def _copied(self) -> set[str]:
         """The texts that a step, here or in a holder, may have joined to others."""
-        reads = from_each(self._layers, _reads_of)
+        reads = from_each(self._layers, _reads_of, Read)
         read = (text_at(found.value) for found in reads if self._stems_from_value(found.value))
         inherited = self._around.holder._copied if self._around.holder else ()
         return self._variable_values.union(read, self._handed_down, inherited)
 
     @cached_property
-    def _redactor(self) -> Redactor:
+    def _redactor(self) -> Redactor | None:
         texts = {span.text for span in self._spans}
         texts.update(node.text for node in self._values if isinstance(node, Scalar))
+        if not texts and not self._copied:
+            return None
         return Redactor(sorted(texts), self._is_public, self._copied)
 
     def _is_public(self, text: str) -> bool:

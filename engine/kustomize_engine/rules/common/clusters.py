@@ -21,7 +21,7 @@ _HARMLESS = (Omission.CHART, Omission.VARIABLES, Omission.FOREIGN_SOURCE)
 
 
 def cluster_of(context: RuleContext) -> Cluster:
-    return Cluster(context.workspace, context.project, context.entry_point)
+    return context.shared(Cluster)
 
 
 def doubts_in(build: Build) -> set[str]:

@@ -10,7 +10,7 @@ from dataclasses import replace
 from kustomize_engine.evaluate.patch.strategic_merge import DIRECTIVE
 from kustomize_engine.model.build import Build
 from kustomize_engine.model.layer import Layer, from_each
-from kustomize_engine.rules.common.step_effects import patches_in
+from kustomize_engine.rules.common.step_effects import PATCH_KINDS, patches_in
 from kustomize_engine.rules.framework.rule import Finding
 from kustomize_engine.yaml.nodes import Mapping, Node, text_at, walk
 from kustomize_engine.yaml.scalars import is_null
@@ -26,7 +26,7 @@ def on_removal(finding: Finding, build: Build) -> Finding:
 
 def _patches(final: Layer) -> dict[Span, Node | None]:
     found: dict[Span, Node | None] = {}
-    for applied in from_each(final.tracked_layers(), patches_in):
+    for applied in from_each(final.tracked_layers(), patches_in, *PATCH_KINDS):
         is_only = found.get(applied.step.span, applied.patch) is applied.patch
         found[applied.step.span] = applied.patch if is_only else None
     return found

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple, TypeVar
 
 from kustomize_engine.model.facts import Applied, Change, Copied, Instruction
-from kustomize_engine.model.layer import Layer, from_each
+from kustomize_engine.model.layer import Layer, Topic, from_each
 from kustomize_engine.model.resource import Resource
 from kustomize_engine.rules.framework.rule import RuleContext, Works
 from kustomize_engine.workspace.paths import is_within
@@ -172,11 +172,13 @@ def has_only_unknowns(layer: Layer) -> bool:
     return all(isinstance(p, Unknown) for each in layer.layers() for p in each.problems)
 
 
-def in_whole_layers(context: RuleContext, look: Callable[[Layer], Iterable[T]]) -> list[T]:
+def in_whole_layers(
+    context: RuleContext, look: Callable[[Layer], Iterable[T]], *topics: Topic
+) -> list[T]:
     """What `look` finds, kept per layer. A component that nothing includes lacks its objects."""
     layers = context.build.tracked_layers
     if context.build.top.kustomization.is_component:
         layers = layers.beside(
             "whole", [each for each in layers if not each.kustomization.is_component]
         )
-    return from_each(layers, look)
+    return from_each(layers, look, *topics)

@@ -47,7 +47,7 @@ TYPE_NAMES = {
 
 
 def validation(context: RuleContext) -> Validation:
-    return validation_of(context.workspace, context.project, context.entry_point)
+    return context.shared(validation_of)
 
 
 def is_whole(resource: Resource, context: RuleContext) -> bool:

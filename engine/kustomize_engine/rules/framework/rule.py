@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
 from enum import Enum
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from kustomize_engine.analysis.changes.change_set import ChangeSet
 from kustomize_engine.edits.text import Edit
@@ -22,6 +22,8 @@ from kustomize_engine.workspace.problems import Problem, Related
 from kustomize_engine.workspace.settings import Settings
 from kustomize_engine.yaml.parse.documents import Document
 from kustomize_engine.yaml.spans import Span
+
+T = TypeVar("T")
 
 
 class Severity(Enum):
@@ -70,13 +72,23 @@ class Works(NamedTuple):
     span: Span
 
 
-class RuleContext(NamedTuple):
-    """One entry point's build, and what lies around it."""
-
+class _Surroundings(NamedTuple):
     workspace: Workspace
     project: Project
     entry_point: EntryPoint
     build: Build
+
+
+class RuleContext(_Surroundings):
+    """One entry point's build, and what lies around it. It lasts for one run of the rules."""
+
+    def shared(self, make: Callable[[Workspace, Project, EntryPoint], T]) -> T:
+        """What several rules ask for is made, or looked up, once."""
+        known: dict[Any, Any] = self.__dict__
+        if make not in known:
+            known[make] = make(self.workspace, self.project, self.entry_point)
+        result: T = known[make]
+        return result
 
 
 Verdicts: TypeAlias = Iterable[Finding | Works]

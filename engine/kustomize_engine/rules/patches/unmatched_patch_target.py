@@ -52,7 +52,7 @@ RULE = Rule(
 
 @RULE.on_build
 def check(context: RuleContext) -> Verdicts:
-    for found in in_whole_layers(context, _targets):
+    for found in in_whole_layers(context, _targets, *PATCH_KINDS):
         if not isinstance(found, Choice):
             yield from conclude(context, [found])
         elif typo := misspelt(found) or misspelt_in_project(context, found):

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from functools import cache
 
 from kustomize_engine.evaluate.selector import LABEL_KEYS
 from kustomize_engine.model.facts import Rejection, Targeted
-from kustomize_engine.model.layer import Layer
+from kustomize_engine.model.layer import Layer, from_each
 from kustomize_engine.model.resource import ResId
 from kustomize_engine.rules.framework.rule import Finding, RuleContext, Works
 from kustomize_engine.yaml.nodes import Mapping, text_at
@@ -61,15 +62,19 @@ def halves_disagree(rejection: Rejection, target: Targeted) -> bool:
     return bool(by_id & by_labels) or len(target.selected) in (len(by_id), len(by_labels))
 
 
-def in_whole_builds(
-    context: RuleContext, judge: Callable[[Targeted, Layer], Iterator[Finding | Works]]
-) -> Iterator[Finding | Works]:
-    """Judge the targets that reject, where no object is missing from their scope."""
+_Judge = Callable[[Targeted, Layer], Iterator[Finding | Works]]
 
+
+def in_whole_builds(context: RuleContext, judge: _Judge) -> Iterator[Finding | Works]:
+    """Judge the targets that reject, where no object is missing from their scope."""
+    if not context.build.top.kustomization.is_component:
+        yield from from_each(context.build.tracked_layers, _judging(judge), Targeted)
+
+
+@cache
+def _judging(judge: _Judge) -> Callable[[Layer], list[Finding | Works]]:
     def verdicts(layer: Layer) -> list[Finding | Works]:
         targets = (t for t in layer.facts_of(Targeted) if t.rejections and t.selected)
         return [verdict for t in targets if t.is_certain for verdict in judge(t, layer)]
 
-    if not context.build.top.kustomization.is_component:
-        layers = context.build.tracked_layers
-        yield from layers.collect(lambda layer: layer.derived(judge, verdicts), name=judge)
+    return verdicts

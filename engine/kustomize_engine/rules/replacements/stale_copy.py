@@ -54,7 +54,9 @@ RULE = Rule(
 @RULE.on_build
 def check(context: RuleContext) -> Verdicts:
     build = context.build
-    for read, copies in in_whole_layers(context, _copies_by_source) if build.is_complete else ():
+    if not build.is_complete:
+        return
+    for read, copies in in_whole_layers(context, _copies_by_source, Copied):
         # At the top, hashes are not added yet, and local config is not dropped.
         for source in later_versions(build.top, read.resource):
             now = successor_in(read.resource.node, read.path, source.node)

@@ -41,7 +41,7 @@ RULE = Rule(
 
 @RULE.on_build
 def check(context: RuleContext) -> Verdicts:
-    return conclude(context, in_whole_layers(context, _targets))
+    return conclude(context, in_whole_layers(context, _targets, Targeted))
 
 
 def _targets(layer: Layer) -> Iterator[Works | Miss]:

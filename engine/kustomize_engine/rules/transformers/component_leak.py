@@ -56,7 +56,7 @@ _FIELDS = {
 
 @RULE.on_build
 def check(context: RuleContext) -> Verdicts:
-    for applied, reached in in_whole_layers(context, _leaks):
+    for applied, reached in in_whole_layers(context, _leaks, *_FIELDS):
         step = applied.step
         if step.kind is StepKind.NAMESPACE:
             reached = [each for each in reached if _stays_moved(context.build, each)]

@@ -41,7 +41,7 @@ RULE = Rule(
 )
 
 
-@RULE.on_layer
+@RULE.on_facts(StepKind.PATCH, StepKind.LABELS, Copied)
 def check(layer: Layer) -> Verdicts:
     for applied in applied_in(layer, StepKind.PATCH, StepKind.LABELS):
         is_for_selectors = any("elector" in spec.path for spec in applied.specs)

@@ -83,7 +83,7 @@ class _Idle(NamedTuple):
 
 @RULE.on_build
 def check(context: RuleContext) -> Verdicts:
-    for verdict in in_whole_layers(context, _entries):
+    for verdict in in_whole_layers(context, _entries, StepKind.IMAGE):
         if isinstance(verdict, _Idle):
             yield _added_later(context, verdict) or _elsewhere(context, verdict) or verdict.guess
         else:

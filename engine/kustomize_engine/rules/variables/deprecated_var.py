@@ -60,7 +60,7 @@ _DELIMITERS = "./:=, -_"
 Uses = dict[str, list[tuple[Path, str]]]
 
 
-@RULE.on_layer
+@RULE.on_facts(StepKind.VAR)
 def check(layer: Layer) -> Iterator[Finding]:
     for applied in layer.facts_of(Applied):
         step = applied.step
