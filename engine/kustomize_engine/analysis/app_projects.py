@@ -50,14 +50,11 @@ class AppProjects(NamedTuple):
 def app_projects(workspace: Workspace, project: Project) -> AppProjects:
     """Empty where global projects add to them."""
     found = AppProjects({}, set(), set())
-    files = [p for p in project.tree(workspace).yaml_files if summary(workspace, p, _may_have_any)]
-    settings = searched_files(workspace, project) if files else ()
-    if not files or any(summary(workspace, path, _has_global_projects) for path in settings):
+    if not (files := _files_with_any(workspace, project)):
         return found
     builds = {path: [b for _, b in builds_using(workspace, project, path)] for path in files}
-    objects = [
-        r for build in {b: 0 for some in builds.values() for b in some} for r in build.resources
-    ]
+    using = dict.fromkeys(build for some in builds.values() for build in some)
+    objects = [resource for build in using for resource in build.of_kind("AppProject")]
     unused = [r for p in files if not builds[p] for r in manifests_in(workspace, p).resources]
     objects += unused
     for resource in dict.fromkeys(filter(is_app_project, objects)):
@@ -68,6 +65,13 @@ def app_projects(workspace: Workspace, project: Project) -> AppProjects:
         if name := public_field(secret, "project"):
             found.extended.add((secret_type(secret), "" if is_unfilled(name) else name))
     return found
+
+
+@memoised
+def _files_with_any(workspace: Workspace, project: Project) -> list[str]:
+    files = [p for p in project.tree(workspace).yaml_files if summary(workspace, p, _may_have_any)]
+    settings = searched_files(workspace, project) if files else ()
+    return [] if any(summary(workspace, p, _has_global_projects) for p in settings) else files
 
 
 def _uses_other_projects(workspace: Workspace, project: Project, known: set[str]) -> bool:

@@ -24,7 +24,7 @@ from kustomize_engine.project.entry_points import EntryPoint, build_of
 from kustomize_engine.project.project import Project
 from kustomize_engine.workspace.files import Workspace
 from kustomize_engine.workspace.memo import memoised
-from kustomize_engine.workspace.tracked import Index
+from kustomize_engine.workspace.tracked import Index, Tracked, present
 from kustomize_engine.yaml.nodes import Node
 from kustomize_schemas import kubernetes
 from kustomize_schemas.kubernetes import Release
@@ -79,7 +79,7 @@ class Validation(NamedTuple):
 
     release: Release
     builtin: Index[Resource]
-    others: list[Resource]
+    others: Tracked[Resource]
     crds: dict[tuple[str, str], Resource]
     invalid: list[InvalidObject]
     schemaless: list[Resource]
@@ -97,10 +97,17 @@ def validation_of(workspace: Workspace, project: Project, entry_point: EntryPoin
         return _validate(resource, (KindSchema(schema),)) if schema else None
 
     found = objects.pick(lambda r, _: r.derived(release, validate), release, name=Validation)
-    builtin, others = objects.index(builtin_kind, release), objects.filter(_is_other, release)
+    builtin = objects.index(builtin_kind, release)
+    others = objects.map(_if_other, release).blockwise(present)
     crds = {crd.derived(_defines, _defines): crd for crd in builtin.at(CRD)}
     validation = Validation(release, builtin, others, crds, [*found], [], {})
-    validation.invalid.extend(filter(None, _validate_others(workspace, project, validation)))
+    deployed = frozenset(crds.items())
+    for block in filter(None, others.blocks):
+        part = _validate_others(workspace, project, deployed, tuple(block))
+        validation.invalid.extend(part.invalid)
+        validation.schemaless.extend(part.schemaless)
+        for broken, resource in part.broken:
+            validation.broken.setdefault(broken, resource)
     return validation
 
 
@@ -110,8 +117,8 @@ def builtin_kind(resource: Resource, release: Release) -> tuple[str, ...]:
     return (resource.id.kind,) if is_served else ()
 
 
-def _is_other(resource: Resource, release: Release) -> bool:
-    return not (builtin_kind(resource, release) or _is_for_kustomize(resource))
+def _if_other(resource: Resource, release: Release) -> Resource | None:
+    return None if builtin_kind(resource, release) or _is_for_kustomize(resource) else resource
 
 
 def _defines(crd: Resource) -> tuple[str, str]:
@@ -172,37 +179,49 @@ def _lookup(ask: Callable[[GroupVersionKind, str], Lookup], use: Use) -> Lookup:
     return ask(use.kind, "") if is_misplaced else found
 
 
+class _Part(NamedTuple):
+    invalid: list[InvalidObject]
+    schemaless: list[Resource]
+    broken: list[tuple[BrokenSchema, Resource]]
+
+
+@memoised
 def _validate_others(
-    workspace: Workspace, project: Project, validation: Validation
-) -> Iterator[InvalidObject | None]:
-    release = validation.release
+    workspace: Workspace,
+    project: Project,
+    deployed_crds: frozenset[tuple[tuple[str, str], Resource]],
+    others: tuple[Resource, ...],
+) -> _Part:
+    """A block of them, so that an edit looks up the schemas of only that."""
+    release, crds = kubernetes.release(project.settings.kubernetes_version), dict(deployed_crds)
+    part = _Part([], [], [])
     anything = (KindSchema(release.any_object),)
     ask = cache(partial(look_up, workspace, project))
 
     @cache
     def deployed(group: str, version: str, kind: str) -> Lookup | None:
-        crd = validation.crds[group, kind].node
+        crd = crds[group, kind].node
         schema = crd_schema(workspace, release, crd, version, Origin.BUILD)
         return schema and Lookup((schema,))
 
-    before, now = workspace.tables(_validate_others)
-    for resource in validation.others:
+    for resource in others:
         group, version, kind = resource.id[:3]
-        is_deployed = (group, kind) in validation.crds
+        is_deployed = (group, kind) in crds
         if is_deployed:
             found = deployed(group, version, kind)
         else:
             found = _lookup(ask, use := _use_of(workspace, resource))
             if not found.schemas and is_custom(release, use.kind):
-                validation.schemaless.append(resource)
-        for broken in found.broken if found else ():
-            validation.broken.setdefault(broken, resource)
-        schemas = (found and found.schemas) or anything
-        key = (resource, schemas, is_deployed)
-        if key not in before:
+                part.schemaless.append(resource)
+        part.broken.extend((broken, resource) for broken in (found.broken if found else ()))
+        asked = (found and found.schemas) or anything, is_deployed
+        # Only the latest, as typing in a CRD makes a schema at each keystroke.
+        latest: list[Any] = resource.derived(_Part, lambda _: [None, None])
+        if latest[0] != asked:
             workspace.checkpoint()
-        now[key] = before[key] if key in before else _validate(resource, schemas, is_deployed)
-        yield now[key]
+            latest[:] = asked, _validate(resource, *asked)
+        part.invalid.extend(filter(None, latest[1:]))
+    return part
 
 
 def _validate(

@@ -53,10 +53,15 @@ def refused_objects(
     def if_builtin(resource: Resource, validator: Validator) -> RefusedObject | None:
         return refused(resource, validator) if builtin_kind(resource, validation.release) else None
 
+    def if_served(
+        resource: Resource, validator: Validator, kinds: set[tuple[str, str]]
+    ) -> RefusedObject | None:
+        is_served = (resource.id.group, resource.id.kind) in kinds
+        return refused(resource, validator) if is_served else None
+
     objects = build_of(workspace, entry_point).tracked_resources
     found = [*objects.pick(if_builtin, on_create, name="on create")]
-    served = (one for one in validation.others if (one.id.group, one.id.kind) in validation.crds)
-    found += filter(None, (refused(one, on_custom) for one in served))
+    found += validation.others.pick(if_served, on_custom, set(validation.crds), name="served")
     if isinstance(entry_point, Deployment):
         found += (
             one

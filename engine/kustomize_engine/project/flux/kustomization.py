@@ -165,7 +165,7 @@ def _located(
     name: Name,
     node: Resource,
 ) -> FluxKustomization | None:
-    address = flux_address(workspace, project, node)
+    address = _address(workspace, project, node)
     if address is None or is_unfilled(address.path):
         return None
     checkout = checkout_of(workspace, project, address, name.file)
@@ -200,6 +200,12 @@ def _located(
         address=address,
         artifact=artifact,
     )
+
+
+@memoised
+def _address(workspace: Workspace, project: Project, resource: Resource) -> Address | None:
+    """It outlasts an edit of another Kustomization in the same holder."""
+    return flux_address(workspace, project, resource)
 
 
 def _source(

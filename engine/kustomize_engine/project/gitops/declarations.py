@@ -97,11 +97,16 @@ def written_declarations(workspace: Workspace, project: Project) -> list[Resourc
 def written_sources(workspace: Workspace, project: Project) -> Sources:
     """Flux's GitRepository, ArtifactGenerator and the like, by kind."""
     found: Sources = {}
-    for path in project.tree(workspace).yaml_files:
-        if summary(workspace, path, _may_have_sources):
-            for resource in _declared_in(workspace, path):
-                found.setdefault(resource.id.kind, []).append(resource)
+    for path in _files_with_sources(workspace, project):
+        for resource in _declared_in(workspace, path):
+            found.setdefault(resource.id.kind, []).append(resource)
     return found
+
+
+@memoised
+def _files_with_sources(workspace: Workspace, project: Project) -> list[str]:
+    files = project.tree(workspace).yaml_files
+    return [path for path in files if summary(workspace, path, _may_have_sources)]
 
 
 def source_named(sources: Sources, reference: Node | None, file: str) -> Resource | None:

@@ -167,7 +167,10 @@ def declarations_in(
     workspace: Workspace, project: Project, holder: EntryPoint | UndeployedFiles
 ) -> dict[Name, Declaration]:
     found = {}
-    objects = objects_of(workspace, holder)
+    if isinstance(holder, EntryPoint):
+        objects = build_of(workspace, holder).tracked_resources.filter(_bears_on_declarations)
+    else:
+        objects = objects_of(workspace, holder)
     secrets = [resource for resource in objects if resource.id.kind.endswith("Secret")]
     for resource in objects:
         if is_argo(resource) and resource.id.kind == "ApplicationSet":
@@ -184,6 +187,10 @@ def declarations_in(
             masked = _masked_name(workspace, holder, resource, declaration.node)
             found[Name(kind, resource.id.namespace, name, file_of(resource), masked)] = declaration
     return found
+
+
+def _bears_on_declarations(resource: Resource) -> bool:
+    return resource.id.kind.endswith("Secret") or is_flux(resource) or is_argo(resource)
 
 
 def _masked_name(

@@ -10,6 +10,7 @@ _TOKEN = re.compile(r"\\(.)|\[(\^?)((?:\\.|[^\]\\])+)\]|(.)", re.S)
 _CLASS_ITEM = re.compile(r"\\(.)|(.)", re.S)
 
 
+@functools.lru_cache(maxsize=4096)
 def matches(pattern: str, text: str, *, across_slashes: bool = False) -> bool:
     """Whether the pattern covers the whole text. A malformed pattern matches nothing."""
     return bool(_matcher(pattern, across_slashes)(text))

@@ -42,14 +42,19 @@ _NAMES = re.compile(r"""\bname["']?: *["']?([a-z0-9.-]+)""").findall
 @memoised
 def secret_variables(workspace: Workspace, project: Project) -> OutsideSecrets:
     declared = list(filter(is_flux, written_declarations(workspace, project)))
-    files = _manifest_files(workspace, project) if declared else ()
-    found = [summary(workspace, path, _summarised) for path in files]
+    found = _summaries(workspace, project) if declared else []
     names = [name for one in found for name in one.variables]
     for name in names:  # A parent may fill in the value that a child is given.
         values = (text_at(flux.node, "spec", "postBuild", "substitute", name) for flux in declared)
         names += {inner for value in values for inner in variables_in(value)}.difference(names)
     config_maps = frozenset(name for one in found for name in one.config_maps)
     return OutsideSecrets(None, frozenset(names), config_maps)
+
+
+@memoised
+def _summaries(workspace: Workspace, project: Project) -> list[OutsideSecrets]:
+    found = (summary(workspace, path, _summarised) for path in _manifest_files(workspace, project))
+    return [one for one in found if one.variables or one.config_maps]
 
 
 def _manifest_files(workspace: Workspace, project: Project) -> set[str]:

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from kustomize_engine.analysis.suggestions import listed, nearest
 from kustomize_engine.analysis.validation.definitions import served_versions
 from kustomize_engine.kubernetes.placeholders import is_placeholder
-from kustomize_engine.model.resource import split_api_version
+from kustomize_engine.model.resource import ResId, Resource, split_api_version
 from kustomize_engine.rules.common.causes import did_you_mean, place_of, respelling
 from kustomize_engine.rules.common.validity import validation
 from kustomize_engine.rules.framework.rule import Finding, Rule, RuleContext, Severity
@@ -44,18 +44,25 @@ class _Complaint(NamedTuple):
 @RULE.on_build
 def unserved(context: RuleContext) -> Iterator[Finding]:
     found = validation(context)
-    for resource in found.others:
-        root, (group, version, kind) = resource.node, resource.id[:3]
+    by_type = found.others.index(_type_of)
+    for alike in by_type:
+        group, version, kind = alike[:3]
         if crd := found.crds.get((group, kind)):
             served = crd.derived(served_versions, lambda crd: served_versions(crd.node))
             if version not in served and any(served) and not is_placeholder(version):
                 message = f"The CRD of {kind} serves {listed(served)}, but not {version}"
                 related = (Related(place_of(crd.node, ("spec", "versions")), "Its versions"),)
-                yield Finding(place_of(root, ("apiVersion",)), message, related)
-        elif complaint := _complaint(found.release, resource.id.api_version, kind):
-            fix = respelling(find(root, complaint.field), complaint.meant)
-            place = place_of(root, (complaint.field,))
-            yield Finding(place, complaint.message, fix=fix, removed_in=complaint.removed_in)
+                for resource in by_type[alike]:
+                    yield Finding(place_of(resource.node, ("apiVersion",)), message, related)
+        elif complaint := _complaint(found.release, alike.api_version, kind):
+            for resource in by_type[alike]:
+                fix = respelling(find(resource.node, complaint.field), complaint.meant)
+                place = place_of(resource.node, (complaint.field,))
+                yield Finding(place, complaint.message, fix=fix, removed_in=complaint.removed_in)
+
+
+def _type_of(resource: Resource) -> list[ResId]:
+    return [ResId(*resource.id[:3], "", "")]
 
 
 @lru_cache(maxsize=4096)

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from kustomize_engine.model.resource import Resource
+from kustomize_engine.project.entry_points import EntryPoint, build_of
 from kustomize_engine.project.gitops.declarations import declaring_files, is_argo
 from kustomize_engine.project.project import Project
 from kustomize_engine.rules.framework.rule import Finding, Rule, RuleContext
@@ -40,11 +41,8 @@ def on_argo_object(rule: Rule) -> Callable[[Check], Check]:
     def register(check: Check) -> Check:
         @rule.on_build
         def in_build(context: RuleContext) -> Iterator[Finding]:
-            workspace, project, _, build = context
-            declaring = declaring_files(workspace, project)
-            if declaring and not build.files.isdisjoint(declaring):
-                for found in _among(workspace, project, build.resources):
-                    yield from check(found, workspace, project)
+            for found in context.shared(_rendered):
+                yield from check(found, context.workspace, context.project)
 
         @rule.on_project
         def in_files(workspace: Workspace, project: Project) -> Iterator[Finding]:
@@ -54,6 +52,14 @@ def on_argo_object(rule: Rule) -> Callable[[Check], Check]:
         return check
 
     return register
+
+
+def _rendered(workspace: Workspace, project: Project, entry_point: EntryPoint) -> list[ArgoObject]:
+    build = build_of(workspace, entry_point)
+    candidates = build.of_kind("Application", "ApplicationSet")
+    if not candidates or not any(map(build.has_read, declaring_files(workspace, project))):
+        return []
+    return list(_among(workspace, project, build.resources, candidates))
 
 
 @memoised
@@ -71,10 +77,15 @@ def _unlisted(workspace: Workspace, project: Project) -> list[ArgoObject]:
     ]
 
 
-def _among(workspace: Workspace, project: Project, objects: list[Resource]) -> Iterator[ArgoObject]:
+def _among(
+    workspace: Workspace,
+    project: Project,
+    objects: list[Resource],
+    candidates: list[Resource] | None = None,
+) -> Iterator[ArgoObject]:
     from kustomize_engine.project.gitops.deployments import expansion_of
 
-    for resource in filter(is_argo, objects):
+    for resource in filter(is_argo, candidates or objects):
         if resource.id.kind == "Application":
             yield ArgoObject(resource, [resource.node], [], objects)
         else:

@@ -98,6 +98,7 @@ def _by_parent(
         return {}
     directories, listers = set(project.tree(workspace).kustomizations), _listers(workspace, project)
     paths = {VARYING_TAIL.sub("", written_path(flux)).rstrip("/") for flux in declared.values()}
+    endings = tuple(f"/{path}" for path in paths if path)
     found: dict[str, dict[str, _Unlisted]] = {}
     for file, flux in declared.items():
         top = _outermost(file, listers)
@@ -105,7 +106,7 @@ def _by_parent(
             if directory in directories and directory != top:
                 found.setdefault(directory, {}).setdefault(top, _Unlisted(top, flux))
                 break
-            if any(_is_named(directory, path) for path in paths):
+            if directory.replace(os.sep, "/").endswith(endings):
                 break
     return {directory: list(unlisted.values()) for directory, unlisted in found.items()}
 
@@ -115,10 +116,6 @@ def _outermost(path: str, listers: dict[str, list[str]]) -> str:
     while len(above := listers.get(path, [])) == 1 and is_within(os.path.dirname(path), above[0]):
         path = above[0]
     return path
-
-
-def _is_named(directory: str, path: str) -> bool:
-    return bool(path) and directory.replace(os.sep, "/").endswith(f"/{path}")
 
 
 @memoised
