@@ -143,7 +143,8 @@ async def preview(opened):
 
 def rename(opened):
     params = types.RenameParams(**opened.at("pod.yaml", "web"), new_name="shop")
-    return asyncio.ensure_future(opened.client.text_document_rename_async(params))
+    send = opened.client.protocol.send_request_async
+    return asyncio.ensure_future(send(types.TEXT_DOCUMENT_RENAME, params, "rename"))
 
 
 async def hover(opened):
@@ -228,6 +229,17 @@ async def test_few_run_at_once_and_all_end_with_the_server(start, gate):
     assert len(gate.started()) == MOST_AT_ONCE
 
 
+async def test_typing_the_namespace_above_a_chart_keeps_one_run(start, gate):
+    """Each namespace evaluates the base anew, and the former evaluations linger."""
+    base = {f"base/{FILE}": "helmCharts: [{name: web}]", "base/charts/web/values.yaml": "name: a"}
+    opened = await start({FILE: "resources: [base]\nnamespace: p\n", **base})
+    opened.open(FILE)
+    for count, namespace in enumerate(["pr", "pro", "prod"], 1):
+        await opened.until(lambda count=count: len(gate.started()) == count)
+        opened.type(FILE, f"resources: [base]\nnamespace: {namespace}\n")
+    await opened.until(lambda: gate.running() == gate.started()[3:] != [])
+
+
 async def test_turning_helm_off_stops_it(start, gate):
     opened = await start(CHART)
     await opened.until(gate.running)
@@ -282,6 +294,14 @@ async def test_a_proof_waits_for_its_plugin_while_others_are_answered(start, gat
     gate.open()
     assert "shop" in str(await answer)
     assert not opened.client.messages
+
+
+async def test_a_cancelled_proof_stops_its_plugin(start, gate):
+    opened, answer = await waiting_rename(start, gate)
+    opened.client.cancel_request(types.CancelParams(id="rename"))
+    with pytest.raises(JsonRpcException, match="ancelled"):
+        await answer
+    await opened.until(lambda: not gate.running())
 
 
 async def test_a_proof_is_void_after_an_edit(start, gate):

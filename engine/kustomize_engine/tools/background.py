@@ -15,7 +15,7 @@ from functools import partial
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from kustomize_engine.tools.program import ExternalError, Stopper
+from kustomize_engine.tools.program import ExternalError, Stopped, Stopper
 from kustomize_engine.workspace.files import Workspace, awaited
 from kustomize_engine.workspace.memo import memoised
 from kustomize_engine.workspace.twin import Twin
@@ -79,7 +79,8 @@ class Background:
         self._claim: Hashable = None
         self._may_wait = True
         self._turn = 0
-        self._lock = threading.Lock()  # Of the two below.
+        self._lock = threading.Lock()  # Of the three below.
+        self._is_closed = False
         self._queued: dict[_Task, None] = {}
         self._started: set[_Task] = set()
         self._workers = futures.ThreadPoolExecutor(MOST_AT_ONCE, "program")
@@ -130,7 +131,7 @@ class Background:
     def close(self) -> None:
         """Ends the programs, and waits for their temporary files to go."""
         with self._lock:
-            self._queued.clear()
+            self._is_closed = True
             started = list(self._started)
         for task in started:
             task.stopper.stop()
@@ -178,14 +179,14 @@ class Background:
         """What the latest change asked for goes first, so that no edit waits for the first scan."""
         with self._lock:
             task = max(self._queued, key=lambda task: task.turn, default=None)
-            if task is None:
+            if task is None or self._is_closed:
                 return
             del self._queued[task]
             self._started.add(task)
         try:
             with task.stopper.watching():
                 task.finished.set_result(task.call.outcome())
-        except Exception as error:
+        except (Exception, Stopped) as error:
             task.finished.set_exception(error)
         with self._lock:
             self._started.remove(task)

@@ -30,8 +30,8 @@ class NotInstalledError(ExternalError):
     """The program is missing here, which says nothing about the repository."""
 
 
-class StoppedError(Exception):
-    """No `ExternalError`, as it says nothing about the program, and must not be kept."""
+class Stopped(BaseException):
+    """Not an Exception, so that nothing keeps it as a failure of the program, or as a crash."""
 
 
 class Stopper:
@@ -60,7 +60,7 @@ class Stopper:
     def _holding(self, process: Popen[bytes]) -> Iterator[None]:
         with self._lock:
             if self.is_stopped:
-                raise StoppedError
+                raise Stopped
             self._process = process
         try:
             yield
@@ -68,7 +68,7 @@ class Stopper:
             with self._lock:
                 self._process = None
         if self.is_stopped:
-            raise StoppedError
+            raise Stopped
 
 
 _STOPPER: ContextVar[Stopper] = ContextVar("stopper")

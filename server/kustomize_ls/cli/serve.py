@@ -32,6 +32,6 @@ def run(_: argparse.Namespace) -> None:
     logging.basicConfig(level=logging.ERROR, handlers=[log])
     server = Server()
     gc.freeze()  # Modules are never garbage, and scanning them would delay the first diagnostics.
-    for stopping in (signal.SIGINT, signal.SIGTERM):
+    for stopping in (s for s in signal.Signals if s.name in ("SIGINT", "SIGTERM", "SIGHUP")):
         signal.signal(stopping, lambda *_: server.stop(1))
     asyncio.run(server.serve(sys.stdin.buffer, sys.stdout.buffer))

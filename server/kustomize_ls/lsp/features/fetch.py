@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -18,7 +19,7 @@ from kustomize_engine.ide.cursor import document_at
 from kustomize_engine.project.fetching import entry_points_at, fetch_all, for_fetching
 from kustomize_engine.project.project import Project
 from kustomize_engine.rules.framework.diagnostics import Diagnostic
-from kustomize_engine.tools.program import Stopper
+from kustomize_engine.tools.program import Stopped, Stopper
 from kustomize_engine.workspace.files import Workspace
 from kustomize_engine.workspace.parsing import documents
 from kustomize_engine.workspace.problems import Problem
@@ -91,17 +92,17 @@ async def _fetch(server: Server, argument: dict[str, Any]) -> None:
 
     def fetch() -> list[Problem]:
         problems = []
-        for found, path in targets:
-            project = for_fetching(found)
-            problems += fetch_all(workspace, project, path, note)
-            if wants_schemas:
-                schemas.fetch(project, entry_points_at(workspace, project, path))
+        with suppress(Stopped), stopper.watching():
+            for found, path in targets:
+                project = for_fetching(found)
+                problems += fetch_all(workspace, project, path, note)
+                if wants_schemas:
+                    schemas.fetch(project, entry_points_at(workspace, project, path))
         return problems
 
     stopper = Stopper()
     server.on_exit.append(stopper.stop)
-    with stopper.watching():  # The task, and then its thread, take this context along.
-        work = asyncio.ensure_future(asyncio.to_thread(fetch))
+    work = asyncio.ensure_future(asyncio.to_thread(fetch))
     try:
         while not (await asyncio.wait([work], timeout=0.1))[0]:
             progress.report(*state)
