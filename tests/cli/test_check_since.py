@@ -12,7 +12,8 @@ import yaml
 from kustomize_ls.cli import main
 from tests.project.projects import config, flux
 from tests.support.changes import WEB
-from tests.support.repositories import commit_in_process, run_git
+from tests.support.lowering import BROKEN, committed, rooted
+from tests.support.repositories import commit_all, commit_in_process, run_git
 from tests.support.rules.custom_resources import CRD, WIDGET
 
 TYPO = "- {name: shop/wbe, newTag: v2}\n"
@@ -213,3 +214,15 @@ def test_the_summary_names_the_root_and_counts_only_what_there_is(since):
     _, summary = since({"kustomization.yaml": "resources: [web.yaml]\n"}, files=files)
     assert "The effect on the root is not known: the build failed then." in summary
     assert "Held back" not in summary
+
+
+@pytest.mark.usefixtures("git")
+def test_a_committed_mistake_is_loud_though_nothing_deploys_it_yet(sample, check):
+    project = committed(sample, rooted("web") | {"apps/old/kustomization.yaml": BROKEN})
+    project.write("apps/new/kustomization.yaml", "resources: [nothing.yaml]\n")
+    commit_all(project.root)
+    assert check(project)[0] == 0
+    code, (out, _) = check(project, "--since", "HEAD~1", "--format", "json")
+    found = [(one["path"], one["severity"], one["message"]) for one in json.loads(out)]
+    assert found == [("apps/new/kustomization.yaml", "error", "'nothing.yaml' does not exist")]
+    assert code == 1

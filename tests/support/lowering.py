@@ -40,3 +40,17 @@ def fleet(*names):
         files[f"apps/{name}/kustomization.yaml"] = "resources: [map.yaml]\n"
         files[f"apps/{name}/map.yaml"] = CONFIG_MAP.replace("web", name)
     return files
+
+
+def rooted(*names):
+    """The same, and Flux's own sync applies those Kustomizations, so they are all that it has."""
+    return fleet(*names) | {"cluster/sync.yaml": flux("flux-system", "./cluster")}
+
+
+def application(name, path, project="default"):
+    return (
+        "apiVersion: argoproj.io/v1alpha1\nkind: Application\n"
+        f"metadata: {{name: {name}, namespace: argocd}}\nspec:\n  project: {project}\n"
+        f"  destination: {{server: 'https://kubernetes.default.svc', namespace: {name}}}\n"
+        f"  source: {{repoURL: 'https://git.example.com/acme/deploy', path: {path}}}\n"
+    )

@@ -40,8 +40,6 @@ OVERWRITTEN_STAND_IN_PART = re.compile(r"[$<{]|^[A-Z][A-Z0-9_-]+$|(?i:placeholde
 
 # What lies under these shows readers the paths of their own repositories.
 DOCUMENTATION_DIRECTORIES = frozenset(("doc", "docs", "example", "examples", "sample", "samples"))
-# At the top of a repository, these show or try things. Further down they may name an environment.
-SHOWCASE_DIRECTORIES = DOCUMENTATION_DIRECTORIES | {"demo", "demos", "tests"}
 # What lies under these is input for tests, or a copy of what others wrote.
 FIXTURE_DIRECTORIES = frozenset(("testdata", "fixtures", "vendor", "third_party"))
 # People move what they no longer deploy into such a folder, or give its name such an ending.

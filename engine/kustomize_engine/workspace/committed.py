@@ -48,6 +48,10 @@ def committed_text(workspace: Workspace, path: str) -> str:
     return ""
 
 
+def is_as_committed(workspace: Workspace, path: str) -> bool:
+    return is_committed(workspace, path) and not is_changed(workspace, path)
+
+
 def is_left_on_server(workspace: Workspace, path: str) -> bool:
     """Whether HEAD has a path whose content this clone never got, as in a sparse, blobless one."""
     directory, name = os.path.split(path)

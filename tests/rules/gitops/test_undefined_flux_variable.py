@@ -1,6 +1,7 @@
 import pytest
 
 from kustomize_engine.rules.gitops.flux_example import flux_example
+from tests.project.projects import config, flux
 from tests.support.deployment import marked
 from tests.support.rules.pitfalls import only
 
@@ -43,3 +44,17 @@ def test_an_old_flux_turns_a_switch_off_by_leaving_it_out(sample, value, severit
     pin = "=== install.yaml\nimage: ghcr.io/fluxcd/kustomize-controller:v1.8.5\n"
     own = flux_example("postBuild: {substitute: {REGION: eu}}", "a${ACTIVE}")
     assert only(sample(own + other[1:] + pin), "undefined-flux-variable").severity.value == severity
+
+
+@pytest.mark.parametrize(("op", "expected"), [("add", []), ("append", ["cluster/apps.yaml"])])
+def test_a_parents_invalid_patch_is_not_blamed_on_the_child(sample, op, expected):
+    patch = f"- {{op: {op}, path: /spec/postBuild/substitute/HOST, value: a}}"
+    patches = f"patches: [{{target: {{kind: Kustomization}}, patch: '{patch}'}}]"
+    own = "targetNamespace: shop\npostBuild: {substitute: {REGION: eu}}"
+    files = {
+        "cluster/apps.yaml": flux("apps", "./apps", patches),
+        "apps/web.yaml": flux("web", "./web", own),
+        "web/a.yaml": config("a", "{url: '${HOST}'}"),
+    }
+    made = sample(files)
+    assert [d.location.path for d in made.diagnostics() if d.is_loud] == [*map(made.path, expected)]

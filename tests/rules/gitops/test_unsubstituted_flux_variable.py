@@ -107,3 +107,8 @@ def test_variables_may_be_added_on_admission(sample, path, text, injects):
     made = sample(family(manifest, "postBuild: {substitute: {APP: web}}") | {path: text})
     codes = {found.code for found in made.diagnostics() if "flux-variable" in found.code}
     assert codes == {"unknown-flux-variables" if injects else "undefined-flux-variable"}
+
+
+def test_a_name_that_is_only_passed_on_is_not_one_of_flux(sample):
+    files = family(config("c"), "postBuild: {substitute: {MINE: '${MINE}'}}")
+    assert marks(sample(files | {"cluster/apps.yaml": flux("apps", "./apps")}), CODE) == []

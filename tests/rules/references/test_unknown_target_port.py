@@ -80,3 +80,9 @@ def test_a_port_for_metrics_matters_only_if_it_is_scraped(sample):
     assert said(sample(files), CODE) == ["info: metrics"]
     monitor = "apiVersion: monitoring.coreos.com/v1\nkind: ServiceMonitor\nmetadata: {name: web}\n"
     assert said(sample(files | {"watch/a.yaml": monitor}), CODE) == ["warning: metrics"]
+
+
+@pytest.mark.parametrize(("container", "expected"), [("", "info: web"), (HTTP, "warning: web")])
+def test_a_workload_that_is_switched_off_gets_no_traffic_anyway(sample, container, expected):
+    off = deployment(container=container).replace("spec:\n", "spec:\n  replicas: 0\n", 1)
+    assert said(sample(one_build(targeting("web"), off)), CODE) == [expected]

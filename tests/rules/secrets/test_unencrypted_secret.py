@@ -1,5 +1,6 @@
 import pytest
 
+from tests.support.lowering import committed
 from tests.support.rules.clusters import manifest, said
 from tests.support.rules.pitfalls import only
 
@@ -80,3 +81,18 @@ def test_a_rule_for_all_env_files_needs_a_credential(sample, key, expected):
         "db.env": f"{key}=xK9fLq2m\n",
     }
     assert said(sample(files), CODE) == expected
+
+
+@pytest.mark.usefixtures("git")
+@pytest.mark.parametrize(
+    ("pairs", "expected"),
+    [
+        ("url: example.com/all.json, ip: 192.0.2.1", ["info: stringData"]),
+        ("url: example.com/hooks/T0aB9", MARKED),
+        ("SECRET_DOMAIN: example.com", MARKED),
+        ("url: example.com, pin: '1234'", MARKED),
+    ],
+)
+def test_committed_addresses_are_no_credentials(sample, pairs, expected):
+    secret = manifest("Secret", "db", f"stringData: {{{pairs}}}")
+    assert said(committed(sample, config(BY_NAME) | {"db.sops.yaml": secret}), CODE) == expected

@@ -1,154 +1,170 @@
-"""What Flux and Argo CD deploy of a repository, and so what they leave out."""
+"""What a repository's roots deploy, and so what they leave unused.
+
+A root is a list of what a cluster runs: Flux's own sync, a declaration that deploys others, an
+ApplicationSet, or a directory of declarations that a command, Helm values or Terraform name. It
+answers for the top folders that it deploys from. Any other may be deployed from elsewhere.
+"""
 
 from __future__ import annotations
 
 import os
-from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from kustomize_engine.project.entry_points import EntryPoint
 from kustomize_engine.project.evidence.templates import template_of
-from kustomize_engine.project.evidence.use import home_of
+from kustomize_engine.project.evidence.use import (
+    is_applied_by_hand,
+    is_asked_for,
+    is_given_as_path,
+    path_patterns,
+)
 from kustomize_engine.project.flux.artifact import Artifact, Cause, exclusion_of
 from kustomize_engine.project.flux.kustomization import FluxKustomization
 from kustomize_engine.project.gitops import globs
 from kustomize_engine.project.gitops.addresses import PLACEHOLDER, addresses_in, written_path
 from kustomize_engine.project.gitops.aside import set_aside
-from kustomize_engine.project.gitops.checkouts import checkout_of
-from kustomize_engine.project.gitops.declarations import file_of, way_up, written_declarations
-from kustomize_engine.project.gitops.deployments import Deployment
+from kustomize_engine.project.gitops.declarations import (
+    BOOTSTRAP,
+    declaring_files,
+    file_of,
+    is_flux,
+    written_declarations,
+)
+from kustomize_engine.project.gitops.deployments import (
+    Deployment,
+    UndeployedFiles,
+    declarations_in,
+)
 from kustomize_engine.project.project import Project
-from kustomize_engine.workspace.files import Workspace
-from kustomize_engine.workspace.paths import join, way_down
+from kustomize_engine.workspace.files import Workspace, summary
+from kustomize_engine.workspace.graph import reachable
+from kustomize_engine.workspace.paths import is_within, join, way_down
 
-# With less, the rest is likelier to be deployed from elsewhere than to be left over.
-_SHARE_THAT_TELLS = 0.75
 _ON_PURPOSE = (Cause.IGNORE_FILE, Cause.IGNORE_FIELD, Cause.SPARSE)
 
 
 @dataclass
-class _Tally:
-    """For each folder, how many of some paths in it are deployed."""
-
-    root: str
-    total: Counter[str] = field(default_factory=Counter)
-    deployed: Counter[str] = field(default_factory=Counter)
-
-    def add(self, path: str, is_deployed: bool) -> None:
-        self.total.update(way_up(path))
-        if is_deployed:
-            self.deployed.update(way_up(path))
-
-    def is_mostly_deployed(self, folder: str) -> bool:
-        return self.deployed[folder] >= _SHARE_THAT_TELLS * self.total[folder] > 0
-
-    def is_exception(self, path: str) -> bool:
-        """The root counts only for a path whose top folder has something deployed too."""
-        folders = way_down(self.root, path)[:-1]
-        is_among = len(folders) > 1 and self.deployed[folders[1]] > 0
-        return is_among and any(map(self.is_mostly_deployed, folders))
-
-
-@dataclass
 class Deployed:
-    """`reach` has what is built, and `holders` the roots that declare it. `parents` are the
-    ids of the deployments that deploy others.
+    """`reach` has the directories that any declaration builds, or is listed in.
 
-    `declared` has the directories that a declaration names which nothing deploys, with its file.
-    `patterns` are the paths that could not be rendered, with `*` for each variable.
-    `flux_tops` are the top folders that Flux builds from, by a Kustomization that it also applies.
+    `live` has the ids of the roots and of all that they deploy, and `homes` the roots' directories.
+    `tops` are the top folders that they answer for.
+    `unfollowed` has the directories that a root may deploy in a way that we cannot render, and
+    `patterns` such paths with `*` for each variable.
+    `declared` has the directories that a declaration names which nothing renders, with its file.
     """
 
     root: str
-    directories: _Tally
-    applied_declarations: _Tally
-    listed_declarations: _Tally
     reach: set[str] = field(default_factory=set)
-    holders: set[str] = field(default_factory=set)
-    parents: set[str] = field(default_factory=set)
-    declared: dict[str, str] = field(default_factory=dict)
+    live: set[str] = field(default_factory=set)
+    homes: set[str] = field(default_factory=set)
+    tops: set[str] = field(default_factory=set)
+    unfollowed: set[str] = field(default_factory=set)
     patterns: set[str] = field(default_factory=set)
+    declared: dict[str, str] = field(default_factory=dict)
     artifacts: set[Artifact] = field(default_factory=set)
-    flux_tops: set[str] = field(default_factory=set)
 
-    def has(self, directory: str) -> bool:
-        return directory in self.reach or directory in self.holders
+    def top_of(self, path: str) -> str:
+        return [self.root, *way_down(self.root, path)[1:2]][-1]
 
     def may_have(self, directory: str) -> bool:
         relative = os.path.relpath(directory, self.root).replace(os.sep, "/")
-        return any(globs.matches(each, relative, across_slashes=True) for each in self.patterns)
-
-    def leaves_out(self, directory: str) -> bool:
-        """Whether a directory that is not deployed lies among those that are."""
-        is_flat = os.path.dirname(directory) == self.root
-        is_flat = is_flat and any(os.path.dirname(other) == self.root for other in self.reach)
-        if is_flat and self.directories.is_mostly_deployed(self.root):
+        if any(globs.matches(each, relative, across_slashes=True) for each in self.patterns):
             return True
-        return self.directories.is_exception(directory)
+        return not self.unfollowed.isdisjoint(way_down(self.root, directory))
 
-    def has_part_of_top(self, directory: str) -> bool:
-        return any(self.directories.deployed[top] for top in way_down(self.root, directory)[1:2])
-
-    def flux_passes_over(self, directory: str) -> bool:
-        """Where Flux applies its own Kustomizations, the repository has the whole list of them.
-
-        Argo CD's Applications are also made in its web interface, so they never show that.
-        """
-        if os.path.dirname(directory) == self.root and self.flux_tops & self.reach:
+    def answers_for(self, directory: str) -> bool:
+        """Whether the roots would reach a directory if it were deployed."""
+        if os.path.dirname(directory) == self.root and self.tops & self.reach:
             return True  # Each application has a top folder of its own.
-        return not self.flux_tops.isdisjoint(way_down(self.root, directory)[1:2])
+        return self.top_of(directory) in self.tops
+
+    def is_beside_root(self, directory: str) -> bool:
+        """Such as `clusters/staging`, which may be a cluster whose root lies elsewhere."""
+        folders = {os.path.dirname(home) for home in self.homes} - {self.root}
+        return os.path.dirname(directory) in folders
 
     def no_artifact_has(self, workspace: Workspace, directory: str) -> bool:
         """Whether every source of Flux is told to leave a directory out."""
         exclusions = [exclusion_of(workspace, each, directory) for each in self.artifacts]
         return bool(exclusions) and all(e and e.cause in _ON_PURPOSE for e in exclusions)
 
-    def is_stray(self, deployment: Deployment) -> bool:
-        """Whether nothing applies or lists a declaration, unlike those around it."""
-        is_listed = isinstance(deployment.holder, EntryPoint)
-        others = self.applied_declarations if is_listed else self.listed_declarations
-        is_applied = deployment.holder.directory in self.reach
-        return not is_applied and others.is_exception(deployment.name.file)
-
 
 def deployed_by(workspace: Workspace, project: Project, every: tuple[EntryPoint, ...]) -> Deployed:
-    found = Deployed(project.root, _Tally(project.root), _Tally(project.root), _Tally(project.root))
-    rendered: set[str] = set()
-    partly_rendered: set[str] = set()
-    kept = [each for each in every if not set_aside(project, home_of(each))]
-    for each in kept:
-        if isinstance(each, Deployment) and not template_of(workspace, project, each.home):
-            found.reach.update(each.reach(workspace), [each.directory])
-            found.holders.update(holder.directory for holder in each.holders())
-            found.applied_declarations.add(each.name.file, isinstance(each.holder, Deployment))
-            found.listed_declarations.add(each.name.file, isinstance(each.holder, EntryPoint))
-            if isinstance(each.holder, Deployment):
-                found.parents.add(each.holder.id)
-            if isinstance(each, FluxKustomization):
-                found.artifacts.add(each.artifact)
-                if isinstance(each.holder, FluxKustomization):
-                    ways = (way_down(project.root, below) for below in each.reach(workspace))
-                    found.flux_tops.update(top for way in ways for top in way[1:2])
-            declaration = each.declaration(workspace)
-            is_whole = declaration and not declaration.unknowns
-            (rendered if is_whole else partly_rendered).update(each.own_files(workspace))
-    for directory in {each.directory for each in kept} - {project.root}:
-        found.directories.add(directory, found.has(directory))
-    _add_unrendered(workspace, project, found, rendered - partly_rendered)
+    found = Deployed(project.root)
+    lists: dict[EntryPoint | UndeployedFiles, list[Deployment]] = {}
+    deployments = [
+        each
+        for each in every
+        if isinstance(each, Deployment) and not set_aside(project, each.home)
+        if not template_of(workspace, project, each.home)
+    ]
+    for each in deployments:
+        found.reach.update(each.reach(workspace), (up.directory for up in (each, *each.holders())))
+        if isinstance(each, FluxKustomization):
+            found.artifacts.add(each.artifact)
+        lists.setdefault(each.holder, []).append(each)
+    for holder, members in lists.items():
+        for each in _listed_by_root(workspace, project, holder, members):
+            found.live.update(up.id for up in (each, *each.holders()) if isinstance(up, Deployment))
+            found.homes.add(each.home)
+            found.tops.update(map(found.top_of, each.reach(workspace)))
+    found.tops.discard(project.root)
+    _add_unrendered(workspace, project, found, deployments)
     return found
 
 
+def _listed_by_root(
+    workspace: Workspace,
+    project: Project,
+    holder: EntryPoint | UndeployedFiles,
+    members: list[Deployment],
+) -> Iterator[Deployment]:
+    namings = (is_asked_for, is_applied_by_hand, is_given_as_path)
+    is_applied = len(members) > 1 and any(f(workspace, project, holder.directory) for f in namings)
+    for each in members:
+        declaration = each.declaration(workspace)
+        is_generated = declaration and declaration.resource.id.kind == "ApplicationSet"
+        is_sync = each.name.name == BOOTSTRAP or (
+            isinstance(holder, UndeployedFiles) and holder.is_sync
+        )
+        if isinstance(holder, Deployment) or is_sync or is_generated or is_applied:
+            yield each
+
+
 def _add_unrendered(
-    workspace: Workspace, project: Project, found: Deployed, rendered: set[str]
+    workspace: Workspace, project: Project, found: Deployed, deployments: list[Deployment]
 ) -> None:
+    """What a declaration names that we could not follow: it has a variable, or another source."""
+    rendered, partly_rendered, applied = set[str](), set[str](), set[str]()
+    for each in deployments:
+        declaration = each.declaration(workspace)
+        is_whole = declaration and not declaration.unknowns
+        (rendered if is_whole else partly_rendered).update(each.own_files(workspace))
+    followed = {(each.holder, each.name) for each in deployments}
+    for each in deployments:
+        if each.id in found.live:
+            names = declarations_in(workspace, project, each)
+            applied.update(name.file for name in names if (each, name) not in followed)
+    rendered -= partly_rendered
+    named: dict[str, set[str]] = {}
     for resource in written_declarations(workspace, project):
-        file = file_of(resource)
-        if file in rendered or set_aside(project, os.path.dirname(file)):
-            continue
-        addresses = list(addresses_in(workspace, project, resource))
-        paths = [address.path for address in addresses] or [written_path(resource)]
-        patterns = (PLACEHOLDER.sub("*", path) for path in paths)
-        found.patterns.update(pattern for pattern in patterns if "*" in pattern)
-        for address in addresses:
-            if checkout := checkout_of(workspace, project, address, file):
-                found.declared[join(checkout, address.path)] = file
+        paths = [address.path for address in addresses_in(workspace, project, resource)]
+        paths = paths or [written_path(resource)] * is_flux(resource)
+        named.setdefault(file_of(resource), set()).update(filter(None, paths))
+    for file in declaring_files(workspace, project):
+        if file not in rendered and not set_aside(project, os.path.dirname(file)):
+            # A chart's template or a ResourceSet has its declarations only as text.
+            paths = named.get(file) or summary(workspace, file, path_patterns)
+            for path in (PLACEHOLDER.sub("*", path) for path in paths):
+                if "*" in path or file not in named:
+                    found.patterns.add(path)
+                else:
+                    found.declared[join(project.root, path)] = file
+    pending = [file for file in named if file in applied]
+    for file in pending:
+        for directory in {join(project.root, path) for path in named[file]} - found.reach:
+            below = {directory, *reachable(workspace, directory)} - found.unfollowed
+            found.unfollowed |= below
+            pending += (f for f in named if any(is_within(f, each) for each in below))

@@ -15,7 +15,7 @@ from kustomize_engine.project.evidence.scripts import (
     words,
 )
 from kustomize_engine.project.project import Project
-from kustomize_engine.workspace.committed import is_changed, is_committed
+from kustomize_engine.workspace.committed import is_as_committed
 from kustomize_engine.workspace.files import Workspace, listing, summary
 from kustomize_engine.workspace.kustomization import FILE_NAMES
 from kustomize_engine.workspace.memo import memoised
@@ -108,8 +108,7 @@ def _own_template(workspace: Workspace, directory: str) -> str | None:
     for path in _tagged(workspace, directory):
         if summary(workspace, path, _has_statement):
             return path
-        is_settled = is_committed(workspace, path) and not is_changed(workspace, path)
-        if is_settled and os.path.basename(path) in FILE_NAMES:
+        if os.path.basename(path) in FILE_NAMES and is_as_committed(workspace, path):
             return path
     return None
 

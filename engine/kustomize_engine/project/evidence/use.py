@@ -28,6 +28,8 @@ _COMMENTED_ENTRY = re.compile(
     r"""(?m)^[ \t]*+#[ \t#]*+-[ \t]++["']?([\w./-]++)["']?[ \t]*+(#|\r?$)"""
 )
 _PATH_VALUE = re.compile(r"""(?m)^[^#\n]{0,200}?[pP]ath["']? *[:=] *["']?([\w./-]+)""")
+_TEMPLATED_PATH = re.compile(r"(?m)^[ -]*+path: ++(.{1,200})")
+_TAG = re.compile(r"\{\{.*?\}\}|<<.*?>>|\$\{.*?\}")
 _APPLIED_FILE = re.compile(r"\b(?:apply|create)\b.{0,200}?\s(?:-f|--filename)[ =](.*)")
 
 
@@ -93,9 +95,16 @@ def _path_values(text: str) -> frozenset[str]:
     return frozenset(() if "ath" not in text or is_manifest(text) else _PATH_VALUE.findall(text))
 
 
-def is_applied_by_hand(workspace: Workspace, project: Project, file: str) -> bool:
-    """Whether a script or a guide passes this very file to `kubectl apply -f`."""
-    return any(may_name(word, file) for word in _applied_files(workspace, project))
+def path_patterns(text: str) -> frozenset[str]:
+    """The `path` values of a template, with `*` for each variable."""
+    values = (_TAG.sub("*", value) for value in _TEMPLATED_PATH.findall(text))
+    paths = (value.partition(" #")[0].strip("\"' \r").removeprefix("./") for value in values)
+    return frozenset(path.rstrip("/") for path in paths if not path.startswith("/"))
+
+
+def is_applied_by_hand(workspace: Workspace, project: Project, path: str) -> bool:
+    """Whether a script or a guide passes this very file or directory to `kubectl apply -f`."""
+    return any(may_name(word, path) for word in _applied_files(workspace, project))
 
 
 @memoised

@@ -45,6 +45,16 @@ def is_settled(workspace: Workspace, flux: FluxKustomization, field: str) -> boo
     return not patching or flux.first.name.name == BOOTSTRAP or not patching.isdisjoint(files)
 
 
+def may_miss_patch(workspace: Workspace, flux: FluxKustomization, field: str) -> bool:
+    """Whether a holder fails in a file with a patch of the field, which may not be applied."""
+    builds = (build_of(workspace, up) for up in flux.holders() if isinstance(up, EntryPoint))
+    return any(
+        field in summary(workspace, path, _patched_fields)
+        for build in builds
+        for path in {p.span.path for p in build.problems if not isinstance(p, Unknown)}
+    )
+
+
 @memoised
 def _patching_files(workspace: Workspace, project: Project) -> dict[str, set[str]]:
     found: dict[str, set[str]] = {}

@@ -16,6 +16,7 @@ from kustomize_engine.model.layer import Layer
 from kustomize_engine.model.resource import Resource
 from kustomize_engine.project.flux import envsubst
 from kustomize_engine.project.flux.admission import injects_variables
+from kustomize_engine.project.flux.parents import may_miss_patch
 from kustomize_engine.project.flux.variable_sources import find_config
 from kustomize_engine.workspace.decode import flag_at, mapping_at, records_at, scalar_at
 from kustomize_engine.workspace.omissions import Omission
@@ -75,7 +76,8 @@ def substitute_variables(run: Run, flux: FluxKustomization, post_build: Mapping)
     run.record(fact)
     for entry in records_at(post_build, "substituteFrom"):
         _load(run, flux, entry, fact)
-    if injects_variables(run.workspace, flux.project):
+    misses_patch = may_miss_patch(run.workspace, flux, "postBuild")
+    if misses_patch or injects_variables(run.workspace, flux.project):
         fact.outside.append(post_build)
     if inline := mapping_at(post_build, "substitute"):
         for name, node in inline.fields.items():
@@ -89,7 +91,8 @@ def substitute_variables(run: Run, flux: FluxKustomization, post_build: Mapping)
         inputs = tuple(fact.variables.items()), bool(fact.outside), keeps_defaults(fact)
         filler = _Filler(fact, keeps_defaults=keeps_defaults(fact))
         run.apply(step, fact.subjects, filler.filled, inputs)
-    _note_unknown_variables(run, fact)
+    if not misses_patch:  # The holder's error says what is wrong.
+        _note_unknown_variables(run, fact)
     installation = flux.installation(run.workspace)
     for use, subject in undefined_uses(run.layer, fact) if installation.is_strict else ():
         # Before 2.9, strictness held only for a variable without an operator.
@@ -139,7 +142,7 @@ def _note_unknown_variables(run: Run, fact: Substituted) -> None:
 
 def outside_source(entry: Mapping) -> str:
     name = text_at(entry, "name")
-    return f"{text_at(entry, 'kind')}/{name}" if name else "a webhook's or a policy's source"
+    return f"{text_at(entry, 'kind')}/{name}" if name else "a webhook, a policy or a patch"
 
 
 def _load(run: Run, flux: FluxKustomization, entry: Mapping, fact: Substituted) -> None:

@@ -22,7 +22,7 @@ from kustomize_engine.project.gitops.secret_variables import secret_variables
 from kustomize_engine.workspace.files import Workspace, summary
 from kustomize_engine.workspace.memo import memoised
 from kustomize_engine.workspace.paths import is_within
-from kustomize_engine.yaml.nodes import fields_at
+from kustomize_engine.yaml.nodes import fields_at, text_at
 
 if TYPE_CHECKING:
     from kustomize_engine.project.entry_points import EntryPoint
@@ -115,7 +115,9 @@ def variable_names(workspace: Workspace, project: Project) -> frozenset[str]:
     """
     names: set[str] = set()
     for flux in written_declarations(workspace, project):
-        names.update(fields_at(flux.node, "spec", "postBuild", "substitute"))
+        given = fields_at(flux.node, "spec", "postBuild", "substitute")
+        # `A: ${A}` only passes on what something else must define.
+        names.update(name for name, value in given.items() if text_at(value) != f"${{{name}}}")
     sources = secret_variables(workspace, project).config_maps
     files = {file for name in sources for file in _files_by_name(workspace, project).get(name, ())}
     files.update(f for f in project.tree(workspace).yaml_files if summary(workspace, f, _is_beside))

@@ -26,7 +26,10 @@ from kustomize_engine.yaml.spans import Location, Span
 
 @dataclass(slots=True)
 class Diagnostic:
-    """Valid until the next edit. `problems` has, by entry point, the failure that it stands for."""
+    """Valid until the next edit. `problems` has, by entry point, the failure that it stands for.
+
+    `if_new` has the severity and the message that it takes where a change under review brings it.
+    """
 
     code: str
     severity: Severity
@@ -38,6 +41,7 @@ class Diagnostic:
     cause: Hashable = None
     entry_points: list[EntryPoint] = field(default_factory=list)
     problems: dict[EntryPoint, Problem] = field(default_factory=dict)
+    if_new: tuple[Severity, str] | None = None
 
     @property
     def is_loud(self) -> bool:
@@ -107,8 +111,10 @@ def merge_reports(
         note(verdict, None)
     merged: dict[tuple[str, Location], Diagnostic] = {}
     for same in claims.values():
-        for verdict, claimant in lowered(workspace, project, same):
-            _add(merged, verdict, claimant)
+        for verdict, claimant, if_new in lowered(workspace, project, same):
+            found = _add(merged, verdict, claimant)
+            if if_new and isinstance(if_new.said, Finding):
+                found.if_new = if_new.severity, without_credentials(if_new.said.message)
     if path == os.path.join(project.root, SETTINGS_FILE):
         for verdict in settings_verdicts(workspace, project.root):
             _add(merged, verdict, None)
@@ -162,10 +168,13 @@ def _add(
 
 def _is_shown(workspace: Workspace, project: Project, found: Diagnostic) -> bool:
     """Also gives it the severity that the settings ask for."""
-    level = dict(project.settings.severities).get(found.code, found.severity.value)
+    levels = dict(project.settings.severities)
+    level = levels.get(found.code, found.severity.value)
     if level == "off" or is_suppressed(workspace, found.code, found.location):
         return False
     found.severity = Severity(level)
+    if found.code in levels:
+        found.if_new = None
     return True
 
 

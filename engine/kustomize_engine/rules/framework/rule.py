@@ -54,6 +54,7 @@ class Finding:
 
     `is_typo` keeps it loud where nothing deploys it. A fix of one letter shows that by itself.
     `removed_in` is the first version of Kubernetes for which it holds.
+    `relies_on` names what the deployer lacks, where one thing out of our sight could supply it all.
     """
 
     span: Span
@@ -64,6 +65,7 @@ class Finding:
     cause: Hashable = None
     is_typo: bool = False
     removed_in: tuple[int, ...] | None = None
+    relies_on: str = ""
 
 
 class Works(NamedTuple):

@@ -56,7 +56,8 @@ class _Versions:
         verb = "Remove it from" if key.endswith("Blacklist") else "Allow it in"
         message = f"The AppProject '{self.name}' does not permit {what}. {verb} its '{key}'"
         related = (Related(place, f"AppProject/{self.name}"), *related)
-        return Finding(span, message, related, severity=Severity.INFO if self.is_doubtful else None)
+        severity = Severity.INFO if self.is_doubtful else None
+        return Finding(span, message, related, severity=severity, relies_on=f"{self.name}/{key}")
 
 
 def _versions(

@@ -87,4 +87,4 @@ def _finding(context: RuleContext, flux: FluxKustomization, encrypted: list[Reso
         fix = adding_field(context, flux, "decryption", parent)
     related = tuple(Related(found.span, "Encrypted") for found in subjects[:10])
     severity = None if refused else Severity.WARNING
-    return Finding(name_span(context, flux), message, related, fix, severity)
+    return Finding(name_span(context, flux), message, related, fix, severity, relies_on="sops")

@@ -88,7 +88,8 @@ def check(context: RuleContext) -> Iterator[Finding]:
     for name, span, is_literal in candidates:
         if is_literal or name not in defined:
             message = f"Flux leaves `${{{name}}}` as it is written, as {why}"
-            yield Finding(span, message, related, fix, severity, (flux.name.file, flux.name.name))
+            cause = flux.name.file, flux.name.name
+            yield Finding(span, message, related, fix, severity, cause, relies_on=name)
 
 
 def _substitutes_nothing(context: RuleContext, flux: FluxKustomization) -> bool:

@@ -4,7 +4,8 @@ The name must be that of a container's port with the same protocol. The pods may
 build, or in another that goes to the same cluster. A number needs no declaration, and is not
 checked. Nor is a name that an injected sidecar may bring. It is only an info where the Service
 serves every named port of the pods, and no route or monitor in the build uses the spare one.
-So is a port for metrics that nothing scrapes, of pods that name no port.
+So is a port for metrics that nothing scrapes, of pods that name no port, and a port that a
+workload with `replicas: 0` lacks, unless it has one that was likely meant.
 
 The same goes for the `port` of a probe, which must be one of its own container's.
 """
@@ -152,7 +153,9 @@ def _judge(
     message += did_you_mean(meant) or (f". It has {listed(names)}" if names else "")
     is_spare = not free and (bool(names) or _is_unscraped(service, name, context))
     is_spare = is_spare and not change and not _is_used(service, path, context)
-    place, severity = place_of(service.node, path), Severity.INFO if is_spare else None
+    is_off = all(text_at(each.resource.node, "spec", "replicas") == "0" for each in selected)
+    is_harmless = is_spare or (is_off and not meant and not change)
+    place, severity = place_of(service.node, path), Severity.INFO if is_harmless else None
     finding = Finding(place, message, fix=respelling(node, meant), severity=severity)
     yield blamed(finding, None if node and node.write else change, selected[0], context)
 

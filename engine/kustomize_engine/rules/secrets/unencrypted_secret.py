@@ -6,7 +6,7 @@ files of a `secretGenerator` count as well, and so does a plain value added to a
 Placeholders, empty values and files that git ignores are not marked. Where the rule takes every
 file of a folder, and the file is not named like `db.enc.yaml`, a key must name a credential, as
 `password` does. That is only an info if the rule has no `path_regex`, and so is an example,
-or a Secret whose credentials are all variables.
+a Secret whose credentials are all variables, or a committed one with nothing but addresses.
 """
 
 from __future__ import annotations
@@ -38,6 +38,7 @@ from kustomize_engine.rules.secrets.sops_config import (
     creation_rule,
     encrypts,
 )
+from kustomize_engine.workspace.committed import is_as_committed
 from kustomize_engine.workspace.files import Workspace, summary
 from kustomize_engine.workspace.ignores import is_ignored_by_git
 from kustomize_engine.workspace.memo import memoised
@@ -70,6 +71,10 @@ RULE = Rule(
 )
 
 _SECRET = re.compile(r"""kind["']?: *["']?Secret\b""")
+# A path with capitals, digits or a long word may be a webhook's token.
+_ADDRESS = re.compile(
+    r"(https?://)?(([a-z0-9-]++\.)++[a-z]{2,6}|\d++(\.\d++){3})(:\d++)?(/[a-z._-]{0,12})*+"
+)
 _URL_WITH_PASSWORD = re.compile(r"://[^/:@\s]*+:[^/@\s]++@")
 
 
@@ -93,7 +98,7 @@ def _in_project(workspace: Workspace, project: Project) -> list[Finding]:
         if rule and not _is_spared(workspace, path, rule)
         for secret in manifests_in(workspace, path).resources
         if (secret.id.group, secret.id.kind) == ("", "Secret")
-        for finding in _in_secret(secret, rule)
+        for finding in _in_secret(workspace, secret, rule)
     ]
 
 
@@ -109,7 +114,7 @@ def _is_sample(path: str) -> bool:
     return ASIDE_FILE_NAME.search(os.path.basename(path)) is not None
 
 
-def _in_secret(secret: Resource, rule: CreationRule) -> Iterator[Finding]:
+def _in_secret(workspace: Workspace, secret: Resource, rule: CreationRule) -> Iterator[Finding]:
     """Names no key, as a slip can turn a value into one."""
     root, sops = secret.node, find(secret.node, "sops")
     plain = [
@@ -124,8 +129,11 @@ def _in_secret(secret: Resource, rule: CreationRule) -> Iterator[Finding]:
         finding = _finding(root.key_span(plain[0][0]), what, advice, rule)
         has_credential = any(_is_credential(key, text) for _, key, text in plain)
         is_sample = _is_sample(root.source.path) or (not has_credential and _is_to_be_filled(root))
+        is_public = not has_credential and all(_ADDRESS.fullmatch(text) for *_, text in plain)
+        is_public = is_public and is_as_committed(workspace, root.source.path)
         if sops or rule.is_by_name or has_credential:
-            is_sure = (sops or rule.is_by_name or rule.names_paths) and not is_sample
+            is_meant = sops or ((rule.is_by_name or rule.names_paths) and not is_public)
+            is_sure = is_meant and not is_sample
             yield finding if is_sure else replace(finding, severity=Severity.INFO)
 
 

@@ -3,14 +3,36 @@ import os
 import pytest
 
 from kustomize_engine.workspace.settings import Settings
-from tests.support.lowering import BROKEN, CONFIG_MAP, committed, fleet, flux, loud, reasons
+from tests.support.lowering import (
+    BROKEN,
+    CONFIG_MAP,
+    application,
+    committed,
+    fleet,
+    flux,
+    loud,
+    reasons,
+    rooted,
+)
 from tests.support.repositories import commit_all
 
 pytestmark = pytest.mark.usefixtures("git")
 
-FLEET = fleet("web", "db", "mail")
+FLEET = rooted("web", "db", "mail")
 PAUSED = {"apps/paused/kustomization.yaml": BROKEN}
 UNDEPLOYED = "neither Flux nor Argo CD deploys apps/paused"
+ELSEWHERE = "GitRepository, name: flux-system", "ExternalArtifact, name: packed"
+RESOURCE_SET = """\
+apiVersion: fluxcd.controlplane.io/v1
+kind: ResourceSet
+metadata: {name: apps, namespace: flux-system}
+spec:
+  resources:
+    - apiVersion: kustomize.toolkit.fluxcd.io/v1
+      kind: Kustomization
+      spec:
+        path: ./apps/<< inputs.name >>
+"""
 
 
 def test_an_overlay_that_nothing_deploys(sample):
@@ -21,16 +43,56 @@ def test_an_overlay_that_nothing_deploys(sample):
     "files",
     [
         PAUSED,
-        fleet("web") | PAUSED,
+        fleet("web", "db", "mail", "shop") | PAUSED,
         FLEET | {"apps/bootstrap/kustomization.yaml": BROKEN},
         FLEET | {"operator/config/kustomization.yaml": BROKEN},
         FLEET | {"apps/web/kustomization.yaml": BROKEN},
         FLEET | PAUSED | {"Makefile": "up:\n\tkubectl apply -k $(ROOT)/apps/paused\n"},
         FLEET | PAUSED | {"README.md": "```\nkustomize build apps/paused\n```\n"},
         FLEET | PAUSED | {"cluster/more.yaml": flux("more", "./apps/${APP}")},
+        FLEET | PAUSED | {"cluster/more.yaml": flux("more", "./apps").replace(*ELSEWHERE)},
+        FLEET | PAUSED | {"cluster/set.yaml": RESOURCE_SET},
     ],
 )
 def test_what_may_be_built_stays_loud(sample, files):
+    assert loud(committed(sample, files)) == ["missing-file"]
+
+
+def test_without_a_commit_it_may_be_new(sample):
+    assert loud(sample(FLEET | PAUSED)) == ["missing-file"]
+
+
+@pytest.mark.parametrize(
+    "naming",
+    [
+        {"up.sh": "kubectl apply -f ops/cluster/\n"},
+        {"main.tf": 'resource "flux_bootstrap_git" "a" {\n  path = "ops/cluster"\n}\n'},
+    ],
+)
+def test_a_list_that_something_applies_is_a_root(sample, naming):
+    files = {n.replace("cluster/", "ops/cluster/"): text for n, text in fleet("web", "db").items()}
+    assert reasons(committed(sample, files | PAUSED | naming)) == [UNDEPLOYED]
+
+
+@pytest.mark.parametrize("root", [application("root", "./argo"), None])
+def test_an_app_of_apps_is_a_root(sample, root):
+    files = {name: text for name, text in fleet("web").items() if name.startswith("apps/")}
+    files |= {"argo/web.yaml": application("web", "apps/web")} | PAUSED
+    project = committed(sample, files | ({"root.yaml": root} if root else {}))
+    assert loud(project) == ([] if root else ["missing-file"])
+
+
+def test_a_flux_kustomization_that_no_root_applies_deploys_nothing(sample):
+    files = FLEET | PAUSED | {"apps/extras/ks.yaml": flux("paused")}
+    assert reasons(committed(sample, files)) == ["nothing applies apps/extras/ks.yaml"]
+
+
+def test_a_folder_beside_a_cluster_may_be_another(sample):
+    files = {
+        name.replace("cluster/", "apps/clusters/a/"): text.replace("./cluster", "./apps/clusters/a")
+        for name, text in FLEET.items()
+    }
+    files |= PAUSED | {"apps/clusters/b/ks.yaml": flux("paused")}
     assert loud(committed(sample, files)) == ["missing-file"]
 
 
@@ -181,7 +243,8 @@ def test_what_flux_passes_over_reaches_no_cluster_however_much_it_is(sample):
 
 
 @pytest.mark.parametrize(
-    "files", [FLEET | library(), app_of_apps("resources: [live.yaml]\n") | library("operator")]
+    "files",
+    [fleet("web") | library(), app_of_apps("resources: [live.yaml]\n") | library("operator")],
 )
 def test_without_the_root_or_in_another_tree_nothing_is_known(sample, files):
     assert loud(committed(sample, files)) == ["unknown-field"] * 3
@@ -199,13 +262,13 @@ def test_a_directory_that_values_or_terraform_name_may_be_deployed(sample, namin
 
 
 def test_a_declaration_that_only_shows_something(sample):
-    files = fleet("web") | {"demo/ks.yaml": flux("gone")}
+    files = FLEET | {"demo/ks.yaml": flux("gone")}
     assert reasons(committed(sample, files)) == ["nothing applies demo/ks.yaml"]
     guide = {"README.md": "```\nkubectl apply -f demo/ks.yaml\n```\n"}
     assert loud(committed(sample, files | guide)) == ["missing-source-path"]
 
 
-def test_an_environment_may_be_called_demo(sample):
+def test_without_a_root_any_declaration_may_be_applied(sample):
     files = fleet("web") | {"clusters/demo/ks.yaml": flux("gone")}
     assert loud(committed(sample, files)) == ["missing-source-path"]
 
@@ -234,7 +297,7 @@ def test_a_component_that_nothing_includes(sample):
 
 def test_a_base_that_no_overlay_includes(sample):
     files = {f"apps/bases/job/{name}": text for name, text in INVALID.items()}
-    assert reasons(committed(sample, fleet("web") | files)) == [
-        "nothing includes apps/bases/job, which is not built on its own"
+    assert reasons(committed(sample, FLEET | files)) == [
+        "neither Flux nor Argo CD deploys apps/bases/job"
     ]
     assert loud(committed(sample, files)) == ["unknown-field"]

@@ -16,10 +16,14 @@ from kustomize_engine.workspace.files import Workspace
 
 
 class Claim(NamedTuple):
-    """What one entry point says. Without one, it holds for the project."""
+    """What one entry point says. Without one, it holds for the project.
+
+    `if_new` is the verdict before it was lowered, which holds for a change that brings it.
+    """
 
     verdict: Verdict
     entry_point: EntryPoint | None
+    if_new: Verdict | None = None
 
     @property
     def is_loud(self) -> bool:
@@ -34,7 +38,7 @@ def lowered(workspace: Workspace, project: Project, claims: list[Claim]) -> list
     from kustomize_engine.rules.framework.lowering.kinds import excuse_for
 
     judged = []
-    for verdict, entry_point in (claim for claim in claims if claim.is_loud):
+    for verdict, entry_point, _ in (claim for claim in claims if claim.is_loud):
         said = verdict.said
         assert isinstance(said, Finding)
         case = Case(workspace, project, entry_point, verdict.code, said, verdict.problem)
@@ -43,5 +47,6 @@ def lowered(workspace: Workspace, project: Project, claims: list[Claim]) -> list
         message = f"{said.message.rstrip('.')}{'.' * (said.message[-1] != '?')} "
         message += f"Only an info, as {excuse.reason}"
         said = replace(said, message=message, fix=said.fix if excuse.keeps_fix else None)
-        judged.append(Claim(verdict._replace(severity=Severity.INFO, said=said), entry_point))
+        quiet = verdict._replace(severity=Severity.INFO, said=said)
+        judged.append(Claim(quiet, entry_point, verdict if excuse.only_if_old else None))
     return judged + [claim for claim in claims if not claim.is_loud]

@@ -11,7 +11,9 @@ from typing import NamedTuple
 from kustomize_engine.analysis.suggestions import is_one_slip
 from kustomize_engine.model.build import Build
 from kustomize_engine.model.problem_details import Directory, FileEntry
+from kustomize_engine.project.discovery import entry_points
 from kustomize_engine.project.entry_points import EntryPoint, build_of
+from kustomize_engine.project.evidence.deployed import Deployed, deployed_by
 from kustomize_engine.project.evidence.use import home_of
 from kustomize_engine.project.evidence.written_first import made_from
 from kustomize_engine.project.gitops.deployments import Deployment
@@ -20,6 +22,7 @@ from kustomize_engine.rules.framework.rule import Finding
 from kustomize_engine.workspace.committed import is_changed, is_committed
 from kustomize_engine.workspace.files import Workspace, listing
 from kustomize_engine.workspace.kustomization import FILE_NAMES
+from kustomize_engine.workspace.memo import memoised
 from kustomize_engine.workspace.paths import is_within, join, way_down
 from kustomize_engine.workspace.problems import Problem
 
@@ -28,10 +31,14 @@ _MOST_WORDS = 50
 
 
 class Excuse(NamedTuple):
-    """`reason` follows "as". Without `keeps_fix`, the text is right as it is."""
+    """`reason` follows "as". Without `keeps_fix`, the text is right as it is.
+
+    With `only_if_old`, it does not hold for a finding that the change under review brings.
+    """
 
     reason: str
     keeps_fix: bool = True
+    only_if_old: bool = False
 
 
 @dataclass
@@ -58,6 +65,10 @@ class Case:
     @property
     def build(self) -> Build | None:
         return build_of(self.workspace, self.entry_point) if self.entry_point else None
+
+    @property
+    def deployed(self) -> Deployed:
+        return deployed_in(self.workspace, self.project)
 
     def shown(self, path: str) -> str:
         return os.path.relpath(path, self.project.root).replace(os.sep, "/")
@@ -102,3 +113,8 @@ class Case:
                 known = {*names, *(made for source in names for made in made_from(source))}
                 return name not in known and any(is_one_slip(name, other) for other in known)
         return False
+
+
+@memoised
+def deployed_in(workspace: Workspace, project: Project) -> Deployed:
+    return deployed_by(workspace, project, entry_points(workspace, project))

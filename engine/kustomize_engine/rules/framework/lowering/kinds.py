@@ -10,6 +10,7 @@ from kustomize_engine.rules.framework.lowering import (
     partial,
     patched,
     template,
+    unseen,
 )
 from kustomize_engine.rules.framework.lowering.case import Case, Excuse
 from kustomize_engine.rules.framework.registry import all_rules
@@ -23,13 +24,13 @@ _KINDS = (
     absent.written_first,
     parked.archived,
     template.copied_elsewhere,
-    parked.undeployed,
-    parked.commented_out,
+    parked.unused,
     local.stripped_down,
     partial.updates_existing,
     old_toolchain.old_kustomize,
     patched.completed_by_deployer,
     old_toolchain.old_kubernetes,
+    unseen.fails_everywhere,
 )
 
 

@@ -1,17 +1,11 @@
-"""Directories that nothing deploys. A new one looks the same, so work in progress stays loud."""
+"""What nothing deploys. Something new looks the same, so work in progress stays loud."""
 
 from __future__ import annotations
 
 import os
 
-from kustomize_engine.kubernetes.conventions import (
-    BASE_DIRECTORY,
-    BOOTSTRAP_DIRECTORY,
-    SHOWCASE_DIRECTORIES,
-)
-from kustomize_engine.project.discovery import entry_points
+from kustomize_engine.kubernetes.conventions import BOOTSTRAP_DIRECTORY
 from kustomize_engine.project.entry_points import EntryPoint
-from kustomize_engine.project.evidence.deployed import Deployed, deployed_by
 from kustomize_engine.project.evidence.use import (
     commented_out_in,
     is_applied_by_hand,
@@ -21,115 +15,94 @@ from kustomize_engine.project.evidence.use import (
 from kustomize_engine.project.gitops.aside import set_aside
 from kustomize_engine.project.gitops.declarations import declaring_files
 from kustomize_engine.project.gitops.deployments import Deployment
-from kustomize_engine.project.project import Project
 from kustomize_engine.rules.framework.lowering.case import Case, Excuse
 from kustomize_engine.workspace.committed import is_committed
-from kustomize_engine.workspace.files import Workspace
 from kustomize_engine.workspace.kustomization import EMPTY, kustomization_in
-from kustomize_engine.workspace.memo import memoised
 
 
 def archived(case: Case) -> Excuse | None:
     folder = set_aside(case.project, case.home)
     if folder is None or case.is_being_edited:
         return None
-    if case.entry_point is None and _deployed(case.workspace, case.project).has(case.home):
+    if case.entry_point is None and case.home in case.deployed.reach:
         return None
     if is_asked_for(case.workspace, case.project, case.home):
         return None
     return Excuse(f"nothing deploys what lies in {case.shown(folder)}")
 
 
-def undeployed(case: Case) -> Excuse | None:
-    if case.entry_point is None or BOOTSTRAP_DIRECTORY.search(case.shown(case.home)):
-        return None
-    if isinstance(case.entry_point, Deployment):
-        reason = _why_unapplied(case, case.entry_point)
-    else:
-        reason = _why_unbuilt(case)
+def unused(case: Case) -> Excuse | None:
+    """Without a commit, nothing tells a leftover from what is yet to be listed."""
+    reason = _why_unused(case, may_infer=is_committed(case.workspace, case.home))
     if reason is None or case.is_typo or case.is_being_edited:
         return None
-    return None if is_asked_for(case.workspace, case.project, case.home) else Excuse(reason)
-
-
-def commented_out(case: Case) -> Excuse | None:
-    """A declaration that is no entry point, as its sources lie elsewhere."""
-    if case.entry_point or case.path not in declaring_files(case.workspace, case.project):
-        return None
-    path = commented_out_in(case.workspace, case.project, case.path)
-    if path is None or case.is_typo or case.is_being_edited:
-        return None
-    return Excuse(f"{case.shown(path)} has {case.shown(case.path)} commented out")
+    is_built = is_asked_for(case.workspace, case.project, case.home)
+    return None if is_built else Excuse(reason, only_if_old=True)
 
 
 def is_parked(case: Case) -> bool:
     """Whether no cluster has the entry point's objects, however its files are being edited."""
-    if isinstance(case.entry_point, Deployment):
-        reason = _why_unapplied(case, case.entry_point)
-    else:
-        reason = None if BOOTSTRAP_DIRECTORY.search(case.shown(case.home)) else _why_unbuilt(case)
-    is_unused = reason or set_aside(case.project, case.home)
+    is_unused = _why_unused(case, may_infer=True) or set_aside(case.project, case.home)
     return bool(is_unused) and not is_asked_for(case.workspace, case.project, case.home)
 
 
-def _why_unbuilt(case: Case) -> str | None:
-    deployed = _deployed(case.workspace, case.project)
-    home, shown = case.home, case.shown(case.home)
-    if deployed.has(home):
+def _why_unused(case: Case, *, may_infer: bool) -> str | None:
+    """Without `may_infer`, the repository must say so, as by a comment."""
+    if case.entry_point is None:
+        is_declaration = case.path in declaring_files(case.workspace, case.project)
+        return _commented_out(case, case.path) if is_declaration else None
+    if BOOTSTRAP_DIRECTORY.search(case.shown(case.home)):
         return None
-    unbuilt = f"neither Flux nor Argo CD deploys {shown}"
+    if isinstance(case.entry_point, Deployment):
+        return _why_unapplied(case, case.entry_point, may_infer=may_infer)
+    return _why_unbuilt(case, may_infer=may_infer)
+
+
+def _why_unbuilt(case: Case, *, may_infer: bool) -> str | None:
+    deployed, home, shown = case.deployed, case.home, case.shown(case.home)
+    if home in deployed.reach:
+        return None
     if case.code == "missing-field" and os.path.dirname(case.path) in deployed.reach:
-        return unbuilt  # Where it is deployed, a patch adds the field.
+        return f"neither Flux nor Argo CD deploys {shown}"  # Where they do, a patch adds the field.
+    if reason := _commented_out(case, home):
+        return reason
     if deployed.may_have(home):
         return None
-    if path := commented_out_in(case.workspace, case.project, home):
-        return f"{case.shown(path)} has {shown} commented out"
-    if path := deployed.declared.get(home):
-        return f"nothing applies {case.shown(path)}, which would deploy it"
     if deployed.no_artifact_has(case.workspace, home):
         return f"Flux's artifact leaves {shown} out"
-    if is_given_as_path(case.workspace, case.project, home):
+    if not may_infer or is_given_as_path(case.workspace, case.project, home):
         return None
-    if _is_spare_part(case, deployed):
+    if deployed.answers_for(home):
+        if path := deployed.declared.get(home):
+            return f"nothing applies {case.shown(path)}, which would deploy it"
+        return f"neither Flux nor Argo CD deploys {shown}"
+    own = kustomization_in(case.workspace, home)
+    if own and own.is_component and deployed.top_of(home) in map(deployed.top_of, deployed.reach):
         return f"nothing includes {shown}, which is not built on its own"
-    # Only a cluster minds what a build gives, but a build that fails also fails for readers and CI.
-    if deployed.leaves_out(home) or (case.problem is None and deployed.flux_passes_over(home)):
-        return unbuilt
     is_empty = case.problem and case.problem.message == EMPTY and os.path.dirname(case.path) == home
-    is_left = is_empty and is_committed(case.workspace, case.path)
-    return f"nothing includes {shown}" if is_left else None
+    return f"nothing includes {shown}" if is_empty else None
 
 
-def _is_spare_part(case: Case, deployed: Deployed) -> bool:
-    """A Component or a base, in a top folder that is deployed from, and so is no library."""
-    if not deployed.has_part_of_top(case.home):
-        return False
-    own = kustomization_in(case.workspace, case.home)
-    folders = case.shown(case.home).split("/")
-    is_base = any(folder.removesuffix("s") == BASE_DIRECTORY for folder in folders)
-    return bool(own and own.is_component) or (is_base and case.problem is None)
-
-
-def _why_unapplied(case: Case, deployment: Deployment) -> str | None:
-    """It may be applied by hand, so being unlisted excuses only the declaration itself."""
-    if isinstance(deployment.holder, Deployment):
+def _why_unapplied(case: Case, deployment: Deployment, *, may_infer: bool) -> str | None:
+    deployed, holder, file = case.deployed, deployment.holder, deployment.name.file
+    if isinstance(holder, Deployment) or deployment.id in deployed.live:
         return None
-    deployed, file = _deployed(case.workspace, case.project), deployment.name.file
-    if deployment.id in deployed.parents:
+    if reason := _commented_out(case, holder.directory if isinstance(holder, EntryPoint) else file):
+        return reason
+    if not may_infer or deployed.is_beside_root(case.home) or deployed.may_have(case.home):
         return None
-    is_listed = isinstance(deployment.holder, EntryPoint)
-    parked = deployment.holder.directory if is_listed else file
-    if path := commented_out_in(case.workspace, case.project, parked):
-        return f"{case.shown(path)} has {case.shown(parked)} commented out"
+    where = case.workspace, case.project
+    if is_applied_by_hand(*where, file) or is_given_as_path(*where, case.home):
+        return None
     is_own = case.path in deployment.own_files(case.workspace)
-    if not is_own or is_applied_by_hand(case.workspace, case.project, file):
-        return None
-    is_shown = case.shown(file).partition("/")[0] in SHOWCASE_DIRECTORIES
-    if deployed.is_stray(deployment) or (is_shown and case.missing_path):
-        return f"nothing applies {case.shown(file)}"
-    return None
+    if deployed.answers_for(case.home):
+        # An Application is also pasted into Argo CD's web interface, so what it names may run.
+        is_unused = is_own or deployment.kind == "flux"
+    else:
+        is_unused = bool(deployed.live and is_own and case.missing_path)
+    return f"nothing applies {case.shown(file)}" if is_unused else None
 
 
-@memoised
-def _deployed(workspace: Workspace, project: Project) -> Deployed:
-    return deployed_by(workspace, project, entry_points(workspace, project))
+def _commented_out(case: Case, path: str) -> str | None:
+    listing = commented_out_in(case.workspace, case.project, path)
+    return listing and f"{case.shown(listing)} has {case.shown(path)} commented out"

@@ -53,6 +53,8 @@ def novelty_of(past: Revision, project: Project, reached: Iterable[OwnerPair]) -
         before = _diagnostics(past, earlier, then, wholly) if today else []
         new = new_among(past, owner_pairs(present, past, project), today, before)
         ids = set(map(id, new))
+        for found in new:
+            found.severity, found.message = found.if_new or (found.severity, found.message)
         return Novelty(new, [found for found in today if id(found) not in ids])
 
     new, old = first = judged(exposed)

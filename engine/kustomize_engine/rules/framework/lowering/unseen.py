@@ -1,0 +1,116 @@
+"""What fails wherever it is used, in a repository that is deployed all the same.
+
+Either one mistake breaks it all, or the cluster has something that we cannot see, such as a
+webhook. Both are one thing to look into, so the first place stays loud.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from kustomize_engine.model.facts import Substituted
+from kustomize_engine.project.discovery import entry_points
+from kustomize_engine.project.entry_points import EntryPoint, build_of
+from kustomize_engine.project.gitops.deployments import Deployment
+from kustomize_engine.project.project import Project
+from kustomize_engine.rules.framework.lowering.case import Case, Excuse, deployed_in
+from kustomize_engine.rules.framework.report import project_report, report_of
+from kustomize_engine.rules.framework.rule import Finding, Severity
+from kustomize_engine.workspace.committed import is_committed
+from kustomize_engine.workspace.files import Workspace
+from kustomize_engine.workspace.memo import memoised
+from kustomize_engine.yaml.nodes import Node, find, text_at
+from kustomize_engine.yaml.spans import Span
+
+
+class _Mechanism(NamedTuple):
+    """`is_set_up` tells whether a deployment has what findings of these `codes` rely on."""
+
+    codes: tuple[str, ...]
+    is_set_up: Callable[[Workspace, Deployment, str], bool]
+    claim: str
+
+
+def _spec(workspace: Workspace, deployment: Deployment) -> Node | None:
+    declaration = deployment.declaration(workspace)
+    return find(declaration.node, "spec") if declaration else None
+
+
+def _defines(workspace: Workspace, deployment: Deployment, name: str) -> bool:
+    if not find(_spec(workspace, deployment), "postBuild"):
+        return False
+    facts = build_of(workspace, deployment).final.facts_of(Substituted)
+    return any(name in fact.variables or fact.outside for fact in facts)
+
+
+def _decrypts(workspace: Workspace, deployment: Deployment, _: str) -> bool:
+    return find(_spec(workspace, deployment), "decryption") is not None
+
+
+def _belongs_to(workspace: Workspace, deployment: Deployment, name: str) -> bool:
+    """`name` is `PROJECT/LIST`."""
+    return text_at(_spec(workspace, deployment), "project") == name.partition("/")[0]
+
+
+_MECHANISMS = (
+    _Mechanism(
+        ("undefined-flux-variable", "unsubstituted-flux-variable"),
+        _defines,
+        "no Flux Kustomization is given '{}'",
+    ),
+    _Mechanism(("missing-flux-decryption",), _decrypts, "no Flux Kustomization decrypts"),
+    _Mechanism(("forbidden-by-project",), _belongs_to, "no Application passes {}"),
+)
+
+
+def fails_everywhere(case: Case) -> Excuse | None:
+    name = case.finding.relies_on
+    mechanism = next((each for each in _MECHANISMS if case.code in each.codes), None)
+    if not name or mechanism is None or not is_committed(case.workspace, case.path):
+        return None
+    if case.is_typo or case.is_being_edited:
+        return None
+    first = _first_failure(case.workspace, case.project, mechanism, name)
+    if first is None or first.locate() == case.finding.span.locate():
+        return None
+    place = f"{case.shown(first.path)}:{first.locate().start.line + 1}"
+    reason = f"{mechanism.claim.format(name)}: the cluster may differ, and {place} stands for all"
+    return Excuse(reason, only_if_old=True)
+
+
+@memoised
+def _first_failure(
+    workspace: Workspace, project: Project, mechanism: _Mechanism, name: str
+) -> Span | None:
+    """None if it works for some deployment, or fails for only one: that may just be broken."""
+    live = deployed_in(workspace, project).live
+    deployments = [e for e in entry_points(workspace, project) if isinstance(e, Deployment)]
+
+    def failures(deployment: Deployment) -> list[Span]:
+        """In what it builds, and in its declaration, which its holder builds."""
+        holder, declaration = deployment.holder, deployment.declaration(workspace)
+        own = declaration.resource.files if declaration else ()
+        above = (
+            report_of(workspace, project, holder)
+            if isinstance(holder, EntryPoint)
+            else project_report(workspace, project)
+        )
+        groups = [
+            *report_of(workspace, project, deployment).findings.values(),
+            *(above.findings.get(path, ()) for path in own if deployment.kind == "argocd"),
+        ]
+        return [
+            verdict.said.span
+            for group in groups
+            for verdict in group
+            if verdict.code in mechanism.codes and isinstance(verdict.said, Finding)
+            if verdict.said.relies_on == name
+            if verdict.severity in (Severity.ERROR, Severity.WARNING)
+        ]
+
+    if any(mechanism.is_set_up(workspace, e, name) and not failures(e) for e in deployments):
+        return None
+    failing = {e.directory: found for e in deployments if e.id in live and (found := failures(e))}
+    spans = (span for found in failing.values() for span in found)
+    return min(spans, key=Span.locate) if len(failing) > 1 else None
