@@ -156,8 +156,8 @@ def _add_unrendered(
     for file in declaring_files(workspace, project):
         if file not in rendered and not set_aside(project, os.path.dirname(file)):
             # A chart's template or a ResourceSet has its declarations only as text.
-            paths = named.get(file) or summary(workspace, file, path_patterns)
-            for path in (PLACEHOLDER.sub("*", path) for path in paths):
+            written = named.get(file) or summary(workspace, file, path_patterns)
+            for path in (PLACEHOLDER.sub("*", path) for path in written):
                 if "*" in path or file not in named:
                     found.patterns.add(path)
                 else:
