@@ -141,3 +141,9 @@ def test_an_entry_that_repeats_the_base(sample, change, severity):
 def test_a_manifest_that_already_names_the_mirror(sample, tag, severity):
     entry = f"images: [{{name: up.test/web, newName: example.com/shop/web, newTag: '{tag}'}}]\n"
     assert marks(sample(project(entry)), IMAGE) == [f"{severity}: up.test/web"]
+
+
+def test_the_only_image_is_what_another_entry_asks_for(sample):
+    entries = "{name: up.test/web, newName: example.com/shop/web}, {name: sidecar, newTag: v2}"
+    made = sample(project(f"images: [{entries}]\n"))
+    assert marks(made, IMAGE) == ["info: up.test/web", "info: sidecar"]

@@ -140,6 +140,10 @@ def _renamings(layer: Layer) -> dict[str | None, list[tuple[Applied, str, str]]]
     return found
 
 
+def _new_names(layer: Layer) -> set[str]:
+    return {text_at(applied.step.entry, "newName") for applied in applied_in(layer, StepKind.IMAGE)}
+
+
 def _is_valid_pattern(name: Scalar) -> bool:
     """kustomize lets an invalid one pass where it meets no image."""
     try:
@@ -186,7 +190,8 @@ class _Search:
     def leftover(self) -> Finding:
         """It is harmless, unless there is just one image that it can have been meant for."""
         count, names = self.images.names()
-        is_done = self.images.named(text_at(self.entry, "newName")) is not None
+        asked_for = self.layer.derived(_new_names, _new_names) if count == 1 else ()
+        is_done = any(self.images.named(name) is not None for name in asked_for)
         is_open = count == 1 and not self.claimed and not is_done
         is_loud = is_open and not is_shared(self.name.span, self.layer)
         has = f"The images here are {names}" if count else "There are none here"
