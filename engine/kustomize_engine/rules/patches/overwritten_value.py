@@ -5,6 +5,7 @@ The order of the keys in the file does not matter. kustomize runs generators, `c
 `replacements` and then `transformers`. A placeholder, or a value that lasts in some object, is not
 marked. It is only an info where a patch wins over one that is listed above it, where Flux or
 Argo CD sets the value, or where `namespace` keeps a ConfigMap or a Secret beside what reads it.
+So it is for a label that only names the owner, such as `app.kubernetes.io/part-of`.
 """
 
 from __future__ import annotations
@@ -15,7 +16,11 @@ from itertools import filterfalse, islice
 
 from kustomize_engine.analysis.references.links import links_of
 from kustomize_engine.evaluate.transformers.images import split_image
-from kustomize_engine.kubernetes.conventions import OVERWRITTEN_STAND_IN
+from kustomize_engine.kubernetes.conventions import (
+    OVERWRITTEN_STAND_IN,
+    OWNER_LABELS,
+    SELECTED_OWNERS,
+)
 from kustomize_engine.kubernetes.placeholders import is_template
 from kustomize_engine.model.facts import Applied, Change, EntryRole, Instruction, Loaded, Read
 from kustomize_engine.model.layer import Layer
@@ -37,7 +42,7 @@ from kustomize_engine.rules.framework.rule import Finding, Rule, Severity, Verdi
 from kustomize_engine.rules.patches.merge_places import lacks_schema
 from kustomize_engine.workspace.blocks import items_at
 from kustomize_engine.workspace.problems import Related
-from kustomize_engine.yaml.nodes import Node, Scalar, Sequence, find, text_at
+from kustomize_engine.yaml.nodes import Node, Path, Scalar, Sequence, find, text_at
 from kustomize_engine.yaml.scalars import is_null
 from kustomize_engine.yaml.spans import Span
 from kustomize_engine.yaml.step_kinds import StepKind
@@ -76,7 +81,7 @@ def check(layer: Layer) -> Verdicts:
     for step, before, after in effects:
         if step.kind in _EXTENDING:
             continue
-        for _, new in writes_of(after):
+        for path, new in writes_of(after):
             is_own = layer.runs(step)
             lasting[new.span] += is_own and step.kind not in _BROAD
             old = _before(new)
@@ -88,13 +93,18 @@ def check(layer: Layer) -> Verdicts:
                     f"This value never reaches the output: {step_from(step, layer)} runs"
                     f" later, and overwrites it in {before.label}"
                 )
-                severity = (
-                    Severity.INFO if _is_meant_to_win(layer, step, old, new, before) else None
-                )
+                is_mild = _names_owner(path, old) or _is_meant_to_win(layer, step, old, new, before)
+                severity = Severity.INFO if is_mild else None
                 related = (Related(new.span, "This wins"),)
                 findings[old.span] = Finding(old.span, message, related, severity=severity)
     yield from (found for span, found in findings.items() if not (lasting[span] or span in read))
     yield from works(layer, *(span for span, count in lasting.items() if count))
+
+
+def _names_owner(path: Path, old: Node) -> bool:
+    """A pod's labels and a selector are not such a note."""
+    is_owner = path[:-1] == ("metadata", "labels") and path[-1] in OWNER_LABELS
+    return is_owner and text_at(old) not in SELECTED_OWNERS
 
 
 def _is_meant_to_win(
