@@ -1,55 +1,103 @@
-"""A check's work grows no faster than its input. These count calls, and time nothing."""
+"""Four times the entries take four times the work, also where each is a mistake."""
 
-from tests.support.projects import Sample
+from hashlib import sha256
+
+import pytest
+
 from tests.support.work import calls_in
 
+TOP = "kustomization.yaml"
+POD = (
+    "spec: {containers: [{name: c, image: 'example.com/#:1', envFrom: [configMapRef: {name: c}]}]}"
+)
+CONFIG = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: #}\ndata: {a: b}\n"
+WORKLOAD = (
+    f"apiVersion: apps/v1\nkind: Deployment\nmetadata: {{name: #}}\nspec:\n  template:\n    {POD}\n"
+)
+OPERATION = "patch: '- {op: add, path: /data/c, value: d}'"
+FLUX = """apiVersion: kustomize.toolkit.fluxcd.io/v1
+kind: Kustomization
+metadata: {name: #, namespace: flux-system}
+spec:
+  path: ./app
+  sourceRef: {kind: GitRepository, name: flux-system}
+  dependsOn: [{name: #x}]
+"""
 
-def growth(root, files_of, size):
-    """How many times the calls for four times the input."""
 
-    def calls(name, count):
-        return calls_in(Sample(root / name, files_of(count)).diagnostics)
-
-    calls("imports", 2)
-    least = calls("least", 2)
-    return (calls("many", 4 * size) - least) / (calls("few", size) - least)
+def each(text, count):
+    """`#` is a name, and `%` another that is like no name."""
+    digests = (sha256(bytes([at])).digest() for at in range(count))
+    words = ("".join(chr(97 + byte % 26) for byte in digest) for digest in digests)
+    return [text.replace("#", word[:9]).replace("%", word[9:18]) for word in words]
 
 
-def long_list(count):
-    def pod(value):
-        head = "apiVersion: v1\nkind: Pod\nmetadata: {name: p}\nspec:\n  containers:\n"
-        items = (f"    - {{name: V{number}, value: {value}}}\n" for number in range(count))
-        return head + "  - name: c\n    image: i\n    env:\n" + "".join(items)
-
-    return {
-        "kustomization.yaml": "resources: [pod.yaml]\npatches: [{path: patch.yaml}]\n",
-        "pod.yaml": pod("old"),
-        "patch.yaml": pod("new"),
+def entries(key, entry, objects=CONFIG):
+    return lambda count: {
+        TOP: f"resources: [a.yaml]\n{key}:\n" + "".join(each(f"{entry}\n", count)),
+        "a.yaml": "---\n".join(each(objects, count)),
     }
 
 
-def test_a_patch_on_a_long_list(tmp_path):
-    assert growth(tmp_path, long_list, 50) < 5
+def named_files(count):
+    files = dict(zip(each("#.yaml", count), each(CONFIG, count), strict=True))
+    return files | {TOP: "resources:\n" + "".join(each("- #x.yaml\n", count))}
 
 
-def pods_with(field, entry):
-    def files_of(count):
-        pod = "apiVersion: v1\nkind: Pod\nmetadata: {name: web%d}\nspec: {containers: [%s]}\n"
-        numbers = range(1000, 1000 + count)
-        pods = (pod % (number, f"{{name: c, image: web{number}}}") for number in numbers)
-        entries = "".join(entry.replace("NAME", f"webb{number}") for number in numbers)
-        return {
-            "kustomization.yaml": f"resources: [pods.yaml]\n{field}:\n{entries}",
-            "pods.yaml": "---\n".join(pods),
-        }
-
-    return files_of
+def suppressed(count):
+    lines = (f"{line}  # kustomize-ls: ignore[shell-syntax]\n" for line in each("#=a", count))
+    return {TOP: "configMapGenerator: [{name: c, envs: [a.env]}]\n", "a.env": "".join(lines)}
 
 
-def test_many_unmatched_images(tmp_path):
-    assert growth(tmp_path, pods_with("images", "- {name: NAME, newTag: x}\n"), 40) < 5
+def tenants(count):
+    overlay = "resources: [../base]\nnamespace: #\n"
+    return dict(zip(each(f"#/{TOP}", count), each(overlay, count), strict=True)) | {
+        TOP: "resources:\n" + "".join(each("- #\n", count)),
+        f"base/{TOP}": "resources: [a.yaml]\n",
+        "base/a.yaml": f"{WORKLOAD}---\n{CONFIG}".replace("#", "c"),
+    }
 
 
-def test_many_unmatched_patches(tmp_path):
-    entry = "- {target: {kind: Pod, name: NAME}, patch: '- {op: add, path: /x, value: z}'}\n"
-    assert growth(tmp_path, pods_with("patches", entry), 40) < 5
+def flux(count):
+    declared = {f"flux/{TOP}": "resources: [a.yaml]\n", f"app/{TOP}": "resources: []\n"}
+    return declared | {"flux/a.yaml": "---\n".join(each(FLUX, count))}
+
+
+def targets(*names):
+    listed = (f"- {{target: {{kind: ConfigMap, name: {name}}}, {OPERATION}}}" for name in names)
+    return entries("patches", "\n".join(listed))
+
+
+COPY = "- {source: {kind: ConfigMap, name: #}, targets: [select: {kind: ConfigMap, name: #x}]}"
+MERGE = "- patch: '{apiVersion: v1, kind: ConfigMap, metadata: {name: %s}}'"
+SHAPES = {
+    "unmatched-patch-target: misspelt, among some that match": targets("#x", "#"),
+    "unmatched-patch-target: like none": targets("'%'"),
+    "patch-without-target: misspelt": entries("patches", MERGE % "#x"),
+    "patch-without-target: like none": entries("patches", MERGE % "%"),
+    "unresolved-pointer": entries(
+        "patches", "- {target: {name: #}, patch: '- {op: remove, path: /dta/a}'}"
+    ),
+    "unmatched-replacement-target": entries("replacements", COPY),
+    "replicas-without-target": entries("replicas", "- {name: #x, count: 2}", WORKLOAD),
+    "unmatched-image: misspelt, among some that rename": entries(
+        "images",
+        "- {name: example.com/#x, newTag: a}\n- {name: example.com/#, newName: %}",
+        WORKLOAD,
+    ),
+    "unmatched-image: like none": entries("images", "- {name: %, newTag: a}", WORKLOAD),
+    "missing-file": named_files,
+    "unmet-flux-dependency": flux,
+    ": suppressed findings": suppressed,
+    ": a base in many namespaces": tenants,
+}
+
+
+@pytest.mark.parametrize("name", SHAPES)
+def test_work_grows_as_the_entries_do(sample, name):
+    code = name.partition(":")[0]
+    found = sample(SHAPES[name](10)).diagnostics()  # Also imports what is loaded on first use.
+    assert not code or sum(one.code == code for one in found) == 10
+    small, middle, large = (calls_in(sample(SHAPES[name](n)).diagnostics) for n in (30, 60, 120))
+    # What is left of a parabola, in calls for each pair of entries.
+    assert ((large - middle) - 2 * (middle - small)) / 5400 < 0.4

@@ -203,8 +203,10 @@ class Memos:
             if not (cell.fresh or cell.failed):
                 continue
             self._save(cell)
+            # A firewall that failed has no value to compare.
+            is_firewall = cell.fresh and cell.key[0] in FIREWALLS
             cell.fresh = cell.failed = False
-            if cell.key[0] in FIREWALLS:
+            if is_firewall:
                 self._stale_firewalls.append((cell, cell.value))
             else:
                 pending.extend(cell.readers)

@@ -3,6 +3,7 @@
 from kustomize_engine.yaml.spans import LocatedError, Span
 
 MAX_FILE_SIZE = 64 * 1024 * 1024
+MAX_DOCUMENTS = 100_000
 
 # A patch can hang one tree below another, and a walker spends up to three frames on a level:
 # 2 * 3 * 128 stays inside Python's default stack of 1000. Deep CRDs reach about 40.
@@ -15,6 +16,10 @@ NODE_SIZE = 16
 
 def file_too_large(span: Span) -> LocatedError:
     return LocatedError(f"this file is larger than the limit of {MAX_FILE_SIZE >> 20} MiB", span)
+
+
+def too_many_documents(span: Span) -> LocatedError:
+    return LocatedError(f"this file has more documents than the limit of {MAX_DOCUMENTS:,}", span)
 
 
 def nested_too_deeply(span: Span) -> LocatedError:

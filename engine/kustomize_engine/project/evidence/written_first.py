@@ -44,7 +44,13 @@ def why_written_first(workspace: Workspace, project: Project, path: str) -> str 
 def source_beside(workspace: Workspace, path: str) -> str | None:
     """Such as `app.env.example` or `app.tmpl.env` for `app.env`."""
     directory, name = os.path.split(path)
-    return next((n for n in listing(workspace, directory) if name in made_from(n)), None)
+    return _sources_in(workspace, directory).get(name)
+
+
+@memoised
+def _sources_in(workspace: Workspace, directory: str) -> dict[str, str]:
+    names = reversed([*listing(workspace, directory)])
+    return {made: source for source in names for made in made_from(source)}
 
 
 def made_from(source: str) -> set[str]:

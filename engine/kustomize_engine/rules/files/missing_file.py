@@ -69,10 +69,18 @@ def explain(problem: Problem, layer: Layer, context: RuleContext) -> Iterator[Fi
 
 def _named_paths(entry: Scalar, layer: Layer) -> set[str | None]:
     """What the entry cannot mean, as its kustomization has that already."""
-    resources = layer.kustomization.resources
-    if entry in resources:
-        return {layer.directory, *(join(layer.directory, other.text) for other in resources)}
-    return {layer.directory, *(f.path for f in layer.facts_of(Loaded) if f.role is EntryRole.PATCH)}
+    entries, listed_paths, patches = layer.derived(_named_in, _named_in)
+    return listed_paths if entry in entries else patches
+
+
+def _named_in(layer: Layer) -> tuple[set[Scalar], set[str | None], set[str | None]]:
+    entries, directory = layer.kustomization.resources, layer.directory
+    patches = (f.path for f in layer.facts_of(Loaded) if f.role is EntryRole.PATCH)
+    return (
+        {*entries},
+        {directory, *(join(directory, e.text) for e in entries)},
+        {directory, *patches},
+    )
 
 
 def _expansion(entry: Scalar, layer: Layer, context: RuleContext) -> Fix | None:

@@ -7,12 +7,13 @@ import posixpath
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from kustomize_engine.analysis.suggestions import nearest
+from kustomize_engine.analysis.suggestions import Choices
 from kustomize_engine.evaluate.load.confinement import may_read
 from kustomize_engine.model.options import Context
 from kustomize_engine.project.project import Project
 from kustomize_engine.workspace.files import Kind, Workspace, listing, resolve
 from kustomize_engine.workspace.kustomization import FILE_NAMES
+from kustomize_engine.workspace.memo import memoised
 from kustomize_engine.workspace.paths import is_within, join
 
 _MOST_LEVELS_UP = 6
@@ -39,11 +40,30 @@ def near_files(
         is_around = is_within(directory, path)
         if kind is not Kind.MISSING and is_within(path, project.root) and not is_around:
             yield NearFile("../" * levels + tail, False)
-    name = os.sep + posixpath.basename(tail)
-    files = project.tree(workspace).yaml_files
-    moved = [path for path in files if path.endswith(name) and is_within(path, directory)]
+    namesakes = _files_by_name(workspace, project).get(posixpath.basename(tail), ())
+    moved = [path for path in namesakes if is_within(path, directory)]
     if len(moved) == 1:
         yield NearFile(os.path.relpath(moved[0], directory).replace(os.sep, "/"), False)
+
+
+@memoised
+def _files_by_name(workspace: Workspace, project: Project) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for path in project.tree(workspace).yaml_files:
+        found.setdefault(os.path.basename(path), []).append(path)
+    return found
+
+
+@memoised
+def _stems_in(
+    workspace: Workspace, directory: str, with_files: bool
+) -> tuple[dict[str, str], Choices]:
+    stems = {
+        _plain(name): name
+        for name, is_directory in listing(workspace, directory).items()
+        if name not in FILE_NAMES and (with_files or is_directory)
+    }
+    return stems, Choices(stems)
 
 
 def _plain(path: str) -> str:
@@ -56,13 +76,8 @@ def _respelt(workspace: Workspace, context: Context, directory: str, text: str) 
         is_open = may_read(workspace, context, directory, directory)
         names = listing(workspace, directory) if is_open else {}
         if is_open and part not in ("", ".", "..") and part not in names:
-            is_last = at == len(parts) - 1
-            stems = {
-                _plain(name): name
-                for name, is_directory in names.items()
-                if name not in FILE_NAMES and (is_last or is_directory)
-            }
-            stem = _plain(part) if _plain(part) in stems else nearest(_plain(part), stems)
+            stems, choices = _stems_in(workspace, directory, at == len(parts) - 1)
+            stem = _plain(part) if _plain(part) in stems else choices.nearest(_plain(part))
             if stem is None:
                 return None
             parts[at] = stems[stem]

@@ -120,6 +120,9 @@ def parse(
     if len(text) > limits.MAX_FILE_SIZE:
         source = Source(path, "")
         return [Document(source, limits.file_too_large(Span(source, 0, 0)))]
+    if len(text) > limits.MAX_DOCUMENTS and text.count("\n---") > limits.MAX_DOCUMENTS:
+        source = Source(path, "")
+        return [Document(source, limits.too_many_documents(Span(source, 0, 0)))]
     reusable: dict[tuple[str, bool], list[Document]] = {}
     for document in reversed(previous):
         key = document.source.text, isinstance(document.error, _SeparatorError)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from kustomize_engine.analysis.suggestions import is_one_slip
+from kustomize_engine.analysis.suggestions import Choices, is_one_slip
 from kustomize_engine.model.build import Build
 from kustomize_engine.model.problem_details import Directory, FileEntry
 from kustomize_engine.project.discovery import entry_points
@@ -109,12 +109,20 @@ class Case:
     def is_misspelt_path(self) -> bool:
         for step in way_down(self.project.root, self.missing_path or "")[1:]:
             directory, name = os.path.split(step)
-            if name not in (names := listing(self.workspace, directory)):
-                known = {*names, *(made for source in names for made in made_from(source))}
-                return name not in known and any(is_one_slip(name, other) for other in known)
+            if name not in listing(self.workspace, directory):
+                known, choices = _names_in(self.workspace, directory)
+                return name not in known and bool(choices.one_slip_from(name))
         return False
 
 
 @memoised
 def deployed_in(workspace: Workspace, project: Project) -> Deployed:
     return deployed_by(workspace, project, entry_points(workspace, project))
+
+
+@memoised
+def _names_in(workspace: Workspace, directory: str) -> tuple[set[str], Choices]:
+    """Those of its files, and of the files that may be made from them."""
+    names = listing(workspace, directory)
+    known = {*names, *(made for source in names for made in made_from(source))}
+    return known, Choices(known)
