@@ -7,10 +7,13 @@ import pytest
 
 from kustomize_engine.evaluate import layers as evaluate
 from kustomize_engine.evaluate import run
+from kustomize_engine.evaluate.load import census
 from kustomize_engine.model.options import MAX_INCLUDE_DEPTH
 from kustomize_engine.yaml.limits import MAX_FILE_SIZE, MAX_NESTING
+from tests.support.work import calls_in
 
 THING = "{kind: Thing, metadata: {name: t}, a: {b: c}, list: [{name: x}]}\n"
+BLOCK = "kind: Thing\nmetadata: {name: t}\n"
 
 
 def failure(project, directory="."):
@@ -107,15 +110,51 @@ def test_includes_to_the_limit_and_past_it(sample):
     assert chain(sample, MAX_INCLUDE_DEPTH).output("0") == ""
 
 
-def test_bases_that_double_at_each_level(sample, monkeypatch):
-    monkeypatch.setattr(run, "MAX_OBJECTS", 100)
-    files = {"30/kustomization.yaml": "resources: [r.yaml]", "30/r.yaml": THING}
+def doubling(sample, manifest):
+    files = {"30/kustomization.yaml": "resources: [r.yaml]", "30/r.yaml": manifest}
     for at in range(30):
         files[f"{at}/kustomization.yaml"] = f"resources: [../a{at}, ../b{at}]"
         for side in "ab":
             spec = f"{{resources: [../{at + 1}], namePrefix: {side}}}"
             files[f"{side}{at}/kustomization.yaml"] = spec
-    assert failure(sample(files), "0")[0] == "limit-exceeded"
+    return sample(files)
+
+
+def test_bases_that_double_objects_which_the_text_does_not_show(sample, monkeypatch):
+    monkeypatch.setattr(run, "MAX_OBJECTS", 100)
+    assert failure(doubling(sample, THING), "0")[0] == "limit-exceeded"
+
+
+def test_bases_that_double_are_refused_before_any_is_built(sample):
+    project = doubling(sample, BLOCK)
+    assert calls_in(lambda: project.build("0")) < 100_000
+    assert failure(project, "0") == ("limit-exceeded", "13/kustomization.yaml", "../b13")
+    project.write("13/kustomization.yaml", "resources: []")
+    assert project.build("0").problems == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [f"{BLOCK}---\n" * 100_001, "kind: List\nitems:\n" + "- apiVersion: v1\n  kind: A\n" * 100_001],
+    ids=["documents", "a list"],
+)
+def test_a_file_of_too_many_objects_is_refused_before_it_is_parsed(sample, text):
+    project = listing(sample, text)
+    assert calls_in(project.build) < 20_000
+    assert failure(project) == ("limit-exceeded", "kustomization.yaml", "r.yaml")
+
+
+def test_objects_to_the_limit_and_past_it(sample, monkeypatch):
+    monkeypatch.setattr(census, "MAX_OBJECTS", 2)
+    two = f"{BLOCK}---\napiVersion: v1\nkind: ConfigMap\nmetadata: {{name: c}}\n"
+    assert listing(sample, two, "configMapGenerator: [{name: c, behavior: merge}]").output()
+    assert failure(listing(sample, two, "configMapGenerator: [{name: d}]"))[0] == "limit-exceeded"
+
+
+def test_a_file_of_too_many_documents_is_not_parsed(sample):
+    project = listing(sample, f"{THING}---\n" * 100_001)
+    assert calls_in(project.build) < 20_000
+    assert "more documents than the limit" in project.build().problems[0].message
 
 
 def test_components_that_double_at_each_level(sample, monkeypatch):

@@ -24,10 +24,9 @@ from kustomize_engine.yaml.nodes import Node, text_at
 
 def named_by(entry: Node, namespace: str, candidates: Iterable[Resource]) -> Iterator[Resource]:
     """`namespace` is that of the Kustomization that depends."""
-    wanted = text_at(entry, "namespace") or namespace
+    name, wanted = text_at(entry, "name"), text_at(entry, "namespace") or namespace
     for found in candidates:
-        is_named_so = found.id.name == text_at(entry, "name")
-        if is_named_so and may_share_namespace(wanted, found.id.namespace):
+        if found.id.name == name and may_share_namespace(wanted, found.id.namespace):
             yield found
 
 
@@ -85,10 +84,15 @@ def may_have_more(
     workspace: Workspace, flux: FluxKustomization, namespace: str, known: list[Resource]
 ) -> bool:
     """Whether another repository sets this cluster up, or deploys to it."""
-    entries = entry_points(workspace, flux.project)
-    rendered = {entry.name.name for entry in entries if isinstance(entry, FluxKustomization)}
+    rendered = _rendered(workspace, flux.project)
     is_foreign_namespace = namespace not in {found.id.namespace for found in known}
-    return is_foreign_namespace or any(found.id.name not in rendered for found in known)
+    return is_foreign_namespace or not rendered >= {found.id.name for found in known}
+
+
+@memoised
+def _rendered(workspace: Workspace, project: Project) -> set[str]:
+    entries = entry_points(workspace, project)
+    return {entry.name.name for entry in entries if isinstance(entry, FluxKustomization)}
 
 
 def cycle_from(workspace: Workspace, first: Resource, flux: FluxKustomization) -> list[str]:

@@ -45,8 +45,8 @@ class NameIndex:
         if len(namesakes) > _FEW and mention.namespace and (mention.is_host or not mention.hint):
             namesakes = self._in(_former_places, mention.name, (mention.namespace,))
         elif len(namesakes) > _FEW and not mention.namespace and referrer.id.namespace:
-            namespaces = referrer.derived(_past, _past).namespaces
-            namesakes = self._in(_former_places, mention.name, namespaces)
+            earlier = referrer.derived(_past, _past).namespaces - {"default"}
+            namesakes = self._in(_former_places, mention.name, {*earlier, referrer.id.namespace})
         return [other for other in namesakes if _was_named(other, mention, referrer)]
 
     def _in(self, places_of: KeysOf, name: str, namespaces: Iterable[str]) -> list[Resource]:

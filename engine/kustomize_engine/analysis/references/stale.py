@@ -104,7 +104,7 @@ def _may_be_right(found: StaleReference) -> bool:
 def _misplaced(candidates: list[Resource], mention: Mention) -> Resource | None:
     """An object with a hash that no reference follows is of no use where it is."""
     only = candidates[0]
-    if candidates[1:] or mention.namespace or not only.marks.needs_hash:
+    if len(candidates) > 1 or mention.namespace or not only.marks.needs_hash:
         return None
     if not mention.hint or mention.is_host or not mention.fits(only.id.kind):
         return None

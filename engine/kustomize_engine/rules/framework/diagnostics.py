@@ -21,7 +21,7 @@ from kustomize_engine.workspace.boundary import SETTINGS_FILE
 from kustomize_engine.workspace.discovery import is_excluded
 from kustomize_engine.workspace.files import Workspace
 from kustomize_engine.workspace.problems import Problem, Related
-from kustomize_engine.yaml.spans import Location, Span
+from kustomize_engine.yaml.spans import Location
 
 
 @dataclass(slots=True)
@@ -99,14 +99,12 @@ def merge_reports(
         place = (verdict.code, verdict.said.span.locate())
         claims.setdefault(place, []).append(Claim(verdict, entry_point))
 
-    excused: dict[tuple[str, Span], bool] = {}
-    for entry_point, report in reports:
-        for verdict in report.findings_in(path):
-            claim = (verdict.code, verdict.said.span)
-            if claim not in excused:
-                excused[claim] = any(claim in other.works for _, other in reports)
-            if verdict.problem or not excused[claim]:
-                note(verdict, entry_point)
+    said = [(e, verdict) for e, report in reports for verdict in report.findings_in(path)]
+    marked = {(verdict.code, verdict.said.span) for _, verdict in said}
+    excused = {claim for _, report in reports if marked for claim in marked & report.works}
+    for entry_point, verdict in said:
+        if verdict.problem or (verdict.code, verdict.said.span) not in excused:
+            note(verdict, entry_point)
     for verdict in project_report(workspace, project).findings_in(path):
         note(verdict, None)
     merged: dict[tuple[str, Location], Diagnostic] = {}
