@@ -12,7 +12,7 @@ from kustomize_engine.analysis.validation.builtin.server_side_apply import (
     is_applied_server_side,
     repeated_keys,
 )
-from kustomize_engine.analysis.validation.builtin.values import Reason, Refusal
+from kustomize_engine.analysis.validation.builtin.values import Refusal
 from kustomize_engine.analysis.validation.violations import Fault
 from kustomize_engine.model.resource import Resource
 from kustomize_engine.project.entry_points import EntryPoint, build_of
@@ -98,7 +98,7 @@ def _news(refusals: list[Refusal], invalid: InvalidObject | None) -> list[Refusa
 
     def is_explained(refusal: Refusal) -> bool:
         place = refusal.paths[0]
-        if refusal.reason is Reason.MISSING and not misspelt_in.isdisjoint((place, place[:-1])):
+        if refusal.fault is Fault.MISSING_FIELD and not misspelt_in.isdisjoint((place, place[:-1])):
             return True
         return any(not explained.isdisjoint(_way_to(path)) for path in refusal.paths)
 

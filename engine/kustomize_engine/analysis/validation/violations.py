@@ -16,6 +16,8 @@ from kustomize_schemas.resource_schema import Schema
 
 
 class Fault(Enum):
+    """What is wrong with an object, by its schema or by the API server's own checks."""
+
     UNKNOWN_FIELD = auto()
     MISSING_FIELD = auto()
     WRONG_TYPE = auto()
@@ -23,6 +25,9 @@ class Fault(Enum):
     BAD_NAME = auto()
     BAD_KEY = auto()
     REPEATED_ITEM = auto()
+    CONFLICT = auto()
+    EXCLUSIVE = auto()
+    """Two fields of one map, of which one must go."""
     FAILED_RULE = auto()
     SKIPPED_RULE = auto()
     """A CEL rule that we cannot run, and that the object may well meet."""

@@ -8,7 +8,7 @@ such as a request above its limit, or a `nodePort` in a ClusterIP Service.
 
 from __future__ import annotations
 
-from kustomize_engine.analysis.validation.builtin.values import Reason
+from kustomize_engine.analysis.validation.violations import Fault
 from kustomize_engine.edits.text import Edit, in_file, replace
 from kustomize_engine.rules.api_server.refusals import tell_refusals
 from kustomize_engine.rules.common.causes import Flaw
@@ -62,5 +62,5 @@ def _dropping(node: Mapping, old: str, new: str) -> Fix | None:
     return Fix(f"Add '{old}: null' to the patch", edits)
 
 
-tell_refusals(RULE, Reason.CONFLICT)
-tell_refusals(RULE, Reason.EXCLUSIVE, refine=_with_advice)
+tell_refusals(RULE, Fault.CONFLICT)
+tell_refusals(RULE, Fault.EXCLUSIVE, refine=_with_advice)

@@ -11,7 +11,6 @@ always applies that way, and Argo CD does with `ServerSideApply=true`.
 from __future__ import annotations
 
 from kustomize_engine.analysis.validation.builds import InvalidObject
-from kustomize_engine.analysis.validation.builtin.values import Reason
 from kustomize_engine.analysis.validation.violations import Fault, Violation
 from kustomize_engine.rules.api_server.refusals import tell_refusals
 from kustomize_engine.rules.common.causes import Flaw, lasting_path, path_tail
@@ -36,7 +35,7 @@ def _with_advice(root: Mapping, flaw: Flaw) -> Flaw:
     return flaw
 
 
-tell_refusals(RULE, Reason.REPEATED, refine=_with_advice)
+tell_refusals(RULE, Fault.REPEATED_ITEM, refine=_with_advice)
 
 
 @on_violations(RULE, Fault.REPEATED_ITEM)

@@ -9,7 +9,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from kustomize_engine.analysis.validation.builds import InvalidObject
-from kustomize_engine.analysis.validation.builtin.values import Reason
 from kustomize_engine.analysis.validation.violations import Fault, Violation
 from kustomize_engine.rules.api_server.refusals import tell_refusals
 from kustomize_engine.rules.common.causes import (
@@ -74,4 +73,4 @@ def invalid_keys(invalid: InvalidObject, found: list[Violation]) -> Iterator[Fin
         yield Finding(place, f"{subject} {violation.detail}")
 
 
-tell_refusals(RULE, Reason.BAD_NAME, Reason.BAD_KEY)
+tell_refusals(RULE, Fault.BAD_NAME, Fault.BAD_KEY)

@@ -12,7 +12,6 @@ from collections.abc import Iterator
 
 from kustomize_engine.analysis.suggestions import nearest
 from kustomize_engine.analysis.validation.builds import InvalidObject
-from kustomize_engine.analysis.validation.builtin.values import Reason
 from kustomize_engine.analysis.validation.violations import Fault, Violation
 from kustomize_engine.rules.api_server.refusals import tell_refusals
 from kustomize_engine.rules.common.causes import (
@@ -87,4 +86,4 @@ def _mended(node: Node, violation: Violation) -> Fix | None:
     return respelling(node, nearest(text, violation.choices))
 
 
-tell_refusals(RULE, Reason.BAD_VALUE)
+tell_refusals(RULE, Fault.BAD_VALUE)

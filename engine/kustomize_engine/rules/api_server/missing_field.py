@@ -12,7 +12,7 @@ from dataclasses import replace
 
 from kustomize_engine.analysis.validation.builds import InvalidObject
 from kustomize_engine.analysis.validation.builtin.rbac import SUBJECT_WITHOUT_NAMESPACE
-from kustomize_engine.analysis.validation.builtin.values import Reason, Refusal
+from kustomize_engine.analysis.validation.builtin.values import Refusal
 from kustomize_engine.analysis.validation.violations import Fault, Violation
 from kustomize_engine.model.resource import Resource
 from kustomize_engine.project.evidence.applying import applied_directories
@@ -80,4 +80,4 @@ def _awaits_a_namespace(resource: Resource, refusal: Refusal, context: RuleConte
     return context.entry_point.directory not in applied
 
 
-tell_refusals(RULE, Reason.MISSING, spares=_awaits_a_namespace)
+tell_refusals(RULE, Fault.MISSING_FIELD, spares=_awaits_a_namespace)

@@ -7,8 +7,9 @@ from collections.abc import Callable, Iterator
 from typing import TypeAlias
 
 from kustomize_engine.analysis.suggestions import nearest
-from kustomize_engine.analysis.validation.builtin.values import Reason, Refusal
+from kustomize_engine.analysis.validation.builtin.values import Refusal
 from kustomize_engine.analysis.validation.refusals import RefusedObject, refused_objects
+from kustomize_engine.analysis.validation.violations import Fault
 from kustomize_engine.model.resource import Resource
 from kustomize_engine.rules.common.causes import (
     Flaw,
@@ -32,12 +33,12 @@ _SLOT = re.compile(r"\{(field|holder|value)\}")
 
 
 def tell_refusals(
-    rule: Rule, *reasons: Reason, refine: Refine | None = None, spares: Spares | None = None
+    rule: Rule, *faults: Fault, refine: Refine | None = None, spares: Spares | None = None
 ) -> None:
     """Each is blamed on the step after the last version of the object that was free of it."""
 
     def flaws(root: Mapping, refusals: list[Refusal]) -> list[Flaw]:
-        found = [_flaw(root, refusal) for refusal in refusals if refusal.reason in reasons]
+        found = [_flaw(root, refusal) for refusal in refusals if refusal.fault in faults]
         return [refine(root, flaw) for flaw in found] if refine else found
 
     def findings(refused: RefusedObject, told: tuple[Refusal, ...]) -> list[Finding]:
@@ -54,7 +55,7 @@ def tell_refusals(
             told = tuple(
                 refusal
                 for refusal in refused.refusals
-                if refusal.reason in reasons
+                if refusal.fault in faults
                 if not _rests_on_absence(resource.node, refusal) or is_whole(resource, context)
                 if not (spares and spares(resource, refusal, context))
             )
@@ -63,7 +64,7 @@ def tell_refusals(
 
 
 def _rests_on_absence(root: Mapping, refusal: Refusal) -> bool:
-    return refusal.reason is Reason.MISSING or not all(find(root, *p) for p in refusal.paths)
+    return refusal.fault is Fault.MISSING_FIELD or not all(find(root, *p) for p in refusal.paths)
 
 
 def _flaw(root: Mapping, refusal: Refusal) -> Flaw:
@@ -77,7 +78,7 @@ def _flaw(root: Mapping, refusal: Refusal) -> Flaw:
     if refusal.message.startswith("{value}"):
         slots["value"] = quoted(root, path, f"The value of {slots['field']}")
     message, fix = _SLOT.sub(lambda slot: slots[slot[1]], refusal.message), None
-    if refusal.reason is Reason.BAD_KEY:
+    if refusal.fault is Fault.BAD_KEY:
         key = str(path[-1])
         message = f"'{key[:100]}' {message}{did_you_mean(nearest(key, refusal.choices))}"
     elif refusal.choices and may_show(root, path):
@@ -85,8 +86,8 @@ def _flaw(root: Mapping, refusal: Refusal) -> Flaw:
         fix = respelling(node, choices[0] if len(choices) == 1 else nearest(text_at(node), choices))
         message += f", not {value}" if (value := quoted(root, path, "")) else ""
     # A step that puts one bad value in the place of another is to blame for its own.
-    is_about_value = refusal.reason in (Reason.BAD_VALUE, Reason.BAD_NAME)
+    is_about_value = refusal.fault in (Fault.BAD_VALUE, Fault.BAD_NAME)
     written = node.span if node and is_about_value and text_at(node) else None
-    places = refusal.paths[:2] if refusal.reason is Reason.REPEATED else refusal.paths[:1]
+    places = refusal.paths[:2] if refusal.fault is Fault.REPEATED_ITEM else refusal.paths[:1]
     lasting = frozenset(lasting_path(root, place) for place in places)
     return Flaw(message, refusal.paths, fix, (refusal.message, lasting, written))

@@ -30,7 +30,8 @@ from kustomize_engine.analysis.validation.builtin.checks import (
 )
 from kustomize_engine.analysis.validation.builtin.expressions import CONDITION, EXPRESSION
 from kustomize_engine.analysis.validation.builtin.metadata import SELECTOR
-from kustomize_engine.analysis.validation.builtin.values import Reason, Value
+from kustomize_engine.analysis.validation.builtin.values import Value
+from kustomize_engine.analysis.validation.violations import Fault
 from kustomize_schemas.formats import FORMATS
 
 _URL = re.compile(r"(?i:https)://[^/?#@\s]+(/[^?#]*)?\??#?")
@@ -81,7 +82,7 @@ def _has_a_known_version(versions: Value) -> None:
 def _three_parts(name: Value) -> None:
     if name.text.count(".") < 2:
         message = "{value} is not a valid name: use at least three parts, as in 'pods.example.com'"
-        name.refuse(Reason.BAD_NAME, message)
+        name.refuse(Fault.BAD_NAME, message)
 
 
 REVIEW_VERSIONS = required(unique(), each(LETTER_LABEL), _has_a_known_version)

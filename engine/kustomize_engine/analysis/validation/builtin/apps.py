@@ -18,8 +18,9 @@ from kustomize_engine.analysis.validation.builtin.checks import (
 )
 from kustomize_engine.analysis.validation.builtin.metadata import SELECTOR
 from kustomize_engine.analysis.validation.builtin.pods import TEMPLATE
-from kustomize_engine.analysis.validation.builtin.values import Reason, Value
+from kustomize_engine.analysis.validation.builtin.values import Value
 from kustomize_engine.analysis.validation.builtin.volumes import CLAIM_TEMPLATE_SPEC
+from kustomize_engine.analysis.validation.violations import Fault
 
 
 def _share(value: Value) -> int:
@@ -48,20 +49,20 @@ def _does_not_roll(strategy: Value) -> None:
     if rolling := strategy["rollingUpdate"]:
         kind = strategy["type"]
         message = f"A strategy cannot have both 'type: {kind.text}' and 'rollingUpdate'"
-        kind.refuse(Reason.EXCLUSIVE, message, rolling)
+        kind.refuse(Fault.EXCLUSIVE, message, rolling)
 
 
 def _deadline_after_readiness(spec: Value) -> None:
     deadline, ready = spec["progressDeadlineSeconds"], spec["minReadySeconds"]
     if deadline.number <= ready.number:
         message = "'progressDeadlineSeconds', 600 by default, must be above 'minReadySeconds'"
-        deadline.refuse(Reason.CONFLICT, message, ready)
+        deadline.refuse(Fault.CONFLICT, message, ready)
 
 
 def _always_restarts(policy: Value) -> None:
     if policy.text in ("OnFailure", "Never"):
         message = f"A {policy.root['kind'].text}'s 'restartPolicy' must be 'Always'"
-        policy.refuse(Reason.BAD_VALUE, message, choices=("Always",))
+        policy.refuse(Fault.BAD_VALUE, message, choices=("Always",))
 
 
 _REPLICATED = struct(

@@ -23,7 +23,8 @@ from kustomize_engine.analysis.validation.builtin.checks import (
     struct,
 )
 from kustomize_engine.analysis.validation.builtin.resources import container_resource
-from kustomize_engine.analysis.validation.builtin.values import Reason, Value
+from kustomize_engine.analysis.validation.builtin.values import Value
+from kustomize_engine.analysis.validation.violations import Fault
 
 _REFERENCE = struct(kind=required(PATH_SEGMENT), name=required(PATH_SEGMENT))
 _METRIC = required(struct(name=required(PATH_SEGMENT)))
@@ -39,10 +40,8 @@ _USAGE = required(_TARGET, exactly_one("A target", "averageUtilization averageVa
 def _has_a_group(target: Value) -> None:
     version, kind = target["apiVersion"], target["kind"]
     if kind.text != "ReplicationController" and not re.fullmatch("[^/]+/[^/]*", version.text):
-        reason = Reason.BAD_VALUE if version else Reason.MISSING
-        version.refuse(
-            reason, "The target needs an 'apiVersion' with a group, like 'apps/v1'", kind
-        )
+        fault = Fault.BAD_VALUE if version else Fault.MISSING_FIELD
+        version.refuse(fault, "The target needs an 'apiVersion' with a group, like 'apps/v1'", kind)
 
 
 _SOURCES = {

@@ -29,7 +29,8 @@ from kustomize_engine.analysis.validation.builtin.checks import (
 from kustomize_engine.analysis.validation.builtin.metadata import SELECTOR
 from kustomize_engine.analysis.validation.builtin.pods import TEMPLATE
 from kustomize_engine.analysis.validation.builtin.security import all_containers
-from kustomize_engine.analysis.validation.builtin.values import Reason, UnknownValueError, Value
+from kustomize_engine.analysis.validation.builtin.values import UnknownValueError, Value
+from kustomize_engine.analysis.validation.violations import Fault
 from kustomize_schemas.formats import FORMATS
 
 _MOST_INDEXES = 100_000
@@ -40,10 +41,10 @@ def _ends(pod: Value) -> None:
     if policy.text != "Always":
         return
     if not policy.is_default:
-        policy.refuse(Reason.BAD_VALUE, "A Job's 'restartPolicy' must be 'OnFailure' or 'Never'")
+        policy.refuse(Fault.BAD_VALUE, "A Job's 'restartPolicy' must be 'OnFailure' or 'Never'")
     else:
         message = "A Job's pod needs 'restartPolicy: OnFailure' or 'restartPolicy: Never'"
-        policy.refuse(Reason.MISSING, message)
+        policy.refuse(Fault.MISSING_FIELD, message)
 
 
 def _failure_policy_fits(job: Value) -> None:
@@ -173,7 +174,7 @@ def _host_names(job: Value) -> None:
     name, count = job.root["metadata"]["name"], job["completions"].number
     if count > 0 and not FORMATS["dns-label"].accepts(f"{name.text}-{count - 1}"):
         message = "{value} with an index is no host name: use at most 63 characters, and no '.'"
-        name.refuse(Reason.BAD_NAME, message, job["completions"])
+        name.refuse(Fault.BAD_NAME, message, job["completions"])
 
 
 JOB = struct(
@@ -193,7 +194,7 @@ def _time_zones() -> frozenset[str]:
 def _time_zone(zone: Value) -> None:
     if zone.text not in _time_zones():
         message = "{field} must name a time zone, such as 'Europe/Berlin'"
-        zone.refuse(Reason.BAD_VALUE, message, choices=tuple(sorted(_time_zones())))
+        zone.refuse(Fault.BAD_VALUE, message, choices=tuple(sorted(_time_zones())))
 
 
 def _no_manual_selector(flag: Value) -> None:

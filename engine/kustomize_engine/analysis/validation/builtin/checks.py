@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import NamedTuple, TypeAlias
 
-from kustomize_engine.analysis.validation.builtin.values import Reason, UnknownValueError, Value
-from kustomize_engine.analysis.validation.violations import may_be_filled_in
+from kustomize_engine.analysis.validation.builtin.values import UnknownValueError, Value
+from kustomize_engine.analysis.validation.violations import Fault, may_be_filled_in
 from kustomize_engine.yaml.nodes import Mapping, Sequence
 from kustomize_schemas.constraints import listed_words
 from kustomize_schemas.formats import FORMATS
@@ -131,7 +131,7 @@ def shaped(name: str) -> Check:
         if shape.accepts(value.data if shape.number else text) or may_be_filled_in(text, shape):
             return
         if shape.is_name:
-            value.refuse(Reason.BAD_NAME, f"{{value}} {complaint}")
+            value.refuse(Fault.BAD_NAME, f"{{value}} {complaint}")
         else:
             value.is_invalid(complaint)
 
@@ -144,7 +144,7 @@ def keyed(name: str) -> Check:
 
     def check(entry: Value) -> None:
         if not shape.accepts(entry.name):
-            entry.refuse(Reason.BAD_KEY, f"is not {shape.noun}: {shape.rule}")
+            entry.refuse(Fault.BAD_KEY, f"is not {shape.noun}: {shape.rule}")
 
     return check
 
@@ -164,7 +164,7 @@ def one_of(words: str, circumstance: str = "") -> Check:
 
     def check(value: Value) -> None:
         if value.text not in choices:
-            value.refuse(Reason.BAD_VALUE, message, choices=choices)
+            value.refuse(Fault.BAD_VALUE, message, choices=choices)
 
     return check
 
@@ -208,7 +208,7 @@ def at_most_one(what: str, names: str) -> Check:
         given = [value[name] for name in choices if name in fields and value[name]]
         if len(given) > 1:
             message = f"{what} cannot have both '{given[0].name}' and '{given[1].name}'"
-            given[0].refuse(Reason.EXCLUSIVE, message, given[1])
+            given[0].refuse(Fault.EXCLUSIVE, message, given[1])
 
     return check
 
@@ -219,7 +219,7 @@ def at_least_one(what: str, names: str, wanted: str = "") -> Check:
 
     def check(value: Value) -> None:
         if not any(value[name] for name in value.fields if name in choices):
-            value.refuse(Reason.MISSING, message)
+            value.refuse(Fault.MISSING_FIELD, message)
 
     return check
 
@@ -230,7 +230,7 @@ def exactly_one(what: str, names: str, wanted: str = "") -> Check:
 
 def not_above(lower: Value, upper: Value) -> None:
     if lower and upper and lower.quantity > upper.quantity:
-        lower.refuse(Reason.CONFLICT, f"'{lower.name}' is above '{upper.name}'", upper)
+        lower.refuse(Fault.CONFLICT, f"'{lower.name}' is above '{upper.name}'", upper)
 
 
 # Lists
@@ -253,7 +253,7 @@ def no_repeats(items: Iterable[Value], message: str, name: str = "", *more: str)
         value = item[name] if name else item
         first = seen.setdefault((value.written, *(item[other].written for other in more)), value)
         if first is not value and (value.written or (value.exists and not name)):
-            value.refuse(Reason.REPEATED, message, first)
+            value.refuse(Fault.REPEATED_ITEM, message, first)
 
 
 def unique(message: str = "{value} is listed twice", *names: str) -> Check:

@@ -22,7 +22,8 @@ from kustomize_engine.analysis.validation.builtin.checks import (
     text_that,
 )
 from kustomize_engine.analysis.validation.builtin.metadata import FINALIZER_DOMAIN, byte_size
-from kustomize_engine.analysis.validation.builtin.values import Reason, Value
+from kustomize_engine.analysis.validation.builtin.values import Value
+from kustomize_engine.analysis.validation.violations import Fault
 from kustomize_engine.kubernetes.placeholders import is_placeholder, is_template
 from kustomize_schemas.constraints import listed_words
 
@@ -39,7 +40,7 @@ def _fits(encoded: str, plain: str) -> Check:
         } | {key: byte_size(root[plain][key].written) for key in root[plain].fields}
         if sum(sizes.values()) > _MOST_DATA and not root["sops"]:
             message = f"A {root['kind'].text} can hold at most {_MOST_DATA:,} bytes"
-            root["metadata"]["name"].refuse(Reason.BAD_VALUE, message)
+            root["metadata"]["name"].refuse(Fault.BAD_VALUE, message)
 
     return check
 
@@ -48,7 +49,7 @@ def _keys_apart(root: Value) -> None:
     for key in root["binaryData"].fields:
         if key in root["data"].fields:
             message = "This key is in both 'data' and 'binaryData'"
-            root["binaryData"][key].refuse(Reason.REPEATED, message, root["data"][key])
+            root["binaryData"][key].refuse(Fault.REPEATED_ITEM, message, root["data"][key])
 
 
 CONFIG_MAP = all_of(_fits("binaryData", "data"), _keys_apart)
@@ -61,7 +62,7 @@ def _holding(*keys: str, needed: Callable[[Iterable[bool]], bool] = all) -> Chec
             missing = tuple(key for key in keys if key not in present)
             wanted = listed_words(missing, "and" if needed is all else "or")
             message = f"A Secret of type {secret['type'].text} needs {wanted}"
-            secret["type"].refuse(Reason.MISSING, message)
+            secret["type"].refuse(Fault.MISSING_FIELD, message)
 
     return check
 
@@ -98,7 +99,7 @@ def _has_private_key(secret: Value) -> None:
 def _names_its_account(secret: Value) -> None:
     if not (account := secret["metadata"]["annotations"][_ACCOUNT_ANNOTATION]):
         message = f"A token's Secret needs the annotation '{_ACCOUNT_ANNOTATION}'"
-        account.refuse(Reason.MISSING, message)
+        account.refuse(Fault.MISSING_FIELD, message)
 
 
 SECRET = all_of(

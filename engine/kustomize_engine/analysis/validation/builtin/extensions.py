@@ -22,7 +22,8 @@ from kustomize_engine.analysis.validation.builtin.checks import (
     unique,
     without,
 )
-from kustomize_engine.analysis.validation.builtin.values import Reason, Value
+from kustomize_engine.analysis.validation.builtin.values import Value
+from kustomize_engine.analysis.validation.violations import Fault
 
 _APPROVAL = "api-approved.kubernetes.io"
 
@@ -31,7 +32,7 @@ def _named_after(what: str, first: Value, group: Value) -> None:
     name = first.root["metadata"]["name"]
     if first and name.text != f"{first.text}.{group.text}":
         name.refuse(
-            Reason.BAD_NAME, f"{{value}} must be the {what}, '.' and the group", group, first
+            Fault.BAD_NAME, f"{{value}} must be the {what}, '.' and the group", group, first
         )
 
 
@@ -46,7 +47,7 @@ def _approved_group(group: Value) -> None:
         return
     if not approval:
         message = f"A group under k8s.io or kubernetes.io needs the annotation '{_APPROVAL}'"
-        group.refuse(Reason.MISSING, message, approval)
+        group.refuse(Fault.MISSING_FIELD, message, approval)
     elif not re.match(r"unapproved|\w+://[^/]", approval.text):
         approval.is_invalid("must be a URL, or start with 'unapproved'")
 

@@ -27,8 +27,9 @@ from kustomize_engine.analysis.validation.builtin.checks import (
 from kustomize_engine.analysis.validation.builtin.containers import real_port
 from kustomize_engine.analysis.validation.builtin.metadata import SELECTOR
 from kustomize_engine.analysis.validation.builtin.services import SERVICE_NAME
-from kustomize_engine.analysis.validation.builtin.values import Reason, Value
+from kustomize_engine.analysis.validation.builtin.values import Value
 from kustomize_engine.analysis.validation.builtin.volumes import ABSOLUTE
+from kustomize_engine.analysis.validation.violations import Fault
 from kustomize_schemas.formats import ip_address, ip_network
 
 _CLASS_ANNOTATION = "kubernetes.io/ingress.class"
@@ -38,13 +39,13 @@ _UNCLEAN_PATH = re.compile(r"//|/\.\.?(/|$)|%2[fF]")
 def _port_by_name_or_number(port: Value) -> None:
     name, number = port["name"], port["number"]
     if name and number.number:
-        name.refuse(Reason.EXCLUSIVE, "A port cannot have both 'name' and 'number'", number)
+        name.refuse(Fault.EXCLUSIVE, "A port cannot have both 'name' and 'number'", number)
     elif name:
         shaped("port-name")(name)
     elif number:
         PORT(number)
     else:
-        port.refuse(Reason.MISSING, "A port needs 'name' or 'number'")
+        port.refuse(Fault.MISSING_FIELD, "A port needs 'name' or 'number'")
 
 
 _REFERENCE = struct(

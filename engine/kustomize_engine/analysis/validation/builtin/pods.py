@@ -43,8 +43,9 @@ from kustomize_engine.analysis.validation.builtin.security import (
     all_containers,
     profile_annotations,
 )
-from kustomize_engine.analysis.validation.builtin.values import Reason, Value
+from kustomize_engine.analysis.validation.builtin.values import Value
 from kustomize_engine.analysis.validation.builtin.volumes import VOLUME
+from kustomize_engine.analysis.validation.violations import Fault
 
 _DELETION_COST = "controller.kubernetes.io/pod-deletion-cost"
 
@@ -107,7 +108,7 @@ def _service_account(pod: Value) -> None:
 
 def _own_name_servers(pod: Value) -> None:
     if not (servers := pod["dnsConfig"]["nameservers"]):
-        servers.refuse(Reason.MISSING, "'dnsPolicy: None' needs 'dnsConfig.nameservers'")
+        servers.refuse(Fault.MISSING_FIELD, "'dnsPolicy: None' needs 'dnsConfig.nameservers'")
 
 
 def _domain_of(label: str) -> str:

@@ -18,7 +18,8 @@ from kustomize_engine.analysis.validation.builtin.checks import (
 )
 from kustomize_engine.analysis.validation.builtin.defaults import RBAC_GROUP
 from kustomize_engine.analysis.validation.builtin.metadata import SELECTOR
-from kustomize_engine.analysis.validation.builtin.values import Reason, Value
+from kustomize_engine.analysis.validation.builtin.values import Value
+from kustomize_engine.analysis.validation.violations import Fault
 
 SUBJECT_WITHOUT_NAMESPACE = "A ServiceAccount in a ClusterRoleBinding needs a 'namespace'"
 
@@ -69,12 +70,12 @@ ROLE_BINDING = struct(
 def _binds_a_cluster_role(binding: Value) -> None:
     if (kind := binding["roleRef"]["kind"]).text == "Role":
         message = "A ClusterRoleBinding can bind only a ClusterRole. A Role needs a RoleBinding"
-        kind.refuse(Reason.BAD_VALUE, message, binding["kind"])
+        kind.refuse(Fault.BAD_VALUE, message, binding["kind"])
 
 
 def _has_a_namespace(subject: Value) -> None:
     if subject["kind"].text == "ServiceAccount" and not subject["namespace"]:
-        subject["namespace"].refuse(Reason.MISSING, SUBJECT_WITHOUT_NAMESPACE)
+        subject["namespace"].refuse(Fault.MISSING_FIELD, SUBJECT_WITHOUT_NAMESPACE)
 
 
 CLUSTER_ROLE_BINDING = struct(ROLE_BINDING, _binds_a_cluster_role, subjects=each(_has_a_namespace))

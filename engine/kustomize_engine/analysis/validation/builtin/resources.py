@@ -23,7 +23,8 @@ from kustomize_engine.analysis.validation.builtin.checks import (
     unsigned_quantity,
 )
 from kustomize_engine.analysis.validation.builtin.metadata import OPERATOR_VALUES
-from kustomize_engine.analysis.validation.builtin.values import Reason, Value
+from kustomize_engine.analysis.validation.builtin.values import Value
+from kustomize_engine.analysis.validation.violations import Fault
 from kustomize_engine.kubernetes.placeholders import is_placeholder
 from kustomize_schemas.formats import amount
 
@@ -52,7 +53,7 @@ def _resource_names(names: tuple[str, ...], *prefixes: str) -> Check:
         if "/" in entry.name or entry.name.startswith(prefixes):
             keyed("qualified-name")(entry)
         elif entry.name not in names and not is_placeholder(entry.name):
-            entry.refuse(Reason.BAD_KEY, complaint, choices=names)
+            entry.refuse(Fault.BAD_KEY, complaint, choices=names)
 
     return check
 
@@ -77,12 +78,12 @@ def _requests_fit_limits(resources: Value) -> None:
         if _can_be_overcommitted(name):
             # The API server rounds both up to thousandths.
             if limit and math.ceil(request.quantity * 1000) > math.ceil(limit.quantity * 1000):
-                request.refuse(Reason.CONFLICT, f"The request for {name} is above its limit", limit)
+                request.refuse(Fault.CONFLICT, f"The request for {name} is above its limit", limit)
         elif name not in resources["limits"].fields:
             message = f"The request for {name} needs an equal limit"
-            request.refuse(Reason.MISSING, message, limit)
+            request.refuse(Fault.MISSING_FIELD, message, limit)
         elif request.quantity != limit.quantity:
-            request.refuse(Reason.CONFLICT, f"The request for {name} must equal its limit", limit)
+            request.refuse(Fault.CONFLICT, f"The request for {name} must equal its limit", limit)
 
     each_entry(fits)(resources["requests"])
 
@@ -90,7 +91,9 @@ def _requests_fit_limits(resources: Value) -> None:
 def _pages_beside_memory(resources: Value) -> None:
     names = {*resources["limits"].fields, *resources["requests"].fields}
     if any(name.startswith(_HUGE_PAGES) for name in names) and names.isdisjoint(("cpu", "memory")):
-        resources.refuse(Reason.MISSING, "Huge pages need a request or limit for cpu or memory")
+        resources.refuse(
+            Fault.MISSING_FIELD, "Huge pages need a request or limit for cpu or memory"
+        )
 
 
 def _claims_apart(claims: Value) -> None:
@@ -128,7 +131,7 @@ def container_resource(name: Value) -> None:
 
 def _shared_by_the_pod(entry: Value) -> None:
     if entry.name not in ("cpu", "memory") and not entry.name.startswith(_HUGE_PAGES):
-        entry.refuse(Reason.BAD_KEY, "cannot be set for a whole pod: use cpu, memory or huge pages")
+        entry.refuse(Fault.BAD_KEY, "cannot be set for a whole pod: use cpu, memory or huge pages")
 
 
 _POD_AMOUNTS = each_entry(_shared_by_the_pod, _amount, _whole_pages)
@@ -179,7 +182,7 @@ def _ratios_fit(limit: Value) -> None:
 
 def _bounds_storage(limit: Value) -> None:
     if not limit["min"]["storage"] and not limit["max"]["storage"]:
-        limit.refuse(Reason.MISSING, "A limit for claims needs 'min.storage' or 'max.storage'")
+        limit.refuse(Fault.MISSING_FIELD, "A limit for claims needs 'min.storage' or 'max.storage'")
 
 
 def _limit_names(limit: Value) -> None:

@@ -27,7 +27,8 @@ from kustomize_engine.analysis.validation.builtin.checks import (
 )
 from kustomize_engine.analysis.validation.builtin.metadata import OPERATOR_VALUES, SELECTOR
 from kustomize_engine.analysis.validation.builtin.resources import AMOUNTS
-from kustomize_engine.analysis.validation.builtin.values import Reason, Value
+from kustomize_engine.analysis.validation.builtin.values import Value
+from kustomize_engine.analysis.validation.violations import Fault
 
 _HIGHEST_USER_PRIORITY = 1_000_000_000
 _SYSTEM_PRIORITIES = ("system-node-critical", "system-cluster-critical")
@@ -91,7 +92,7 @@ def _toleration_fits(toleration: Value) -> None:
     operator, effect = toleration["operator"], toleration["effect"]
     if not toleration["key"] and operator.text != "Exists":
         message = "A toleration without a 'key' needs 'operator: Exists'"
-        operator.refuse(Reason.CONFLICT, message, toleration["key"])
+        operator.refuse(Fault.CONFLICT, message, toleration["key"])
     if (seconds := toleration["tolerationSeconds"]) and effect.text != "NoExecute":
         seconds.conflicts("needs 'effect: NoExecute'", effect)
 
@@ -133,7 +134,7 @@ def _user_priority(root: Value) -> None:
     if name.text in _SYSTEM_PRIORITIES:
         return
     if name.text.startswith("system-"):
-        name.refuse(Reason.BAD_NAME, "{value} starts with 'system-', which Kubernetes reserves")
+        name.refuse(Fault.BAD_NAME, "{value} starts with 'system-', which Kubernetes reserves")
     if root["value"].number > _HIGHEST_USER_PRIORITY:
         root["value"].is_invalid(f"must be at most {_HIGHEST_USER_PRIORITY:,}")
 
@@ -143,7 +144,7 @@ def _distinct_tolerations(tolerations: Value) -> None:
     for one in tolerations.items:
         meaning = tuple(one[name].written for name in ("key", "operator", "value", "effect"))
         if (first := seen.setdefault(meaning, one)) is not one:
-            one.refuse(Reason.REPEATED, "An earlier toleration is the same", first)
+            one.refuse(Fault.REPEATED_ITEM, "An earlier toleration is the same", first)
 
 
 PRIORITY_CLASS = _user_priority

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from kustomize_engine.analysis.validation.builtin.values import Reason, Refusal
+from kustomize_engine.analysis.validation.builtin.values import Refusal
+from kustomize_engine.analysis.validation.violations import Fault
 from kustomize_engine.kubernetes.deployer_marks import is_ignored_by_flux, sync_option
 from kustomize_engine.kubernetes.workloads import text_set
 from kustomize_engine.project.argo.application import Application
@@ -52,4 +53,4 @@ def _repeats(listed: Sequence, names: list[str], path: Path) -> Iterator[Refusal
             what = f"the {names[0]} {{value}}" if names else "the value {value}"
             message = f"Two items of '{path[-1]}' have {what}, which a server-side apply refuses"
             paths = tuple((*path, at, *names[:1]) for at in (index, first))
-            yield Refusal(Reason.REPEATED, message, paths)
+            yield Refusal(Fault.REPEATED_ITEM, message, paths)

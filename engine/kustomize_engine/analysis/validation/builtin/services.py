@@ -28,7 +28,8 @@ from kustomize_engine.analysis.validation.builtin.checks import (
     until,
     without,
 )
-from kustomize_engine.analysis.validation.builtin.values import Reason, Value
+from kustomize_engine.analysis.validation.builtin.values import Value
+from kustomize_engine.analysis.validation.violations import Fault
 from kustomize_schemas.formats import FORMATS, ip_address
 
 _SOURCE_RANGES = "service.beta.kubernetes.io/load-balancer-source-ranges"
@@ -47,7 +48,7 @@ def _named_if_several(ports: Value) -> None:
     for port in listed if len(listed) > 1 else ():
         if not port["name"]:
             others = (other for other in listed[:2] if other is not port)
-            port.refuse(Reason.MISSING, "Several ports need a 'name' for each", *others)
+            port.refuse(Fault.MISSING_FIELD, "Several ports need a 'name' for each", *others)
 
 
 def _node_ports(ports: Value) -> None:
@@ -61,19 +62,19 @@ def _is_headless(spec: Value) -> bool:
 
 def _has_ports(spec: Value) -> None:
     if not spec["ports"] and not _is_headless(spec):
-        spec["ports"].refuse(Reason.MISSING, "A Service needs 'ports', unless it is headless")
+        spec["ports"].refuse(Fault.MISSING_FIELD, "A Service needs 'ports', unless it is headless")
 
 
 def _not_headless(spec: Value) -> None:
     if _is_headless(spec):
         message = f"A {spec['type'].text} Service cannot be headless"
-        spec["clusterIP"].refuse(Reason.CONFLICT, message)
+        spec["clusterIP"].refuse(Fault.CONFLICT, message)
 
 
 def _no_node_port(port: Value) -> None:
     if port.number:
         message = "Only a NodePort or LoadBalancer Service can have a 'nodePort'"
-        port.refuse(Reason.CONFLICT, message)
+        port.refuse(Fault.CONFLICT, message)
 
 
 def _reached_from_outside(spec: Value) -> None:
@@ -219,7 +220,7 @@ def _family(version: int) -> Check:
 def _slice_port_names(ports: Value) -> None:
     unnamed = [port for port in ports.items if not port["name"]]
     if len(unnamed) > 1:
-        unnamed[1].refuse(Reason.MISSING, "Only one port can lack a 'name'", unnamed[0])
+        unnamed[1].refuse(Fault.MISSING_FIELD, "Only one port can lack a 'name'", unnamed[0])
 
 
 _DOMAIN = text_that(lambda text: "." in text.rstrip("."), "must be a DNS name with a '.' in it")

@@ -25,13 +25,14 @@ from kustomize_engine.analysis.validation.builtin.checks import (
     unique,
 )
 from kustomize_engine.analysis.validation.builtin.scheduling import NODE_SELECTOR
-from kustomize_engine.analysis.validation.builtin.values import Reason, Value
+from kustomize_engine.analysis.validation.builtin.values import Value
 from kustomize_engine.analysis.validation.builtin.volumes import (
     ACCESS_MODES,
     CSI_DRIVER_NAME,
     SHARED_SOURCES,
     claim_spec,
 )
+from kustomize_engine.analysis.validation.violations import Fault
 
 CLAIM = struct(spec=claim_spec)
 
@@ -104,7 +105,7 @@ def _distinct_terms(terms: Value) -> None:
         # A term without conditions counts as a repeat of any.
         first = seen.setdefault(meaning, term) if meaning else terms.items[0]
         if first.path != term.path:
-            term.refuse(Reason.REPEATED, "An earlier topology is the same", first)
+            term.refuse(Fault.REPEATED_ITEM, "An earlier topology is the same", first)
 
 
 _TOPOLOGY = struct(

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from decimal import Decimal
-from enum import Enum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
 from kustomize_engine.analysis.validation.plain import scalar_value
+from kustomize_engine.analysis.validation.violations import Fault
 from kustomize_engine.kubernetes.placeholders import is_placeholder, is_template
 from kustomize_engine.kubernetes.workloads import text_set
 from kustomize_engine.yaml.merges import MERGE
@@ -19,17 +19,6 @@ _LONGEST_KEPT = 200
 _is_short_placeholder = lru_cache(maxsize=4096)(is_placeholder)
 
 
-class Reason(Enum):
-    MISSING = auto()
-    BAD_VALUE = auto()
-    BAD_NAME = auto()
-    BAD_KEY = auto()
-    REPEATED = auto()
-    CONFLICT = auto()
-    EXCLUSIVE = auto()
-    """Two fields of one map, of which one must go."""
-
-
 class Refusal(NamedTuple):
     """`paths` take part in it, the likeliest culprit first, and need not exist.
 
@@ -37,7 +26,7 @@ class Refusal(NamedTuple):
     `{field}` stands for the first path, `{holder}` for its parent, and `{value}` for its value.
     """
 
-    reason: Reason
+    fault: Fault
     message: str
     paths: tuple[Path, ...]
     choices: tuple[str, ...] = ()
@@ -167,17 +156,17 @@ class Value:
         return found
 
     def refuse(
-        self, reason: Reason, message: str, *others: Value, choices: tuple[str, ...] = ()
+        self, fault: Fault, message: str, *others: Value, choices: tuple[str, ...] = ()
     ) -> None:
         paths = (self.path, *(other.path for other in others))
-        self.subject.refusals.append(Refusal(reason, message, paths, choices))
+        self.subject.refusals.append(Refusal(fault, message, paths, choices))
 
     def is_invalid(self, requirement: str, *others: Value) -> None:
-        self.refuse(Reason.BAD_VALUE, f"{{field}} {requirement}", *others)
+        self.refuse(Fault.BAD_VALUE, f"{{field}} {requirement}", *others)
 
     def conflicts(self, requirement: str, *others: Value) -> None:
-        self.refuse(Reason.CONFLICT, f"{{field}} {requirement}", *others)
+        self.refuse(Fault.CONFLICT, f"{{field}} {requirement}", *others)
 
     def is_missing(self, circumstance: str = "", *others: Value) -> None:
         message = f"{{holder}} needs '{self.name}' {circumstance}"
-        self.refuse(Reason.MISSING, message.rstrip(), *others)
+        self.refuse(Fault.MISSING_FIELD, message.rstrip(), *others)

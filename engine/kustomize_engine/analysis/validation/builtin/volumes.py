@@ -30,7 +30,8 @@ from kustomize_engine.analysis.validation.builtin.checks import (
 )
 from kustomize_engine.analysis.validation.builtin.downward_api import FILE_FIELD, RESOURCE_FIELD
 from kustomize_engine.analysis.validation.builtin.metadata import SELECTOR, TEMPLATE_METADATA
-from kustomize_engine.analysis.validation.builtin.values import Reason, Value
+from kustomize_engine.analysis.validation.builtin.values import Value
+from kustomize_engine.analysis.validation.violations import Fault
 from kustomize_schemas.formats import FORMATS
 
 _FILE = required(shaped("file-path"))
@@ -151,7 +152,7 @@ def _storage_request(spec: Value) -> None:
     if storage := spec["resources"]["requests"]["storage"]:
         positive_quantity(storage)
     elif spec["resources"]:
-        storage.refuse(Reason.MISSING, "A claim needs 'resources.requests.storage'")
+        storage.refuse(Fault.MISSING_FIELD, "A claim needs 'resources.requests.storage'")
 
 
 ACCESS_MODES = required(_alone_if_once_per_pod)
