@@ -6,6 +6,7 @@ import ipaddress
 import re
 from collections.abc import Callable
 from decimal import Decimal
+from functools import cache
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network
 from typing import NamedTuple
 
@@ -31,7 +32,8 @@ class Format(NamedTuple):
 
 
 def _matches(pattern: str, longest: int = 1 << 30) -> Callable[[str], object]:
-    return lambda text: len(text) <= longest and re.fullmatch(pattern, text)
+    compiled = cache(lambda: re.compile(pattern))
+    return lambda text: len(text) <= longest and compiled().fullmatch(text)
 
 
 def _name(noun: str, rule: str, test: Callable[[str], object]) -> Format:

@@ -45,6 +45,11 @@ _TIMESTAMP = re.compile(
 )
 
 
+def is_surely_text(text: str) -> bool:
+    """A quick look, which holds for most strings."""
+    return text not in _WORDS and text[0] not in _NUMBER_STARTS
+
+
 def resolve_plain(text: str, *, yaml11: bool = False) -> Resolved:
     """`yaml11` picks go-yaml v2 over v3. A timestamp's value is its text in JSON."""
     if word := (_YAML11_WORDS if yaml11 else _WORDS).get(text):

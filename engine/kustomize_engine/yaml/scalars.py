@@ -17,7 +17,7 @@ from yaml import (
 from kustomize_engine.yaml import quoting
 from kustomize_engine.yaml.events import SYNTAX_ERRORS, NextEvent, events, read_scalar
 from kustomize_engine.yaml.nodes import PLAIN, Node, Scalar
-from kustomize_engine.yaml.resolve import NULLS, Value, resolve_plain
+from kustomize_engine.yaml.resolve import NULLS, Value, is_surely_text, resolve_plain
 from kustomize_engine.yaml.spans import LocatedError
 
 _TYPE_NAMES = {
@@ -57,8 +57,11 @@ def is_null(node: Node | None) -> bool:
 
 def value_of(scalar: Scalar, *, flow: bool = False) -> Value:
     """The value that reaches JSON. `flow` says that the scalar lies within `[]` or `{}`."""
+    text = scalar.text
+    if not (scalar.tag or scalar.style) and is_surely_text(text) and "\n" not in text:
+        return text
     try:
-        return output_value(scalar.text, scalar.style, scalar.tag, flow)
+        return output_value(text, scalar.style, scalar.tag, flow)
     except UnprintableError as error:
         raise LocatedError(str(error), scalar.span) from None
 

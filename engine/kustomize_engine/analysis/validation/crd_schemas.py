@@ -22,6 +22,7 @@ from kustomize_engine.yaml.nodes import (
     items_at,
     text_at,
 )
+from kustomize_engine.yaml.repeats import unrepeated
 from kustomize_engine.yaml.scalars import is_null
 from kustomize_schemas.constraints import compile_pattern
 from kustomize_schemas.custom_schema import StructuralSchema
@@ -70,25 +71,26 @@ _Faults = Iterator[SchemaFault]
 def schema_faults(root: Node, path: Path) -> list[SchemaFault]:
     metadata = ("properties", "metadata")
     found = list(_metadata(find(root, *metadata), (*path, *metadata)))
-    pending = [(root, path)]
+    top, pending = path, [(root, path)]
     while pending:
         node, path = pending.pop()
         if not isinstance(node, Mapping):
             if not is_null(node) and not is_placeholder(text_at(node)):
                 found.append(SchemaFault(path, "A schema must be a map, such as 'type: string'"))
             continue
+        node = unrepeated(node)
         fields = node.fields
         if MERGE in fields:
             continue
         if fields.keys() <= _LEAF and text_at(node, "type") in _SCALAR_TYPES:
             continue
         if not _is_plain(fields):
-            found += list(_keywords(node, path)) or _structure(node, path, is_root=node is root)
+            found += list(_keywords(node, path)) or _structure(node, path, is_root=path is top)
         for keyword in ("items", "additionalProperties"):
             if isinstance(below := fields.get(keyword), Mapping):
                 pending.append((below, (*path, keyword)))
         if isinstance(listed := fields.get("properties"), Mapping):
-            named = listed.fields.items()
+            named = unrepeated(listed).fields.items()
             pending += [(one, (*path, "properties", name)) for name, one in named if name != MERGE]
     return found
 

@@ -6,8 +6,9 @@ from collections import abc
 from contextlib import suppress
 from typing import Any
 
-from kustomize_engine.yaml.merges import merged
+from kustomize_engine.yaml.merges import MERGE, merged
 from kustomize_engine.yaml.nodes import Mapping, Node, Scalar
+from kustomize_engine.yaml.repeats import unrepeated
 from kustomize_engine.yaml.resolve import Value
 from kustomize_engine.yaml.scalars import value_of
 from kustomize_engine.yaml.spans import LocatedError
@@ -33,12 +34,18 @@ class PlainMapping(abc.Mapping[str, Any]):
     """Of a CRD of some megabytes, a custom resource needs a few dozen fields."""
 
     def __init__(self, node: Mapping) -> None:
-        self._fields = node.fields
-        with suppress(LocatedError):
-            self._fields = merged(node).fields
+        self._fields = unrepeated(node).fields
+        if MERGE in self._fields:
+            with suppress(LocatedError):
+                self._fields = merged(node).fields
 
     def __getitem__(self, key: str) -> Any:
         return plain_view(self._fields[key])
+
+    def get(self, key: str, default: Any = None) -> Any:
+        """The inherited one raises and catches an exception for each absent key."""
+        node = self._fields.get(key)
+        return default if node is None else plain_view(node)
 
     def __contains__(self, key: object) -> bool:
         return key in self._fields

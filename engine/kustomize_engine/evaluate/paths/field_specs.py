@@ -75,6 +75,8 @@ def visit(
     creates = creates if spec.create else None
     if creates:
         check_depth(len(segments), step.span)
+    elif _is_absent(root, segments):
+        return root
 
     # A closure that named itself would be a cycle, and left for the collector at each call.
     def descend(again: Callable[..., Node], node: Node, depth: int, path: Path) -> Node:
@@ -102,6 +104,16 @@ def visit(
     result = descend(descend, root, 0, ())
     assert isinstance(result, Mapping)
     return result
+
+
+def _is_absent(node: Node | None, segments: tuple[_Segment, ...]) -> bool:
+    """Most specs name a field that the object lacks, which this sees sooner than a visit."""
+    for key, _, is_key in segments:
+        if not (is_key and isinstance(node, Mapping)):
+            return False
+        if (node := node.fields.get(key)) is None:
+            return True
+    return False
 
 
 def _blank(null: Node | None, is_list: bool, is_scalar: bool, step: Step) -> Node:

@@ -51,7 +51,7 @@ class Value:
     __slots__ = ("node", "path", "subject")
 
     def __init__(self, node: Node | None, path: Path, subject: Subject) -> None:
-        self.node = None if is_null(node) else node
+        self.node = None if node is None or is_null(node) else node
         self.path = path
         self.subject = subject
 
