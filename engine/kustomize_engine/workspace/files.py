@@ -118,7 +118,7 @@ class Workspace(Memos):
                 return TOO_LARGE
             if not (stat.S_ISREG(status.st_mode) or stat.S_ISDIR(status.st_mode)):
                 return Unreadable("it is not a regular file")  # A pipe or a device may never end.
-            with open(path, "rb") as file:
+            with open(path, "rb", buffering=0) as file:
                 return file.read()
         except OSError as error:
             return _unreadable(error)
@@ -252,7 +252,10 @@ def _content(workspace: Workspace, path: str) -> str | Unreadable:
 
 
 def _summary(workspace: Workspace, path: str, summarise: Callable[[str], T]) -> tuple[object, T]:
-    version, text = _version(workspace, path), _read(workspace, path)
+    version = _version(workspace, path)
+    is_read, text = workspace.peek((_content, path))
+    if not (is_read and workspace.peek((_version, path)) == (True, version)):
+        text = _read(workspace, path)
     return version, summarise(text if isinstance(text, str) else "")
 
 

@@ -108,14 +108,16 @@ def _in_object(resource: Resource) -> Iterator[Mention]:
 def _within(node: Node, path: Path, label: str) -> Iterator[Mention]:
     """`label` is the nearest key, or the variable's or the flag's name."""
     if isinstance(node, Scalar):
-        yield from mentions_in_text(node, path, label)
-    elif isinstance(node, Sequence):
-        for index, item in enumerate(node.items):
-            before = text_at(node.items[index - 1]) if index else ""
-            is_value_of_flag = before.startswith("-") and "=" not in before
-            yield from _within(item, (*path, index), before if is_value_of_flag else label)
-    else:
-        yield from _in_map(node, path, label)
+        return mentions_in_text(node, path, label)
+    return _in_list(node, path, label) if isinstance(node, Sequence) else _in_map(node, path, label)
+
+
+def _in_list(node: Sequence, path: Path, label: str) -> Iterator[Mention]:
+    before = ""
+    for index, item in enumerate(node.items):
+        is_value_of_flag = before.startswith("-") and "=" not in before
+        yield from _within(item, (*path, index), before if is_value_of_flag else label)
+        before = item.text if isinstance(item, Scalar) else ""
 
 
 def _in_map(node: Mapping, path: Path, label: str) -> Iterator[Mention]:
