@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable, Iterator
 
 from kustomize_engine.tools.background import NotReady
+from kustomize_engine.workspace.polling import Poller
 from kustomize_ls.lsp.session import Session
 
 logger = logging.getLogger(__name__)
@@ -41,6 +42,7 @@ class Upkeep:
         self._collected = self._swept = 0
         self._is_behind = self._was_interrupted = False
         self._changed_at = self._poll_at = time.monotonic()
+        self._poller = Poller(session.workspace)
         self._poll: Iterator[bool] | None = None
         self._poll_cost = 0.0
 
@@ -76,7 +78,7 @@ class Upkeep:
 
     def _poll_disk(self) -> None:
         """Also where the client watches, as it does not see files outside its folders."""
-        self._poll = self._poll or self._session.workspace.poll()
+        self._poll = self._poll or self._poller.poll()
         started = time.thread_time()
         try:
             for has_changed in self._poll:
