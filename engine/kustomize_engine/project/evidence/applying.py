@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 
-from kustomize_engine.project.evidence.scripts import build_arguments, commands, scripts_of
+from kustomize_engine.project.evidence.scripts import build_commands, scripts_of
 from kustomize_engine.project.project import Project
 from kustomize_engine.workspace.files import Workspace, summary
 from kustomize_engine.workspace.memo import firewall
@@ -31,8 +31,8 @@ def _applied(text: str) -> tuple[str, ...]:
         return ()
     return tuple(
         word
-        for _, command in commands(text)
-        if (arguments := build_arguments(command)) and _APPLIES.match(command)
+        for command, arguments in build_commands(text)
+        if _APPLIES.match(command)
         for word in arguments
         if word.strip("./")
     )

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from kustomize_engine.project.entry_points import EntryPoint
 from kustomize_engine.project.evidence.scripts import (
     ScriptLine,
-    build_arguments,
+    build_commands,
     commands,
     scripts_of,
     shown_commands,
@@ -102,8 +102,7 @@ def _builds(text: str) -> tuple[_Build, ...]:
     if not any(sign in text for sign in ("ustomize build", "KUSTOMIZE", "ctl kustomize", " -k")):
         return ()
     found = []
-    for _, command in commands(text):
-        arguments = build_arguments(command) or []
+    for _, arguments in build_commands(text):
         is_plain = not any("*" in word or "restrictor" in word for word in arguments)
         # `.` is wherever the script has gone by then.
         found += [_Build(word, is_plain) for word in arguments if word.strip("./")]

@@ -39,6 +39,7 @@ _BUILD = re.compile(
     r"""(?i)kustomize[\w)}"' ]{0,12}?\s+build\b|(kubectl|\boc)[)}"']*\s(.{0,200}?\s)?"""
     r"""(kustomize\b|-k\b|--kustomize\b)"""
 )
+_BUILD_SIGN = re.compile("k(ustomize|(?<=-k))")
 _MANIFEST = re.compile(r"\ufeff?(\s*+(#.*+|---))*+\s*+(apiVersion|kind|metadata|data):")
 _WORD = re.compile(r"""(?:\$\([^()\s]*\)|\$?\{\{[^{}]*\}\}|\$\{[^{}]*\}|[^\s"'`,;=()\[\]<>|&])+""")
 _VARIABLE = re.compile(r"\$\([^()]*\)|\$?\{\{[^{}]*\}\}|\$?\{[^{}]*\}|\$+[\w@*<]*|%\w*%?")
@@ -151,6 +152,12 @@ def commands_with(sign: re.Pattern[str], text: str) -> Iterator[tuple[int, str]]
         while done < len(lines) and lines[done - 1].rstrip().endswith("\\"):
             done += 1
         yield from ((first + line, each) for line, each in commands("\n".join(lines[first:done])))
+
+
+def build_commands(text: str) -> Iterator[tuple[str, list[str]]]:
+    """Those that run `kustomize build` or `kubectl -k`, each with its `build_arguments`."""
+    found = ((each, build_arguments(each)) for _, each in commands_with(_BUILD_SIGN, text))
+    return ((command, arguments) for command, arguments in found if arguments)
 
 
 def shown_commands(text: str) -> Iterator[tuple[int, str]]:

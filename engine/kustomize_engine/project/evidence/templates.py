@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from kustomize_engine.kubernetes.conventions import TEMPLATE_DIRECTORY
 from kustomize_engine.project.evidence.scripts import (
-    commands,
+    commands_with,
     is_manifest,
     may_name,
     scripts_of,
@@ -26,6 +26,7 @@ _BLOCK_START = re.compile(r"[:-]\s+[|>][-+\d]*\s*(#.*)?$")
 _BARE_TAG = re.compile(r"\s*(- +)*([\w./-]+: +)?(\$?\{\{|\{%|<%)")
 _ANY_TAG = re.compile(r"[^#]*(\{\{|\{%|<%)")
 _STATEMENT = re.compile(r"\s*\{%")
+_COPY_SIGN = re.compile(r"cp\b|src:")
 _COPY = re.compile(r"(?:(?<![\w-])cp(?: +-\w+)*|^[ -]*src:) +(.*)")
 _GO_EMBED = re.compile(r"(?m)^\s*//go:embed (.*)")
 
@@ -86,7 +87,7 @@ def _copied(text: str) -> tuple[str, ...]:
     """A bare name, or one under a variable, could be any folder's."""
     if "/kustomization.y" not in text or is_manifest(text):
         return ()
-    found = (_COPY.search(command) for _, command in commands(text))
+    found = (_COPY.search(command) for _, command in commands_with(_COPY_SIGN, text))
     sources = (word for each in found if each for word in words(each[1])[:1])
     return tuple(word for word in sources if os.path.basename(os.path.dirname(word)).strip("*."))
 

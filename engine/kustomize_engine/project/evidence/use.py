@@ -8,7 +8,8 @@ import re
 from kustomize_engine.project.entry_points import EntryPoint
 from kustomize_engine.project.evidence.scripts import (
     build_arguments,
-    commands,
+    build_commands,
+    commands_with,
     is_manifest,
     may_name,
     scripts_of,
@@ -27,9 +28,11 @@ from kustomize_engine.workspace.paths import is_within, join, way_down
 _COMMENTED_ENTRY = re.compile(
     r"""(?m)^[ \t]*+#[ \t#]*+-[ \t]++["']?([\w./-]++)["']?[ \t]*+(#|\r?$)"""
 )
+_PATH_SIGN = re.compile(r"""ath["']? *[:=]""")
 _PATH_VALUE = re.compile(r"""(?m)^[^#\n]{0,200}?[pP]ath["']? *[:=] *["']?([\w./-]+)""")
 _TEMPLATED_PATH = re.compile(r"(?m)^[ -]*+path: ++(.{1,200})")
 _TAG = re.compile(r"\{\{.*?\}\}|<<.*?>>|\$\{.*?\}")
+_APPLIED_SIGN = re.compile(r"-f(ilename|\b)")
 _APPLIED_FILE = re.compile(r"\b(?:apply|create)\b.{0,200}?\s(?:-f|--filename)[ =](.*)")
 
 
@@ -68,7 +71,7 @@ def _built_paths(workspace: Workspace, project: Project) -> set[str]:
 def _built(text: str) -> frozenset[str]:
     if not any(sign in text for sign in ("ustomize", "KUSTOMIZE", " -k")) or is_manifest(text):
         return frozenset()
-    return frozenset(word for _, line in commands(text) for word in build_arguments(line) or ())
+    return frozenset(word for _, arguments in build_commands(text) for word in arguments)
 
 
 def _shown(text: str) -> frozenset[str]:
@@ -92,7 +95,9 @@ def _given_paths(workspace: Workspace, project: Project) -> set[str]:
 
 
 def _path_values(text: str) -> frozenset[str]:
-    return frozenset(() if "ath" not in text or is_manifest(text) else _PATH_VALUE.findall(text))
+    signs = () if is_manifest(text) else _PATH_SIGN.finditer(text)
+    lines = {text.rfind("\n", max(sign.start() - 202, 0), sign.start()) + 1 for sign in signs}
+    return frozenset(found[1] for line in lines if (found := _PATH_VALUE.match(text, line)))
 
 
 def path_patterns(text: str) -> frozenset[str]:
@@ -122,7 +127,7 @@ def _applied(text: str) -> frozenset[str]:
     """A bare `app.yaml` or a pattern could be any folder's."""
     if not (" -f" in text or "--filename" in text) or is_manifest(text):
         return frozenset()
-    found = (_APPLIED_FILE.search(command) for _, command in commands(text))
+    found = (_APPLIED_FILE.search(command) for _, command in commands_with(_APPLIED_SIGN, text))
     named = (word.lstrip("*./") for each in found if each for word in words(each[1])[:1])
     return frozenset(word for word in named if "/" in word and "*" not in word)
 

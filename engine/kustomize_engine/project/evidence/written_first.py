@@ -8,7 +8,7 @@ import re
 from kustomize_engine.kubernetes.conventions import SOURCE_FILE_WORDS, TOOL_OUTPUTS
 from kustomize_engine.project.evidence.scripts import (
     ScriptLine,
-    commands,
+    commands_with,
     is_manifest,
     may_name,
     scripts_of,
@@ -22,6 +22,7 @@ from kustomize_engine.workspace.memo import memoised
 from kustomize_engine.workspace.paths import is_within, join
 from kustomize_engine.workspace.repository import git_top
 
+_SIGN = re.compile(r">|-o(ut|\b)|cp\b|mv\b|ln\b|tee\b|touch\b|rsync\b|clone\b")
 _OUTPUT = re.compile(r"""(?:[\s"')]>>?|\s(?:-o|-O|-?-out(?:put)?(?:-file|-dir)?)[\s=])([^|;&>]+)""")
 _COPY = re.compile(r"(?:^|[\s;&|@(])(?:cp|mv|ln|tee|touch|rsync|git clone)\s([^|;&<>]+)")
 _SUBMODULE = re.compile(r"(?m)^\s*path\s*=\s*(.*\S)")
@@ -101,7 +102,7 @@ def _writer_of(workspace: Workspace, project: Project, path: str) -> ScriptLine 
 
 def _outputs(text: str) -> tuple[tuple[str, int], ...]:
     found = []
-    for line, command in () if is_manifest(text) else commands(text):
+    for line, command in () if is_manifest(text) else commands_with(_SIGN, text):
         paths = [word for match in _OUTPUT.finditer(command) for word in words(match[1])[:1]]
         paths += [word for match in _COPY.finditer(command) for word in words(match[1])[-1:]]
         found += [(path.rstrip("/"), line) for path in paths]
