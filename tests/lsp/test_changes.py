@@ -93,6 +93,26 @@ async def test_an_ignored_file_that_appears_counts_for_the_revision_too(editor, 
     await user.marked(FILE, REFUSED)
 
 
+def test_the_old_side_keeps_its_lines_when_a_kustomization_that_it_shares_is_edited(sample):
+    files = {"a/kustomization.yaml": "resources: [web.yaml]\n", "a/web.yaml": WEB}
+    name = "a/kustomization.yaml"
+    files[name] += "commonLabels: {team: a}\nnamespace: shop\n"
+    project = sample(files).change({})
+    workspace, live = project.workspace, LiveChanges(project.workspace)
+
+    def marks_after(text):
+        workspace.set_buffer(project.path(name), text)
+        project.build("a")
+        live.update({project.project: set(entry_points(workspace, project.project))}, "")
+        return [(d.code, d.location.start.line) for _, d in live.findings_in(project.path(name))]
+
+    assert marks_after(None) == []
+    moved = "# one\n# two\n" + files[name]
+    assert marks_after(moved) == []
+    assert marks_after(moved.replace("team: a", "team: b")) == [(REFUSED, 3)]
+    assert not any(past.is_overtaken for past in live._revisions.values())
+
+
 def test_the_old_side_is_built_in_gaps_and_let_go_after_a_commit(sample):
     project = sample(OVERLAID).change({FILE: RELABELLED})
     workspace, live = project.workspace, LiveChanges(project.workspace)

@@ -19,6 +19,7 @@ from kustomize_engine.ide.hover.popup import hover_at
 from kustomize_engine.ide.navigation import definition, references
 from kustomize_engine.project.discovery import entry_points
 from kustomize_engine.project.entry_points import build_of
+from kustomize_engine.project.revisions.revision import Revision
 from kustomize_engine.rules.framework.diagnostics import diagnostics_of
 from kustomize_engine.rules.framework.registry import all_rules
 from kustomize_engine.workspace import blocks, tracked
@@ -202,12 +203,17 @@ def test_an_editors_answers_follow_text_that_moves(sample):
     assert "horse" not in str(found)
 
 
-def test_an_edit_moves_no_node_of_a_revision(sample):
+def test_an_edit_that_moves_the_nodes_of_a_revision_overtakes_it(sample):
     files, name = estate(3), "top/kustomization.yaml"
     project = sample(files).change({})
     [root] = entry_points(project.workspace, project.project)
-    assert project.build("top") is build_of(project.past, root)
-    before = provenance(project.build("top"))
+    built, past = project.build("top"), project.past
+    assert built is build_of(past, root)
+    before = provenance(built)
+    assert not past.is_overtaken
     project.workspace.set_buffer(project.path(name), f"# moved\n{files[name]}")
+    assert project.build("top").resources == built.resources
     assert provenance(project.build("top")) != before
-    assert provenance(build_of(project.past, root)) == before
+    assert past.is_overtaken
+    anew = Revision(project.workspace, past.commit, past.name)
+    assert provenance(build_of(anew, root)) == before

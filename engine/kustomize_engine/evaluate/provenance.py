@@ -66,8 +66,9 @@ def file_origin(run: Run, entry: Scalar) -> str:
 
 def builtin_origin(run: Run, kind: str) -> str:
     place = provenance_below(run.layer.context.provenance, run.kustomization.name)
-    span = run.kustomization.spec.span
-    return _configured(span, place, apiVersion="builtin", kind=kind) if place else ""
+    if not place:
+        return ""
+    return _configured(run.kustomization.spec.span, place, apiVersion="builtin", kind=kind)
 
 
 def plugin_origin(config: Resource) -> str:

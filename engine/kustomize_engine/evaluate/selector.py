@@ -89,13 +89,14 @@ class Selector:
         return True
 
     def fits_labels(self, resource: Resource) -> bool:
-        if not self.has_labels:
-            return True
         labels = resource.metadata_texts("labels") if self._on_labels else {}
-        if not all(requirement.holds(labels) for requirement in self._on_labels):
-            return False
-        annotations = resource.annotations_with_marks() if self._on_annotations else {}
-        return all(requirement.holds(annotations) for requirement in self._on_annotations)
+        for requirement in self._on_labels:
+            if not requirement.holds(labels):
+                return False
+        for requirement in self._on_annotations:
+            if not requirement.holds(resource.annotations_with_marks()):
+                return False
+        return True
 
     def check_labels(self) -> None:
         """Raises where `labelSelector` or `annotationSelector` is not valid."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Container
 from contextlib import suppress
 from inspect import unwrap
@@ -18,7 +19,8 @@ from kustomize_engine.workspace.files import (
     program_directory,
 )
 from kustomize_engine.workspace.memo import FIREWALLS, Cell, Key
-from kustomize_engine.workspace.parsing import documents
+from kustomize_engine.workspace.parsing import FILE_NAMES, documents
+from kustomize_engine.yaml.spans import Source
 
 _INPUTS = {_version, _look, _list, _content, _summary, awaited}
 _INPUTS |= {unwrap(git_file), unwrap(program_directory)}
@@ -32,7 +34,7 @@ class Twin(Workspace):
     A value that must be computed starts from the original's, as it would after an edit. Ask the
     original first: nothing is lent the other way.
 
-    Its own files never change. It is dropped if they do.
+    Its own files never change. It is dropped if they do, or once it `is_overtaken`.
     """
 
     may_move_documents = False
@@ -42,10 +44,19 @@ class Twin(Workspace):
         self.original = original
         self.checkpoint = lambda: original.checkpoint()
         self._unlike: set[Key] = set()
+        self._movable: list[Source] = []
 
     @property
     def is_sideline(self) -> bool:
         return True
+
+    @property
+    def is_overtaken(self) -> bool:
+        """Whether an edit has moved the nodes of a kustomization that it shares with the original.
+
+        To leave them where they are would make that keystroke redo all the kustomization's steps.
+        """
+        return any(source.successor for source in self._movable)
 
     def is_as_on_disk(self, path: str) -> bool:
         """Whether a file is known to be so. Then the original's reading of it will do."""
@@ -74,7 +85,7 @@ class Twin(Workspace):
             if theirs and cell.value is None:
                 cell.value, cell.kept = theirs.value, theirs.kept | cell.kept
             super()._compute(cell)
-        _fix_documents(cell)
+        self._note_sources(cell)
 
     def _holds_here(self, theirs: Cell) -> bool:
         function = theirs.key[0]
@@ -108,7 +119,7 @@ class Twin(Workspace):
             elif self._holds_here(theirs):
                 own = self._cells.setdefault(key, Cell(key))
                 own.value, own.fresh = theirs.value, True
-                _fix_documents(own)
+                self._note_sources(own)
         is_fresh, value = self.peek(key)
         if is_fresh and key[0] is _summary:
             return bool(value[1] == theirs.value[1])
@@ -117,8 +128,6 @@ class Twin(Workspace):
     def _drop_if_unread(self, cell: Cell, spared: Container[object] = ()) -> None:
         """All is kept, as a value that was taken over does not say what it read."""
 
-
-def _fix_documents(cell: Cell) -> None:
-    """They may be the original's too, whose next edit must leave their nodes where they are."""
-    for document in cell.value if cell.key[0] is _DOCUMENTS else ():
-        document.source.is_fixed = True
+    def _note_sources(self, cell: Cell) -> None:
+        if cell.key[0] is _DOCUMENTS and os.path.basename(cell.key[1]) in FILE_NAMES:
+            self._movable += (document.source for document in cell.value)

@@ -41,7 +41,6 @@ class Source:
     moves it. Only `first_line` changes then.
 
     After an edit within a kustomization, the parts that stayed are in the `successor`, by `shifts`.
-    One that `is_fixed` is still in use as it is, and gets no successor.
     """
 
     __slots__ = (
@@ -50,7 +49,6 @@ class Source:
         "_predecessors",
         "_searched",
         "first_line",
-        "is_fixed",
         "path",
         "shifts",
         "successor",
@@ -61,7 +59,6 @@ class Source:
         self.path = path
         self.text = text
         self.first_line = first_line
-        self.is_fixed = False
         self.successor: Source | None = None
         self.shifts: Sequence[Shift] = ()
         self._predecessors: Iterable[Source] = ()

@@ -91,7 +91,7 @@ class LiveChanges:
             self.complaints.update([base] if since and isinstance(base, str) else ())
             return None
         known = self._revisions.get(top)
-        if known is None or (known.commit, known.name) != base:
+        if known is None or (known.commit, known.name) != base or known.is_overtaken:
             self._revisions[top] = Revision(self._workspace, *base)
             if known:
                 known.close()

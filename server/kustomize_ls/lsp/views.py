@@ -44,6 +44,7 @@ class HeadRevisions:
 
     def of(self, root: str, *, at_once: bool) -> Revision:
         now, known = time.monotonic(), self._known.get(root)
+        known = None if known and known.is_overtaken else known
         if at_once or known is None or now - self._checked_at[root] > _HEAD_CHECK_SECONDS:
             commit = find_commit(root, "HEAD")
             if known is None or known.commit != commit or known.is_outdated():

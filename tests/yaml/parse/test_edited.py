@@ -82,11 +82,3 @@ def test_the_entries_around_an_edit_stay_and_move_with_their_text():
     assert [find(document.root, *path) for path in paths] == nodes
     assert kept.locate().start.line == TEXT.splitlines().index("- name: web") + 2
     assert kept.current == nodes[-1].span
-
-
-def test_a_text_that_is_still_in_use_keeps_its_nodes():
-    document = after(None, TEXT)
-    document.source.is_fixed = True
-    before = seen(document)
-    after(document, "\n" + TEXT)
-    assert seen(document) == before

@@ -47,7 +47,8 @@ def segments_of(path: str) -> tuple[_Segment, ...]:
 
 
 def specs_for(identity: ResId, specs: Iterable[FieldSpec]) -> list[FieldSpec]:
-    return [spec for spec in specs if identity.is_a(spec.group, spec.version, spec.kind)]
+    kinds = ("", identity.kind)
+    return [spec for spec in specs if spec.kind in kinds and identity.is_a(*spec[:3])]
 
 
 def is_fresh_node(node: Node, step: Step) -> bool:

@@ -81,10 +81,9 @@ def check(layer: Layer) -> Verdicts:
     for step, before, after in effects:
         if step.kind in _EXTENDING:
             continue
-        for path, new in writes_of(after):
-            is_own = layer.runs(step)
-            lasting[new.span] += is_own and step.kind not in _BROAD
-            old = _before(new)
+        is_counted = layer.runs(step) and step.kind not in _BROAD
+        for path, new, old in _overwrites(after):
+            lasting[new.span] += is_counted
             if isinstance(old, Sequence) and lacks_schema(layer):
                 continue
             if before and old and lasting[old.span] and _is_lost(old, new, step):
@@ -171,9 +170,17 @@ def _telling(layer: Layer) -> dict[Applied, list[Change]]:
 
 def _if_contested(change: Change | StepChange, directory: str) -> Resource | None:
     after = change.after
-    losers = (writer_of(_before(new)) for _, new in (writes_of(after) if after else ()))
-    is_contested = any(step and step.directory == directory for step in losers)
-    return after.first if after and is_contested else None
+    return after.first if after and directory in after.derived(_losers, _losers) else None
+
+
+def _losers(version: Resource) -> set[str]:
+    """The directories of the steps whose values it overwrote."""
+    return {step.directory for _, _, old in _overwrites(version) if (step := writer_of(old))}
+
+
+def _overwrites(version: Resource) -> list[tuple[Path, Node, Node | None]]:
+    """Each node that its step wrote, with what was there before."""
+    return version.derived(_overwrites, lambda _: [(*w, _before(w[1])) for w in writes_of(version)])
 
 
 def _object_of(change: Change) -> list[Resource]:
@@ -196,7 +203,8 @@ def _in_order(layer: Layer) -> list[StepChange]:
 
 def _before(node: Node) -> Node | None:
     """What was there before the node's step, which may have written it more than once."""
-    return next((old for old in write_chain(node) if writer_of(old) is not writer_of(node)), None)
+    writer = writer_of(node)
+    return next((old for old in write_chain(node) if writer_of(old) is not writer), None)
 
 
 def _is_lost(old: Node, new: Node, step: Instruction) -> bool:

@@ -19,7 +19,7 @@ _ENDS_A_DOCUMENT = re.compile(r"[\r\n](?:---|\.\.\.|%)").search
 
 def read_edited(earlier: Document | None, source: Source) -> Document:
     """`earlier` is used up: its nodes move to their places in the new text."""
-    if earlier is None or earlier.source.is_fixed or not (old := _plain_root(earlier)):
+    if earlier is None or not (old := _plain_root(earlier)):
         return read_whole(source)
     shifts = _unchanged(earlier.source.text, source.text)
     document = _read_between(earlier, old, source, shifts) or read_whole(source)
