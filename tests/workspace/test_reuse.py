@@ -4,6 +4,7 @@ import gc
 
 import pytest
 
+from kustomize_engine.model.secrets.values import Secrets
 from kustomize_engine.project.discovery import entry_points
 from kustomize_engine.project.entry_points import build_of
 from kustomize_engine.rules.framework.diagnostics import diagnostics_for
@@ -109,6 +110,66 @@ def test_a_keystroke_costs_no_more_among_four_times_the_objects(sample):
         name: many / few for name, few, many in zip(EDITS, costs(30), costs(120), strict=True)
     }
     assert max(growth.values()) < 1.1, growth
+
+
+def test_a_keystroke_copies_only_the_block_that_it_changes(sample):
+    files = estate(60)
+    project = sample(files)
+    keystroke = typing_in(project, files)
+
+    def blocks():
+        build = project.build("top")
+        lists = (build.top.resources, build.tracked_resources, build.tracked_references)
+        return [block for each in lists for block in each.blocks]
+
+    for edit in ("a field of a manifest", "an image"):
+        before = blocks()
+        file, old, new = EDITS[edit]
+        keystroke(file, old, new % 1)
+        shared = set(map(id, before))
+        assert len(before) > 12
+        assert len([block for block in blocks() if id(block) not in shared]) <= 4
+
+
+WIDGET = "---\napiVersion: example.com/v1\nkind: Widget\nmetadata: {name: %s}\nspec: {size: 1}\n"
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [("size: 1", "size: 1%d"), ("/srv\n", "/srv\n" + WIDGET % "new%d")],
+    ids=["a custom resource", "an object that comes"],
+)
+def test_among_custom_resources_a_keystroke_costs_no_more_in_a_larger_build(sample, old, new):
+    def cost(bases):
+        files = estate(bases)
+        for number in range(bases):
+            files[f"app{number}/app.yaml"] += "".join(WIDGET % f"w{number}-{n}" for n in range(4))
+        keystroke = typing_in(sample(files), files)
+        for text in (old, new % 0, old):
+            keystroke("app0/app.yaml", old, text)
+        return calls_in(lambda: keystroke("app0/app.yaml", old, new % 1))
+
+    assert cost(60) / cost(20) < 1.1
+
+
+def test_a_keystroke_in_a_manifest_stays_within_its_budget_of_calls(sample):
+    """The fixed part is most of the wait, and grows unseen with each new rule."""
+    files = estate(30)
+    keystroke = typing_in(sample(files), files)
+    file, old, new = EDITS["a misspelt field"]
+    for number in range(2):
+        keystroke(file, old, new % number)
+    assert calls_in(lambda: keystroke(file, old, new % 2)) < 13_000
+
+
+def test_an_open_file_does_not_wait_for_the_findings_in_others(sample, monkeypatch):
+    files = estate(3)
+    files["app1/app.yaml"] = files["app1/app.yaml"].replace("workingDir", "workingDirr")
+    project, redacted = sample(files), []
+    monkeypatch.setattr(Secrets, "redact", lambda _, text: redacted.append(text) or text)
+    typing_in(project, files)("app0/app.yaml", "workingDir", "workingDirs")
+    assert any("workingDirs" in text for text in redacted)
+    assert not any("workingDirr" in text for text in redacted)
 
 
 @pytest.mark.parametrize(
