@@ -62,7 +62,7 @@ class Layer:
     is_complete: bool = True
     borrowed: list[Resource] = field(default_factory=list)
     notes: Notes = field(default_factory=dict)
-    _topics: dict[Topic, list[Any]] | None = None
+    _topics: dict[Hashable, list[Any]] | None = None
     _derived: dict[Hashable, Any] = field(default_factory=dict)
 
     @property
@@ -80,10 +80,11 @@ class Layer:
         return self.topics.get(kind, [])
 
     @property
-    def topics(self) -> dict[Topic, list[Any]]:
+    def topics(self) -> dict[Hashable, list[Any]]:
         """Its facts by their type, and the `Applied` ones also by the kind of their step."""
         if self._topics is None:
-            self._topics = topics = {}
+            topics: dict[Hashable, list[Any]] = {}
+            self._topics = topics
             for fact in self.facts:
                 topics.setdefault(type(fact), []).append(fact)
                 if type(fact) is Applied:
@@ -134,7 +135,7 @@ def from_each(
     return layers.collect(found_in, name=look)
 
 
-def _topics_of(layer: Layer) -> frozenset[Topic]:
+def _topics_of(layer: Layer) -> frozenset[Hashable]:
     return frozenset(layer.topics)
 
 

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, partial
 from typing import Any, NamedTuple
 
 from kustomize_engine.evaluate.plugins.outputs import is_output
 from kustomize_engine.model.facts import EntryRole, Loaded
-from kustomize_engine.model.layer import Layer, Topic
+from kustomize_engine.model.layer import Layer
 from kustomize_engine.model.resource import Resource
 from kustomize_engine.model.secrets.values import Secrets
 from kustomize_engine.project.entry_points import EntryPoint, build_of
@@ -212,7 +212,7 @@ def _checks(scope: str) -> list[_Check]:
 
 
 @cache
-def _layer_checks(topics: frozenset[Topic]) -> list[_Check]:
+def _layer_checks(topics: frozenset[Hashable]) -> list[_Check]:
     return [
         (rule.code, rule.severity, check)
         for rule in all_rules().values()
