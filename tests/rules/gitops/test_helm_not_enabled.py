@@ -15,6 +15,7 @@ INSTALL = f"=== up.sh\nkubectl apply -f {URL}\n"
         (INSTALL, 1),
         (INSTALL + "kustomize build --enable-helm apps/web\n", 1),
         (INSTALL + "=== values.yaml\nconfigs: {cm: {kustomize.buildOptions: --enable-helm}}\n", 0),
+        (INSTALL + "=== values.yaml\nkustomize.buildOptions: --enable-alpha-plugins\n", 0),
         (INSTALL + "=== cmp.yaml\nkind: ConfigManagementPlugin\nargs: [--enable-helm]\n", 0),
     ],
 )

@@ -3,6 +3,7 @@
 Argo CD then fails with "must specify --enable-helm". The flag goes into `kustomize.buildOptions`
 in `argocd-cm`, as an Application cannot set it. This is reported only where the repository has
 that ConfigMap or installs Argo CD, and neither its build options nor a plugin have the flag.
+`--enable-alpha-plugins` enables Helm too.
 """
 
 from __future__ import annotations
@@ -70,4 +71,5 @@ def _setup_without_helm(workspace: Workspace, project: Project) -> str | None:
 
 
 def _enables_helm(text: str) -> bool:
-    return "enable-helm" in text and _CONFIGURES_ARGO.search(text) is not None
+    has_flag = "enable-helm" in text or "enable-alpha-plugins" in text
+    return has_flag and _CONFIGURES_ARGO.search(text) is not None
