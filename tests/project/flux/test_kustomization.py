@@ -244,3 +244,15 @@ def test_other_spellings_of_a_remote_and_forks(sample, remote, url, is_own):
         "apps/a.yaml": config("a"),
     })  # fmt: skip
     assert labels(project) == (["a.yaml:a"] if is_own else [])
+
+
+@pytest.mark.parametrize(("name", "codes"), [("fleet", []), ("tools", ["missing-source-path"])])
+def test_flux_system_may_be_the_repository_that_hosts_this_one(sample, name, codes):
+    project = sample({
+        ".git/config": '[remote "origin"]\n\turl = https://git.test/acme/fleet',
+        "own.yaml": source("own", f"https://git.test/acme/{name}"),
+        "a.yaml": flux("a", "./apps", source="own"),
+        "b.yaml": flux("b", "./platform/mesh", source="flux-system"),
+        "apps/a.yaml": config("a", namespace="shop"),
+    })  # fmt: skip
+    assert [found.code for found in project.diagnostics()] == codes

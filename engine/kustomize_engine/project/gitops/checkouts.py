@@ -33,6 +33,10 @@ def checkout_of(workspace: Workspace, project: Project, address: Address, file: 
     if address.repository in remotes:
         return top
     outermost = top or project.root
+    if address.is_bootstrap and not address.is_git_url:
+        # Where this repository is a source under another name, `flux-system` may be its host's.
+        named = _evidence(workspace, project, outermost)
+        address = address._replace(is_bootstrap=not any((r, True) in named for r in remotes))
     is_contradicted = bool(remotes) and address.is_git_url
     if is_contradicted and not address.is_bootstrap:
         is_fork = _may_be_fork(workspace, project, address, outermost, remotes)
