@@ -19,6 +19,8 @@ SCAFFOLD_FIELD = (("spec", "foo"), "bar")
 
 # controller-gen writes a CRD's schema from Go types, so it has none of the slips of a typed one.
 GENERATED_CRD_ANNOTATION = "controller-gen.kubebuilder.io/version"
+# Any generator that reads Go types also copies the comment of TypeMeta.
+GENERATED_CRD_SIGNS = (GENERATED_CRD_ANNOTATION, "APIVersion defines the versioned schema")
 
 # Nobody chose these namespaces, so to move an object out of one loses nothing.
 STAND_IN_NAMESPACES = ("", "default", SCAFFOLD_NAMESPACE, "placeholder", "not-used", "unused")
@@ -195,6 +197,8 @@ SELECTED_OWNERS = ("argocd", "Helm")
 OPEN_MAP_ENDINGS = ("/labels", "/annotations", "Labels", "elector", "/data", "Data")
 # How each value starts that SOPS has encrypted, in a file of any format.
 SOPS_CIPHERTEXT = "ENC[AES256_GCM,"
+# By default, SOPS leaves the value of a key with this ending readable.
+SOPS_PLAIN_SUFFIX = "_unencrypted"
 # Charts and custom resources pass such maps on to metadata and pods, which take only strings.
 STRING_MAP_KEY = re.compile(r"(?i)(labels|annotations|nodeSelector)$")
 

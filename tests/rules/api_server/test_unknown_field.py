@@ -1,5 +1,6 @@
 import textwrap
 
+from tests.support.deployment import marks
 from tests.support.rules.custom_resources import CRD
 from tests.support.rules.validity import said
 
@@ -103,3 +104,9 @@ def test_a_merge_key_that_stays_until_printing(checked):
           containers:
             - {name: a, <<: {<<: {image: web:1}, tty: true}}
         """)
+
+
+def test_a_note_that_sops_leaves_readable(sample):
+    secret = "NOTE_unencrypted: a\nNOTE: b\napiVersion: v1\nkind: Secret\nmetadata: {name: a}\n"
+    made = sample({"kustomization.yaml": "resources: [a.yaml]\n", "a.yaml": secret})
+    assert marks(made, "unknown-field") == ["info: NOTE_unencrypted", "error: NOTE"]

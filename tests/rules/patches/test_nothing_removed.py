@@ -37,3 +37,14 @@ def test_removals_that_work_or_guard(sample, fields):
 def test_an_item_that_is_gone_already_is_harmless(sample, name, severity):
     made = sample(container_patch(f"env: [{{name: {name}, $patch: delete}}]\n"))
     assert marks(made, "nothing-removed") == [f"{severity}: {name}"]
+
+
+@pytest.mark.parametrize(("values", "marked"), [("{}", []), ("{web: {}}", ["warning: web"])])
+def test_empty_values_of_a_release_are_a_stub(sample, values, marked):
+    release = "apiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\nmetadata: {name: a}\n"
+    files = {
+        "kustomization.yaml": "resources: [a.yaml]\npatches: [{path: b.yaml}]\n",
+        "a.yaml": release + "spec: {values: {web: {replicas: 2}}}\n",
+        "b.yaml": release + f"spec: {{values: {values}}}\n",
+    }
+    assert marks(sample(files), "nothing-removed") == marked

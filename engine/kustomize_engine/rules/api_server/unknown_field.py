@@ -1,8 +1,9 @@
 """An object has a field that its kind does not have.
 
-kubectl and Flux refuse such an object, and other tools drop the field without a word. It is often
-misspelt, or indented under the wrong key. The schema is that of the chosen Kubernetes version, or
-[that of a custom kind](schemas.md), where only a CRD of the same build gives an error.
+Depending on the tool and the kind, the object is refused, or the field dropped without a word. It
+is often misspelt, or indented under the wrong key. The schema is that of the chosen Kubernetes
+version, or [that of a custom kind](schemas.md), where only a CRD of the same build gives an error.
+A note at the top of a SOPS file, under a key that ends in `_unencrypted`, is only an info.
 """
 
 from __future__ import annotations
@@ -12,6 +13,7 @@ from collections.abc import Iterator
 from kustomize_engine.analysis.validation.builds import InvalidObject
 from kustomize_engine.analysis.validation.certainty import proper_place
 from kustomize_engine.analysis.validation.violations import Fault, Violation
+from kustomize_engine.kubernetes.conventions import SOPS_PLAIN_SUFFIX
 from kustomize_engine.rules.api_server.scaffolds import is_scaffold_field
 from kustomize_engine.rules.common.causes import did_you_mean, path_tail, place_of_key, respelling
 from kustomize_engine.rules.common.validity import meant_field, on_violations, pod_example
@@ -39,11 +41,13 @@ def unknown_fields(invalid: InvalidObject, found: list[Violation]) -> Iterator[F
         home = _home(root, invalid.schema, holder, name)
         is_misplaced = home and (meant or "").lower() != name.lower()
         advice = home if is_misplaced else did_you_mean(meant)
+        is_note = not holder and name.endswith(SOPS_PLAIN_SUFFIX)
+        is_deliberate = is_note or is_scaffold_field(invalid, violation.path)
         yield Finding(
             place_of_key(root, violation.path),
             f"{invalid.resource.id.kind} has no field '{name}'{where}{advice}",
             fix=None if is_misplaced else respelling(parent.keys.get(name), meant),
-            severity=Severity.INFO if is_scaffold_field(invalid, violation.path) else None,
+            severity=Severity.INFO if is_deliberate else None,
         )
 
 

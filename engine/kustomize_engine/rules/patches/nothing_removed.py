@@ -3,6 +3,7 @@
 `$patch: delete` finds no item with that merge key, a null is given for a misspelt key, or `{}` or
 `[]` is merged into what is there. To empty a map or a list, set it to null.
 To delete an item that is gone already, with none like it in the list, is only an info.
+A bare `spec: {}`, or `values: {}` for a HelmRelease, is a stub to fill in, and is not reported.
 """
 
 from __future__ import annotations
@@ -96,9 +97,10 @@ def _misspelt(node: Scalar, message: str, close: str | None) -> Finding:
 
 
 def _emptied(place: MergeSite) -> Iterator[Finding]:
-    """Tools write `resources: {}` into the patches that they generate, and people a bare `spec`."""
+    """Tools write `resources: {}` into the patches that they generate, and people stubs."""
     patch = place.patch
-    if patch and place.path != ("spec",) and not is_empty(place.new):
+    is_chart_values = place.path == ("spec", "values") and place.resource.id.kind == "HelmRelease"
+    if patch and place.path != ("spec",) and not is_chart_values and not is_empty(place.new):
         message = f"An empty value is merged, so '{place.field}' stays as it is. Null removes it"
         fix = Fix("Write null", lambda: [replace(patch.span, "null")])
         is_aside = isinstance(patch, Mapping) and _changes_something(place.applied)

@@ -4,8 +4,9 @@ The name must be that of a container's port with the same protocol. The pods may
 build, or in another that goes to the same cluster. A number needs no declaration, and is not
 checked. Nor is a name that an injected sidecar may bring. It is only an info where the Service
 serves every named port of the pods, and no route or monitor in the build uses the spare one.
-So is a port for metrics that nothing scrapes, of pods that name no port, and a port that a
-workload with `replicas: 0` lacks, unless it has one that was likely meant.
+So is a port for metrics that nothing scrapes, where other Services serve all the named ports.
+Unless the pods have one that was likely meant, so is a port of a workload with `replicas: 0`,
+and an unused one among those of a headless Service, whose clients call the pods directly.
 
 The same goes for the `port` of a probe, which must be one of its own container's.
 """
@@ -146,18 +147,29 @@ def _judge(
     node = find(service.node, *path)
     taken = {other for _, (other, _) in service.derived(_named_targets, _named_targets)}
     free = [each for each in names if each not in taken]
+    is_unscraped = _is_unscraped(service, name, context)
+    if is_unscraped and not nearest(name, free):
+        served = _targets_of_others(service, context)
+        free = [each for each in free if each not in served]
     is_only = len(free) == len(items_at(service.node, "spec", "ports")) == 1
     meant = free[0] if is_only else nearest(name, free)
     what = f"{protocol} port" if name in dict(_ports(workload)) else "port"
     message = f"{workload.label} has no {what} named '{name}', so {service.label} sends it nothing"
     message += did_you_mean(meant) or (f". It has {listed(names)}" if names else "")
-    is_spare = not free and (bool(names) or _is_unscraped(service, name, context))
+    is_headless = text_at(service.node, "spec", "clusterIP") == "None"
+    is_spare = not free and (bool(names) or is_unscraped)
+    is_spare = is_spare or (is_headless and not meant and not taken.isdisjoint(names))
     is_spare = is_spare and not change and not _is_used(service, path, context)
     is_off = all(text_at(each.resource.node, "spec", "replicas") == "0" for each in selected)
     is_harmless = is_spare or (is_off and not meant and not change)
     place, severity = place_of(service.node, path), Severity.INFO if is_harmless else None
     finding = Finding(place, message, fix=respelling(node, meant), severity=severity)
     yield blamed(finding, None if node and node.write else change, selected[0], context)
+
+
+def _targets_of_others(service: Resource, context: RuleContext) -> set[str]:
+    others = (other for other in context.build.of_kind("Service") if other is not service)
+    return {name for other in others for _, (name, _) in _named_targets(other)}
 
 
 def _is_unscraped(service: Resource, port: str, context: RuleContext) -> bool:

@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from kustomize_engine.evaluate.patterns import searcher
-from kustomize_engine.kubernetes.conventions import ENCRYPTED_FILE_NAME
+from kustomize_engine.kubernetes.conventions import ENCRYPTED_FILE_NAME, SOPS_PLAIN_SUFFIX
 from kustomize_engine.workspace.decode import records_at, scalar_at
 from kustomize_engine.workspace.files import Workspace, listing
 from kustomize_engine.workspace.memo import firewall
@@ -20,7 +20,6 @@ from kustomize_engine.yaml.nodes import Mapping, Node, text_at
 from kustomize_engine.yaml.spans import Span
 
 CONFIG_FILE = ".sops.yaml"
-_DEFAULT_SUFFIX = "_unencrypted"
 
 
 class CreationRule(NamedTuple):
@@ -79,7 +78,7 @@ def encrypts(options: Node, keys: tuple[str, ...]) -> bool:
         options, "unencrypted_comment_regex"
     ):
         return False
-    suffix = text_at(options, "unencrypted_suffix") or _DEFAULT_SUFFIX
+    suffix = text_at(options, "unencrypted_suffix") or SOPS_PLAIN_SUFFIX
     return not any(key.endswith(suffix) for key in keys)
 
 
