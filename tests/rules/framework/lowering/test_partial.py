@@ -39,3 +39,10 @@ def test_an_object_with_only_metadata(sample, more, codes):
 def test_a_mistake_that_was_copied_into_whole_objects(sample):
     whole = {n: t.replace("spec: {", "spec: {volumeName: a, ") for n, t in claims("abc").items()}
     assert loud(committed(sample, whole)) == ["missing-field"] * 3
+
+
+@pytest.mark.parametrize(("more", "is_loud"), [("", False), (", containers: []", True)])
+def test_a_workload_without_containers_that_flux_applies(sample, more, is_loud):
+    text = "apiVersion: apps/v1\nkind: Deployment\nmetadata: {name: dns}\n"
+    text += f"spec: {{template: {{spec: {{nodeSelector: {{a: b}}{more}}}}}}}\n"
+    assert bool(loud(committed(sample, fleet("web") | {"apps/web/map.yaml": text}))) == is_loud

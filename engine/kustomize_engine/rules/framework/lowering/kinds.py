@@ -9,6 +9,7 @@ from kustomize_engine.rules.framework.lowering import (
     parked,
     partial,
     patched,
+    sketched_crd,
     template,
     unseen,
 )
@@ -27,6 +28,7 @@ _KINDS = (
     parked.unused,
     local.stripped_down,
     partial.updates_existing,
+    sketched_crd.outvoted,
     old_toolchain.old_kustomize,
     patched.completed_by_deployer,
     old_toolchain.old_kubernetes,

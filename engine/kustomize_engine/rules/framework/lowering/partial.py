@@ -3,23 +3,17 @@
 from __future__ import annotations
 
 import os
-from collections import Counter
 
 from kustomize_engine.kubernetes.conventions import FLUX_SSA_ANNOTATION, PARTIAL_FILE_NAME
+from kustomize_engine.kubernetes.workloads import WORKLOADS
 from kustomize_engine.model.resource import Resource
-from kustomize_engine.project.entry_points import EntryPoint
 from kustomize_engine.project.gitops.declarations import file_of
-from kustomize_engine.project.project import Project
 from kustomize_engine.rules.framework.lowering.case import Case, Excuse
-from kustomize_engine.rules.framework.report import report_of
-from kustomize_engine.rules.framework.rule import Finding
+from kustomize_engine.rules.framework.lowering.habits import HABIT, files_with_same_finding
 from kustomize_engine.workspace.committed import is_committed
-from kustomize_engine.workspace.files import Workspace
-from kustomize_engine.workspace.memo import memoised
 from kustomize_engine.yaml.nodes import Scalar, find, walk
 
 _CODE = "missing-field"
-_HABIT = 3  # Twice may be one mistake that was copied.
 
 
 def updates_existing(case: Case) -> Excuse | None:
@@ -36,10 +30,11 @@ def updates_existing(case: Case) -> Excuse | None:
         return Excuse("it has only metadata, which it likely adds to an existing object")
     if case.entry_point.kind == "flux" and any(map(_is_shared_with_flux, objects)):
         return Excuse("Flux applies on the server, where this can update an existing object")
-    if not any(map(_sets_one_value, objects)):
+    # A field of a list's item is needed by an update too.
+    if not case.finding.message.endswith(" in 'spec'") or not any(map(_sets_one_value, objects)):
         return None
-    count = _files_by_message(case.workspace, case.project, case.entry_point)[case.finding.message]
-    if count < _HABIT:
+    count = files_with_same_finding(case)
+    if count < HABIT:
         return None
     return Excuse(f"{count} committed files leave it out, so they likely update existing objects")
 
@@ -57,19 +52,11 @@ def _sets_one_value(resource: Resource) -> bool:
 
 def _is_shared_with_flux(resource: Resource) -> bool:
     is_named_so = PARTIAL_FILE_NAME.search(os.path.basename(file_of(resource)))
-    return bool(is_named_so) or FLUX_SSA_ANNOTATION in resource.metadata_texts("annotations")
+    is_marked = FLUX_SSA_ANNOTATION in resource.metadata_texts("annotations")
+    return bool(is_named_so) or is_marked or _runs_nothing(resource)
 
 
-@memoised
-def _files_by_message(
-    workspace: Workspace, project: Project, entry_point: EntryPoint
-) -> Counter[str]:
-    """Only for a field right under `spec`. One in a list's item is needed by an update too."""
-    found = {
-        (path, verdict.said.message)
-        for path, verdicts in report_of(workspace, project, entry_point).findings.items()
-        for verdict in verdicts
-        if verdict.code == _CODE and isinstance(verdict.said, Finding)
-        if verdict.said.message.endswith(" in 'spec'") and is_committed(workspace, path)
-    }
-    return Counter(message for _, message in found)
+def _runs_nothing(resource: Resource) -> bool:
+    """A workload that is meant to stand alone has an image, however it is indented."""
+    keys = (path[-1] for path, _ in walk(resource.first.node) if path)
+    return resource.id.kind in WORKLOADS and {"containers", "image"}.isdisjoint(keys)
