@@ -57,7 +57,9 @@ class _Versions:
         message = f"The AppProject '{self.name}' does not permit {what}. {verb} its '{key}'"
         related = (Related(place, f"AppProject/{self.name}"), *related)
         severity = Severity.INFO if self.is_doubtful else None
-        return Finding(span, message, related, severity=severity, relies_on=f"{self.name}/{key}")
+        # Each kind needs an entry of its own, so those are many mistakes and not one.
+        relies_on = "" if "Resource" in key else f"{self.name}/{key}"
+        return Finding(span, message, related, severity=severity, relies_on=relies_on)
 
 
 def _versions(

@@ -118,6 +118,12 @@ def test_a_typo_is_loud_where_nothing_deploys_it(sample, text, code):
     assert loud(committed(sample, FLEET | files)) == [code]
 
 
+@pytest.mark.parametrize(("name", "expected"), [("map", ["missing-file"]), ("gone", [])])
+def test_a_path_is_misspelt_only_if_the_mended_one_exists(sample, name, expected):
+    files = {"apps/paused/kustomization.yaml": f"resources: [../mall/{name}.yaml]\n"}
+    assert loud(committed(sample, FLEET | files)) == expected
+
+
 def test_work_in_progress_is_loud_until_it_is_committed(sample):
     project = committed(sample, FLEET)
     project.write("apps/paused/kustomization.yaml", BROKEN)

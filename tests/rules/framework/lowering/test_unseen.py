@@ -1,5 +1,6 @@
 import pytest
 
+from tests.project.projects import config
 from tests.support.lowering import CONFIG_MAP, LOWERED, application, committed, flux, loud, rooted
 
 pytestmark = pytest.mark.usefixtures("git")
@@ -31,6 +32,15 @@ def test_one_place_where_it_works_shows_that_the_others_are_wrong(sample, manife
     declared = "---\n".join(map(flux, NAMES)) + f"  {setting}\n"
     files = each_with(manifest) | {"cluster/apps.yaml": declared}
     assert loud(committed(sample, files)) == [code] * 2
+
+
+def test_variables_that_are_defined_but_given_to_nobody_are_one_cause(sample):
+    files = rooted(*NAMES)
+    for name in NAMES:
+        files[f"apps/{name}/map.yaml"] = SERVICE.replace("DOMAIN", name.upper())
+    assert len(loud(committed(sample, files))) == 3
+    files["cluster/vars.yaml"] = config("vars", "{DB: a, MAIL: b, WEB: c}", "flux-system")
+    assert len(loud(committed(sample, files))) == 1
 
 
 def test_what_was_just_typed_is_loud(sample):

@@ -107,12 +107,20 @@ class Case:
 
     @property
     def is_misspelt_path(self) -> bool:
-        for step in way_down(self.project.root, self.missing_path or "")[1:]:
+        """Mended, it must lead somewhere: `wbe/prod` is a slip only if there is a `web/prod`."""
+        path = self.missing_path or ""
+        for step in way_down(self.project.root, path)[1:]:
             directory, name = os.path.split(step)
             if name not in listing(self.workspace, directory):
                 known, choices = _names_in(self.workspace, directory)
-                return name not in known and bool(choices.one_slip_from(name))
+                near = (join(directory, other) for other in choices.one_slip_from(name))
+                rest = path.removeprefix(step)
+                return name not in known and any(not rest or self._exists(n + rest) for n in near)
         return False
+
+    def _exists(self, path: str) -> bool:
+        directory, name = os.path.split(path)
+        return name in listing(self.workspace, directory)
 
 
 @memoised

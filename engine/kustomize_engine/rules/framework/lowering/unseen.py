@@ -12,6 +12,8 @@ from typing import NamedTuple
 from kustomize_engine.model.facts import Substituted
 from kustomize_engine.project.discovery import entry_points
 from kustomize_engine.project.entry_points import EntryPoint, build_of
+from kustomize_engine.project.flux.substitution import uses_in
+from kustomize_engine.project.flux.variable_sources import variable_names
 from kustomize_engine.project.gitops.deployments import Deployment
 from kustomize_engine.project.project import Project
 from kustomize_engine.rules.framework.lowering.case import Case, Excuse, deployed_in
@@ -25,11 +27,15 @@ from kustomize_engine.yaml.spans import Span
 
 
 class _Mechanism(NamedTuple):
-    """`is_set_up` tells whether a deployment has what findings of these `codes` rely on."""
+    """`is_set_up` tells whether a deployment has what findings of these `codes` rely on.
+
+    `kin` has the names that one unseen thing would supply together.
+    """
 
     codes: tuple[str, ...]
     is_set_up: Callable[[Workspace, Deployment, str], bool]
     claim: str
+    kin: Callable[[Workspace, Project], frozenset[str]] = lambda *_: frozenset()
 
 
 def _spec(workspace: Workspace, deployment: Deployment) -> Node | None:
@@ -37,11 +43,12 @@ def _spec(workspace: Workspace, deployment: Deployment) -> Node | None:
     return find(declaration.node, "spec") if declaration else None
 
 
-def _defines(workspace: Workspace, deployment: Deployment, name: str) -> bool:
+def _substitutes(workspace: Workspace, deployment: Deployment, name: str) -> bool:
     if not find(_spec(workspace, deployment), "postBuild"):
         return False
     facts = build_of(workspace, deployment).final.facts_of(Substituted)
-    return any(name in fact.variables or fact.outside for fact in facts)
+    given = (each for f in facts if f.outside or name in f.variables for each in f.subjects)
+    return any(use.reference.name == name for subject in given for use in uses_in(subject))
 
 
 def _decrypts(workspace: Workspace, deployment: Deployment, _: str) -> bool:
@@ -56,8 +63,9 @@ def _belongs_to(workspace: Workspace, deployment: Deployment, name: str) -> bool
 _MECHANISMS = (
     _Mechanism(
         ("undefined-flux-variable", "unsubstituted-flux-variable"),
-        _defines,
-        "no Flux Kustomization is given '{}'",
+        _substitutes,
+        "Flux substitutes '{}' nowhere",
+        variable_names,
     ),
     _Mechanism(("missing-flux-decryption",), _decrypts, "no Flux Kustomization decrypts"),
     _Mechanism(("forbidden-by-project",), _belongs_to, "no Application passes {}"),
@@ -84,33 +92,50 @@ def _first_failure(
     workspace: Workspace, project: Project, mechanism: _Mechanism, name: str
 ) -> Span | None:
     """None if it works for some deployment, or fails for only one: that may just be broken."""
-    live = deployed_in(workspace, project).live
-    deployments = [e for e in entry_points(workspace, project) if isinstance(e, Deployment)]
+    if _works(workspace, project, mechanism, name):
+        return None
+    live, kin = deployed_in(workspace, project).live, mechanism.kin(workspace, project)
+    names = kin if name in kin else {name}
+    failing = [
+        (deployment.directory, finding.span)
+        for deployment in _deployments(workspace, project)
+        if deployment.id in live
+        for finding in _failures(workspace, mechanism, deployment)
+        if finding.relies_on in names
+        if not _works(workspace, project, mechanism, finding.relies_on)
+    ]
+    is_general = len({directory for directory, _ in failing}) > 1
+    return min((span for _, span in failing), key=Span.locate) if is_general else None
 
-    def failures(deployment: Deployment) -> list[Span]:
-        """In what it builds, and in its declaration, which its holder builds."""
-        holder, declaration = deployment.holder, deployment.declaration(workspace)
-        own = declaration.resource.files if declaration else ()
+
+@memoised
+def _works(workspace: Workspace, project: Project, mechanism: _Mechanism, name: str) -> bool:
+    return any(
+        all(finding.relies_on != name for finding in _failures(workspace, mechanism, deployment))
+        for deployment in _deployments(workspace, project)
+        if mechanism.is_set_up(workspace, deployment, name)
+    )
+
+
+def _deployments(workspace: Workspace, project: Project) -> list[Deployment]:
+    return [each for each in entry_points(workspace, project) if isinstance(each, Deployment)]
+
+
+def _failures(workspace: Workspace, mechanism: _Mechanism, deployment: Deployment) -> list[Finding]:
+    """In what it builds, and in an Application's declaration, which is judged with its holder."""
+    project, holder = deployment.project, deployment.holder
+    groups = [*report_of(workspace, project, deployment).findings.values()]
+    if deployment.kind == "argocd":
         above = (
             report_of(workspace, project, holder)
             if isinstance(holder, EntryPoint)
             else project_report(workspace, project)
         )
-        groups = [
-            *report_of(workspace, project, deployment).findings.values(),
-            *(above.findings.get(path, ()) for path in own if deployment.kind == "argocd"),
-        ]
-        return [
-            verdict.said.span
-            for group in groups
-            for verdict in group
-            if verdict.code in mechanism.codes and isinstance(verdict.said, Finding)
-            if verdict.said.relies_on == name
-            if verdict.severity in (Severity.ERROR, Severity.WARNING)
-        ]
-
-    if any(mechanism.is_set_up(workspace, e, name) and not failures(e) for e in deployments):
-        return None
-    failing = {e.directory: found for e in deployments if e.id in live and (found := failures(e))}
-    spans = (span for found in failing.values() for span in found)
-    return min(spans, key=Span.locate) if len(failing) > 1 else None
+        groups += (above.findings.get(path, []) for path in deployment.own_files(workspace))
+    return [
+        verdict.said
+        for group in groups
+        for verdict in group
+        if verdict.code in mechanism.codes and isinstance(verdict.said, Finding)
+        if verdict.severity in (Severity.ERROR, Severity.WARNING)
+    ]
