@@ -14,6 +14,7 @@ from dataclasses import dataclass, field
 from kustomize_engine.project.entry_points import EntryPoint
 from kustomize_engine.project.evidence.templates import template_of
 from kustomize_engine.project.evidence.use import (
+    commented_out_in,
     is_applied_by_hand,
     is_asked_for,
     is_given_as_path,
@@ -129,8 +130,12 @@ def _listed_by_root(
         is_sync = each.name.name == BOOTSTRAP or (
             isinstance(holder, UndeployedFiles) and holder.is_sync
         )
-        if isinstance(holder, Deployment) or is_sync or is_generated or is_applied:
+        if isinstance(holder, Deployment) or is_sync:
             yield each
+        elif is_generated or is_applied:
+            listed = holder.directory if isinstance(holder, EntryPoint) else each.name.file
+            if not commented_out_in(workspace, project, listed):
+                yield each
 
 
 def _add_unrendered(

@@ -82,6 +82,16 @@ def test_an_app_of_apps_is_a_root(sample, root):
     assert loud(project) == ([] if root else ["missing-file"])
 
 
+def test_a_declaration_that_is_commented_out_is_not_on_the_list(sample):
+    files = {
+        "ops/ks/gone.yaml": flux("gone"),
+        "ops/ks/lost.yaml": flux("lost"),
+        "ops/kustomization.yaml": "resources: []\n# - ks/gone.yaml\n",
+        "main.tf": 'path = "ops/ks"\n',
+    }
+    assert loud(committed(sample, files)) == ["missing-source-path"]
+
+
 def test_a_flux_kustomization_that_no_root_applies_deploys_nothing(sample):
     files = FLEET | PAUSED | {"apps/extras/ks.yaml": flux("paused")}
     assert reasons(committed(sample, files)) == ["nothing applies apps/extras/ks.yaml"]
