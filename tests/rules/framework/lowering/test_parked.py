@@ -86,7 +86,7 @@ def test_a_declaration_that_is_commented_out_is_not_on_the_list(sample):
     files = {
         "ops/ks/gone.yaml": flux("gone"),
         "ops/ks/lost.yaml": flux("lost"),
-        "ops/kustomization.yaml": "resources: []\n# - ks/gone.yaml\n",
+        "ops/ks/all/kustomization.yaml": "resources: []\n# - ../gone.yaml\n",
         "main.tf": 'path = "ops/ks"\n',
     }
     assert loud(committed(sample, files)) == ["missing-source-path"]
