@@ -94,7 +94,9 @@ class Workspace(Memos):
             return self.layout.real_path(path)
         real = self.for_this_request()
         if directory not in real:
-            real[directory] = self.layout.real_path(directory)
+            # `islink` misses Windows' junctions, so there the whole way is followed.
+            by_steps = os.name == "posix" and directory.count(os.sep) < _MAX_PATH_DEPTH
+            real[directory] = (self if by_steps else self.layout).real_path(directory)
         return os.path.join(real[directory], name)
 
     def scan(self, directory: str) -> Listing:

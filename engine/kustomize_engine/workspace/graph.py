@@ -88,14 +88,20 @@ def named_files(workspace: Workspace, directory: str) -> tuple[str, ...]:
 
 
 def files_spelled_in(workspace: Workspace, kustomization: Kustomization, part: str) -> list[str]:
-    """The files to which any of its texts that has `part` in it leads."""
+    """The files to which any of its texts that has `part` in it leads. `part` has a slash."""
     directory, fields = kustomization.directory, kustomization.spec.fields.values()
-    return [path for value in fields for path in _spelled_in(workspace, directory, value, part)]
+    values = (value for value in fields if _with_slash(workspace, value))
+    return [path for value in values for path in _spelled_in(workspace, directory, value, part)]
+
+
+@memoised
+def _with_slash(workspace: Workspace, value: Node) -> list[str]:
+    texts = (node.text for _, node in walk(value) if isinstance(node, Scalar))
+    return [text for text in texts if "/" in text and "\n" not in text]
 
 
 @memoised
 def _spelled_in(workspace: Workspace, directory: str, value: Node, part: str) -> list[str]:
-    texts = (node.text for _, node in walk(value) if isinstance(node, Scalar))
-    paths = (text.rpartition("=")[2] for text in texts if part in text and "\n" not in text)
+    paths = (text.rpartition("=")[2] for text in _with_slash(workspace, value) if part in text)
     entries = (resolve(workspace, join(directory, path)) for path in paths)
     return [entry.path for entry in entries if entry.kind is Kind.FILE]
