@@ -41,7 +41,7 @@ def set_replicas(run: Run, step: Instruction, specs: Specs) -> None:
         return [r for r in named if any(k.name == name and specs_for(k, specs) for k in r.keys)]
 
     named = run.objects.named(name)
-    selected = run.reuse((step, specs, *named), choose)
+    selected = run.reuse((set_replicas, step, specs, *named), choose)
     applied = run.apply(step, selected, scale, specs)
     applied.specs = specs
     if not selected:
