@@ -257,3 +257,13 @@ def test_a_failure_under_a_version_that_was_only_found_is_a_warning(sample):
     [found] = [each for each in made.diagnostics() if each.code == CODE]
     assert found.severity.value == "warning"
     assert found.message.startswith("kustomize 5.7.1 (Makefile:2) fails")
+
+
+def test_a_target_that_renames_its_object_is_no_pattern(sample):
+    target = "{select: {name: a}, fieldPaths: [metadata.name, data.k]}"
+    files = project(
+        f"replacements: [{{source: {{name: b, fieldPath: kind}}, targets: [{target}]}}]"
+    )
+    made = sample(files | {".tool-versions": "kustomize 5.4.3\n"})
+    assert "k: ConfigMap" in made.output()
+    assert CODE not in {each.code for each in made.diagnostics()}

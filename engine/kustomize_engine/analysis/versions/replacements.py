@@ -51,7 +51,10 @@ def selecting_patterns(layer: Layer) -> Iterator[Occurrence]:
     for copied in layer.facts_of(Copied):
         target, resource = copied.step.parent, copied.before
         select = target and mapping_at(target.entry, "select")
-        if select and not _is_named(select, resource) and _has_effect(copied):
+        # An earlier field of the same target may have been the name.
+        if not select or any(_is_named(select, was) for was in resource.versions()):
+            continue
+        if _has_effect(copied):
             what = f"takes no pattern here, and leaves {resource.label} as it is"
             yield Occurrence(_pattern_in(select, resource), what)
 
