@@ -112,3 +112,11 @@ def test_variables_may_be_added_on_admission(sample, path, text, injects):
 def test_a_name_that_is_only_passed_on_is_not_one_of_flux(sample):
     files = family(config("c"), "postBuild: {substitute: {MINE: '${MINE}'}}")
     assert marks(sample(files | {"cluster/apps.yaml": flux("apps", "./apps")}), CODE) == []
+
+
+@pytest.mark.parametrize(("key", "count"), [("DOMAIN", 0), ("TOKEN", 1)])
+def test_a_chart_gets_the_name_from_a_secret_of_another_build(sample, key, count):
+    release = "apiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\nmetadata: {name: a}\n"
+    release += "spec: {values: {url: '${DOMAIN}', extraEnvFrom: [{secretRef: {name: login}}]}}\n"
+    secret = config("login", f"{{{key}: YQ==}}", "shop", "Secret")
+    assert len(marks(sample(family(release) | {"apps/login.yaml": secret}), CODE)) == count

@@ -12,6 +12,8 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
+from kustomize_engine.analysis.references.written_names import WrittenNames
+from kustomize_engine.evaluate.load.manifests import manifests_in
 from kustomize_engine.kubernetes.conventions import LITERAL_KEYS, SCRIPT_KEY
 from kustomize_engine.kubernetes.scopes import is_known_namespaced
 from kustomize_engine.model.facts import Substituted
@@ -50,6 +52,7 @@ _REFERENCE = re.compile(r"(?<!\$)\$\{([A-Za-z_]\w*)(?::?[=-][^${}]*)?\}")
 _DEFINITION = re.compile(r"(?m)^[^\w\n]*(?:export )?([A-Za-z_]\w*) ?[=:]")
 # A child's own `postBuild` fills in what these put into its objects.
 _HANDED_DOWN = ("patches", "images", "targetNamespace", "namePrefix", "nameSuffix")
+_ENVIRONMENT_KINDS = {"secretRef": "Secret", "configMapRef": "ConfigMap"}
 
 
 class _Candidate(NamedTuple):
@@ -58,6 +61,7 @@ class _Candidate(NamedTuple):
     name: str
     span: Span
     is_literal: bool
+    holder: Resource
 
 
 @RULE.on_build
@@ -85,8 +89,8 @@ def check(context: RuleContext) -> Iterator[Finding]:
     # The script that packs an image or a bucket may fill them in.
     severity = None if flux.artifact.is_from_git else Severity.INFO
     related = (Related(name_span(context, flux), "The Flux Kustomization"),)
-    for name, span, is_literal in candidates:
-        if is_literal or name not in defined:
+    for name, span, is_literal, holder in candidates:
+        if is_literal or not (name in defined or _is_imported(context, holder, name)):
             message = f"Flux leaves `${{{name}}}` as it is written, as {why}"
             cause = flux.name.file, flux.name.name
             yield Finding(span, message, related, fix, severity, cause, relies_on=name)
@@ -113,7 +117,7 @@ def _candidates(resource: Resource) -> list[_Candidate]:
     from kustomize_engine.project.flux.substitution import opts_out
 
     return [
-        _Candidate(match[1], span_of(node, match), _is_literal(resource, path))
+        _Candidate(match[1], span_of(node, match), _is_literal(resource, path), resource)
         for path, node, _ in (() if opts_out(resource) else dollar_texts(resource))
         if not _is_for_another_program(resource, path, node.text)
         for match in _REFERENCE.finditer(node.text)
@@ -152,6 +156,26 @@ def _defined_names(resource: Resource) -> set[str]:
             is_passed_on = f"${{{node.text}" in text_at(resource.node, *path[:-1], "value")
             names.update(() if is_passed_on else (node.text,))
     return names
+
+
+def _is_imported(context: RuleContext, resource: Resource, name: str) -> bool:
+    """Whether an `envFrom` brings it, from a Secret or a ConfigMap that any build may deploy."""
+    return any(
+        source.id.name == wanted and name in source.derived(_defined_names, _defined_names)
+        for kind, wanted in resource.derived(_environments, _environments)
+        for path in WrittenNames(context.workspace, context.project).defining(kind, wanted)
+        for source in manifests_in(context.workspace, path).resources
+    )
+
+
+def _environments(resource: Resource) -> list[tuple[str, str]]:
+    """Charts call the list `extraEnvFrom` or the like."""
+    return [
+        (_ENVIRONMENT_KINDS[str(path[-1])], text_at(node, "name"))
+        for path, node in walk(resource.node)
+        if len(path) > 2 and path[-1] in _ENVIRONMENT_KINDS and isinstance(path[-2], int)
+        if "envfrom" in str(path[-3]).lower()
+    ]
 
 
 def _passes_on(text: str, definition: re.Match[str]) -> bool:
