@@ -101,6 +101,8 @@ IMAGE_TRIGGERS_ANNOTATION = "image.openshift.io/triggers"
 # Whoever sets this, or lists a "patch" as a resource for Flux, shares an object with its creator.
 FLUX_SSA_ANNOTATION = "kustomize.toolkit.fluxcd.io/ssa"
 PARTIAL_FILE_NAME = re.compile(r"(?i)(?<![a-z])patch")
+# Hosts under such a key are let through or passed over. Nothing connects to them for that.
+HOST_FILTER_KEY = re.compile(r"(?i)allow(ed|.?list)|white.?list|trusted|no.?proxy")
 # With one of these annotations, Argo CD or Flux lays a partial object over the cluster's.
 PARTIAL_UPDATE_ANNOTATIONS = {
     "argocd.argoproj.io/sync-options": "Validate=false",

@@ -1,6 +1,8 @@
 import pytest
 
+from tests.project.projects import argo
 from tests.support.deployment import COMPONENT, marks, mended, message, overlay, project
+from tests.support.rules.clusters import deployment, one_build, service
 from tests.support.rules.templated_pod import with_templated_pod
 from tests.support.rules.widgets import patched
 
@@ -158,3 +160,25 @@ def test_beside_what_is_left_out_only_a_typo_is_marked(sample, more, name, count
     text = f"{more}\npatches: [{{target: {{name: {name}}}, patch: {patch}}}]\n"
     codes = [found.code for found in sample(project(text)).diagnostics()]
     assert codes.count("unmatched-patch-target") == count
+
+
+def scaling(name, count):
+    patch = f"'- {{op: replace, path: /spec/replicas, value: {count}}}'"
+    return f"patches: [{{target: {{kind: Deployment, name: {name}}}, patch: {patch}}}]\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "count", "level"), [("mail", 0, "info"), ("mail", 2, "warning"), ("wbe", 0, "warning")]
+)
+def test_what_is_not_there_needs_no_stopping(sample, name, count, level):
+    files = one_build(deployment("web"), deployment("db"), steps=scaling(name, count))
+    (mark,) = marks(sample(files), "unmatched-patch-target")
+    assert mark.startswith(level)
+
+
+def test_the_workload_of_a_chart_in_another_source(sample):
+    sources = "[{repoURL: 'https://charts.test', chart: web}, {repoURL: OWN, path: web}]"
+    own = one_build(service(), steps=scaling("web", 2))
+    files = {f"web/{path}": text for path, text in own.items()}
+    made = sample(files | {"web.yaml": argo(f"sources: {sources}")})
+    assert "cannot reach the objects of" in message(made, "unmatched-patch-target")

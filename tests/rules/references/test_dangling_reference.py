@@ -310,3 +310,10 @@ def test_a_pull_secret_that_serves_another_namespace(sample, users, severity):
     pods = [deployment(f"{namespace}/web", pod=pulls) for namespace in ("shop", *users)]
     files = one_build(manifest("Secret", "blog/login"), *pods)
     assert said(sample(files), CODE) == [f"{severity}: login"]
+
+
+@pytest.mark.parametrize(("variable", "severity"), [("NO_PROXY", "info"), ("PEERS", "warning")])
+def test_a_host_that_is_only_let_through(sample, variable, severity):
+    env = f"env: [{{name: {variable}, value: 'localhost,hook.ci.svc'}}]"
+    files = one_build(service("blog/hook"), deployment("ci/web", env))
+    assert [mark.partition(":")[0] for mark in said(sample(files), CODE)] == [severity]

@@ -147,3 +147,18 @@ def test_the_only_image_is_what_another_entry_asks_for(sample):
     entries = "{name: up.test/web, newName: example.com/shop/web}, {name: sidecar, newTag: v2}"
     made = sample(project(f"images: [{entries}]\n"))
     assert marks(made, IMAGE) == ["info: up.test/web", "info: sidecar"]
+
+
+@pytest.mark.parametrize(
+    ("names", "levels"),
+    [
+        (["mail"], ["warning"]),
+        (["mail", "queue"], ["info", "info"]),
+        (["mail", "x"], ["info", "warning"]),
+    ],
+)
+def test_entries_for_workloads_that_have_moved_away(sample, names, levels):
+    entries = ", ".join(f"{{name: {name}, newTag: v2}}" for name in names)
+    moved = {"moved/a.yaml": "containers:\n  - image: mail\n  - image: queue\n"}
+    made = sample(project(f"images: [{entries}]\n") | moved)
+    assert [mark.partition(":")[0] for mark in marks(made, IMAGE)] == levels

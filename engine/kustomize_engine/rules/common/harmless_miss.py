@@ -49,6 +49,18 @@ def switched_off(choice: Choice) -> Finding | None:
     return _aside(choice, "It may be for an entry that is commented out here")
 
 
+def stops_nothing(choice: Choice) -> Finding | None:
+    """What is not there runs no pods, which is all that the patch asks for."""
+    operations = [
+        (text_at(each, "path"), text_at(each, "value")) for each in items_at(choice.patch)
+    ]
+    if operations != [("/spec/replicas", "0")] or not choice.layer.is_complete:
+        return None
+    if any(choice.scope.having(_kind_of, "HelmRelease")):
+        return None
+    return _aside(choice, "It only scales to 0, and there is no such workload to stop")
+
+
 def named_by_replacement(choice: Choice) -> Finding | None:
     """Names that come from a file of values are others once a user or a script has filled it in."""
     if not {"kind", "name"} <= choice.parts().keys():

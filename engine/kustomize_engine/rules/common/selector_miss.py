@@ -14,6 +14,7 @@ from kustomize_engine.edits.text import Edit, remove_key, replace_scalar
 from kustomize_engine.evaluate.patch.strategic_merge import DIRECTIVE
 from kustomize_engine.evaluate.patterns import is_literal
 from kustomize_engine.evaluate.selector import LABEL_KEYS
+from kustomize_engine.kubernetes.workloads import WORKLOADS
 from kustomize_engine.model.facts import Instruction
 from kustomize_engine.model.objects import names_of
 from kustomize_engine.model.resource import CLUSTER, Resource
@@ -26,6 +27,7 @@ from kustomize_engine.rules.common.harmless_miss import (
     named_by_replacement,
     one_of_a_family,
     one_of_several_kinds,
+    stops_nothing,
     superseded,
     switched_off,
 )
@@ -33,7 +35,8 @@ from kustomize_engine.rules.common.scope import final_scope
 from kustomize_engine.rules.common.step_effects import lists_empty_file, step_from, works
 from kustomize_engine.rules.common.target_choice import Choice
 from kustomize_engine.rules.framework.rule import Finding, Fix, RuleContext, Severity, Works
-from kustomize_engine.workspace.problems import Related
+from kustomize_engine.workspace.omissions import Omission
+from kustomize_engine.workspace.problems import Related, Unknown
 from kustomize_engine.yaml.nodes import Node, Scalar, Sequence, find, text_at
 
 _TYPE_AND_PLACE = ("version", "group", "namespace")
@@ -67,7 +70,7 @@ def judge(choice: Choice, is_chosen: bool) -> Iterable[Works | Miss]:
     elif not _has_named_object(choice):
         harmless = named_by_replacement(choice) or one_of_a_family(choice)
         explained = harmless or superseded(choice) or guess or one_of_several_kinds(choice)
-        finding = explained or switched_off(choice) or finding
+        finding = explained or switched_off(choice) or stops_nothing(choice) or finding
     is_open = finding.severity is None and may_be_for_another_build(choice)
     return [Miss(choice, finding, True, is_open)]
 
@@ -132,6 +135,8 @@ def _with_unknown_overlay(context: RuleContext, choice: Choice, finding: Finding
     if top.is_complete or top is choice.layer or not finding.message.endswith(_NO_ADVICE):
         return finding
     advice = ", or move it to the overlay if it is for an object that the overlay adds"
+    if any(isinstance(p, Unknown) and p.omission is Omission.FOREIGN_SOURCE for p in top.problems):
+        advice = ". A patch cannot reach the objects of the Application's other sources"
     return replace(finding, message=finding.message + advice)
 
 
@@ -215,6 +220,8 @@ def _look_alikes(choice: Choice, key: str, text: str, near: Iterator[Resource]) 
         close = unhashed if unhashed in kinds else slip_of(text, kinds)
         if close is not None:
             return [resource for resource in every if resource.id.kind == close]
+        if text in WORKLOADS:  # Its Service or its policy has its name, and is not meant.
+            near = (resource for resource in every if resource.id.kind in WORKLOADS)
     return _if_all_alike(key, near) if {"kind", "name"} <= choice.parts().keys() else []
 
 

@@ -8,6 +8,7 @@ in any that Flux or Argo CD deploys to the same cluster. Flux looks up `valuesFr
 A name that nothing resembles is not marked, nor one that a chart, an operator, a replicator or a
 Job in the repository may supply. It is an info where another build has the object and a use for it,
 so that this may mean a second one, and where a script, Terraform, a guide or a comment creates it.
+So is a host of another namespace in a list that nothing calls, such as `ALLOWED_HOSTS`.
 """
 
 from __future__ import annotations
@@ -23,6 +24,7 @@ from kustomize_engine.analysis.references.fields import written_name
 from kustomize_engine.analysis.references.links import GATEWAY_API, Link, is_of_flux
 from kustomize_engine.analysis.references.stale import stale_references
 from kustomize_engine.edits.text import add_key, spell_string
+from kustomize_engine.kubernetes.conventions import HOST_FILTER_KEY
 from kustomize_engine.project.evidence.scripts import ScriptLine
 from kustomize_engine.rules.common.causes import (
     did_you_mean,
@@ -32,7 +34,7 @@ from kustomize_engine.rules.common.causes import (
 from kustomize_engine.rules.common.clusters import blamed, breaking_change, cluster_of
 from kustomize_engine.rules.common.validity import pod_example
 from kustomize_engine.rules.framework.rule import Finding, Fix, Rule, RuleContext, Severity
-from kustomize_engine.yaml.nodes import Mapping, find
+from kustomize_engine.yaml.nodes import Mapping, find, text_at
 
 _PROJECT = pod_example("envFrom: [{configMapRef: {name: %s}}]").replace(
     "=== pod", "configMapGenerator:\n  - {name: logging, literals: [LEVEL=debug]}\n=== pod"
@@ -126,6 +128,8 @@ def _is_sure(found: Dangling, cluster: Cluster) -> bool:
     link, miss, (meant, entry_point), _ = found
     if miss in (Miss.NAME, Miss.HASH):
         return True
+    if link.mention.is_host and _is_in_host_filter(link):
+        return False
     # These are made for many namespaces to share, and seldom come from a chart.
     is_shared = is_of_flux(meant) or meant.id.group == GATEWAY_API
     if is_shared or meant.id.kind in ("ClusterIssuer", "ClusterSecretStore"):
@@ -138,6 +142,13 @@ def _is_sure(found: Dangling, cluster: Cluster) -> bool:
     if link.field in _READ_BY_FLUX:
         return not uses or (link.field in uses and not link.is_optional)
     return not uses and (miss is Miss.NAMESPACE or is_beside)
+
+
+def _is_in_host_filter(link: Link) -> bool:
+    """A variable's name stands beside its value."""
+    path = link.mention.path
+    names = (*map(str, path[-2:]), text_at(link.referrer.node, *path[:-1], "name"))
+    return any(map(HOST_FILTER_KEY.search, names))
 
 
 def _namespace_fix(found: Dangling, cluster: Cluster) -> Fix | None:

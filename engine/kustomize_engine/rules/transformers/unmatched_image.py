@@ -5,7 +5,8 @@ after the `newName` of a base. It is not the container's name. kustomize looks o
 containers, unless `configurations` names more fields under `images`.
 
 An entry that is left over, with no image in the build that it can be meant for, is only an info.
-So is one whose image already has the `newName`, tag and digest that it asks for.
+So are several for the images of another build, and one whose image already has the `newName`,
+tag and digest that it asks for.
 """
 
 from __future__ import annotations
@@ -127,7 +128,9 @@ def _entries(layer: Layer) -> Iterator[Finding | Works | _Idle]:
             elif finding := search.lookalike():
                 yield _Idle(layer, applied, name, finding, may_be_elsewhere=True)
             elif not lists_empty_file(layer):
-                yield _Idle(layer, applied, name, search.leftover(), may_be_elsewhere=False)
+                guess = search.leftover()
+                is_one_of_many = guess.severity is None and len(entries) > 1
+                yield _Idle(layer, applied, name, guess, may_be_elsewhere=is_one_of_many)
 
 
 def _renamings(layer: Layer) -> dict[str | None, list[tuple[Applied, str, str]]]:
