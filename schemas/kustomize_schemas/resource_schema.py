@@ -146,6 +146,11 @@ class Schema:
         return field is not None and field.is_nullable
 
     @cached_property
+    def is_any_text(self) -> bool:
+        """Whether every string fits, as in most fields."""
+        return "string" in self.types and not (self.shape or self.constraints)
+
+    @cached_property
     def is_nullable(self) -> bool:
         return bool(self.keyword("nullable", bool))
 

@@ -93,6 +93,6 @@ def test_skipping_repeated_blocks_changes_nothing(snippet, openings, closing, be
         patch.object(parsing, "_WORTH_SEARCHING_FOR_REPEATS", 0),
         patch.object(repeats, "_SHORTEST", 8),
     ):
-        originals = {}
+        seen = parsing.Seen({}, {})
         for _ in range(2):
-            assert [outline(found) for found in parse("f", text, originals=originals)] == expected
+            assert [outline(found) for found in parse("f", text, seen=seen)] == expected

@@ -105,12 +105,16 @@ def covers(wide: FieldSpec, narrow: FieldSpec) -> bool:
 @lru_cache(maxsize=1024)
 def merged_configs(present: FieldConfig, incoming: FieldConfig) -> FieldConfig:
     references = list(present.references)
+    places: dict[object, list[int]] = {}
+    for at, known in enumerate(references):
+        places.setdefault(known[:3], []).append(at)
     for added in incoming.references:
-        same = [at for at, known in enumerate(references) if known[:3] == added[:3]]
+        same = places.setdefault(added[:3], [])
         for at in same:
             referrers = merged_specs(references[at].referrers, added.referrers)
             references[at] = added._replace(referrers=referrers)
         if not same:
+            same.append(len(references))
             references.append(added)
     sections = {
         name: merged_specs(specs, incoming.sections[name])

@@ -9,12 +9,12 @@ from kustomize_engine.workspace.files import Workspace, content
 from kustomize_engine.workspace.memo import memoised
 from kustomize_engine.yaml.parse.documents import (
     Document,
+    Seen,
     parse,
     parse_yaml11,
     reads_alike_in_yaml11,
 )
 from kustomize_engine.yaml.parse.edited import read_edited
-from kustomize_engine.yaml.repeats import Originals
 from kustomize_engine.yaml.spans import Source, Span
 
 FILE_NAMES = ("kustomization.yaml", "kustomization.yml", "Kustomization")
@@ -37,8 +37,8 @@ def documents(workspace: Workspace, path: str) -> list[Document]:
         return []
     previous, move = workspace.previous() or (), workspace.may_move_documents
     if previous:  # Else each edit would keep the text before it alive.
-        _originals(workspace).clear()
-    read = partial(parse, previous=previous, move=move, originals=_originals(workspace))
+        _seen(workspace).forget()
+    read = partial(parse, previous=previous, move=move, seen=_seen(workspace))
     if os.path.basename(path) in FILE_NAMES:
         read = partial(read, reread=partial(_reread, workspace))
     if (decoded := from_utf16(text)) is not None:
@@ -48,9 +48,9 @@ def documents(workspace: Workspace, path: str) -> list[Document]:
 
 
 @memoised
-def _originals(workspace: Workspace) -> Originals:
-    """One table for all files. What it holds changes the cost of parsing, and never the result."""
-    return {}
+def _seen(workspace: Workspace) -> Seen:
+    """One for all files, as a repository has many copies of a vendored CRD."""
+    return Seen({}, {})
 
 
 def _reread(workspace: Workspace, earlier: Document | None, source: Source) -> Document:

@@ -9,7 +9,7 @@ from kustomize_engine.analysis.validation.plain import scalar_value, whole
 from kustomize_engine.kubernetes.placeholders import is_placeholder, is_template
 from kustomize_engine.yaml.merges import MERGE
 from kustomize_engine.yaml.nodes import Mapping, Node, Path, Scalar, Sequence, find, text_at, walk
-from kustomize_engine.yaml.resolve import resolve_plain
+from kustomize_engine.yaml.resolve import is_surely_text, resolve_plain
 from kustomize_engine.yaml.scalars import is_null
 from kustomize_schemas.formats import FORMATS, Format
 from kustomize_schemas.resource_schema import Schema
@@ -164,7 +164,10 @@ class _Walk:
             node = node.without(MERGE)
         key_shape = FORMATS.get(schema.key_format)
         for name, child in node.fields.items():
-            field, below = schema.field(name), (*path, name)
+            field = schema.field(name)
+            if field and field.is_any_text and not key_shape and _is_bare_text(child):
+                continue
+            below = (*path, name)
             if field is None and not schema.allows(name):
                 if not is_template(name):
                     self.found.append(Violation(Fault.UNKNOWN_FIELD, below, schema))
@@ -182,7 +185,8 @@ class _Walk:
     def _sequence(self, node: Sequence, schema: Schema | None, path: Path, flow: bool) -> None:
         items = schema.items if schema else None
         for index, item in enumerate(node.items):
-            self.visit(item, items, (*path, index), flow)
+            if not (items and items.is_any_text and _is_bare_text(item)):
+                self.visit(item, items, (*path, index), flow)
             if items and is_null(item) and _refuses_null(items):
                 self.found.append(Violation(Fault.WRONG_TYPE, (*path, index), items))
         if schema and items and schema.unique_keys:
@@ -209,6 +213,10 @@ class _Walk:
                 self.found.append(
                     Violation(Fault.BAD_VALUE, where, schema, unmet.requirement, unmet.choices)
                 )
+
+
+def _is_bare_text(node: Node) -> bool:
+    return isinstance(node, Scalar) and not (node.tag or node.style) and is_surely_text(node.text)
 
 
 def _is_harmless(violation: Violation) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from typing import NamedTuple
 
 from kustomize_engine.yaml import limits
 from kustomize_engine.yaml.events import SYNTAX_ERRORS, events
@@ -102,6 +103,17 @@ class EmbeddedSource(Source):
         return span_within(self.host, self.base + start, self.base + end).locate()
 
 
+class Seen(NamedTuple):
+    """The words and blocks of earlier documents. They change the cost, and never the result."""
+
+    words: dict[str, str]
+    originals: Originals
+
+    def forget(self) -> None:
+        self.words.clear()
+        self.originals.clear()
+
+
 def parse(
     path: str,
     text: str,
@@ -109,13 +121,13 @@ def parse(
     *,
     move: bool = True,
     reread: Callable[[Document | None, Source], Document] | None = None,
-    originals: Originals | None = None,
+    seen: Seen | None = None,
 ) -> list[Document]:
     """A document of `previous` whose text is unchanged is moved to its new line and reused.
 
     Without `move`, `previous` stays in use, and so lends only those that keep their line.
     `reread` reads the last document, given the last of `previous` if its text is gone.
-    `originals` lets files share the work on the blocks that they have in common.
+    `seen` lets files share the work on what they have in common.
     """
     if len(text) > limits.MAX_FILE_SIZE:
         source = Source(path, "")
@@ -128,8 +140,7 @@ def parse(
         key = document.source.text, isinstance(document.error, _SeparatorError)
         reusable.setdefault(key, []).append(document)
     documents: list[Document] = []
-    words: dict[str, str] = {}
-    originals = {} if originals is None else originals
+    words, originals = seen or Seen({}, {})
     line = 0
     for start, end, well_separated in _split(text):
         part = text[start:end]
