@@ -134,3 +134,17 @@ def test_the_default_project_keeps_the_lists_that_its_manifest_omits(sample, spe
     given["argo/project.yaml"] = json.dumps(json.loads(app_project("default")) | {"spec": spec})
     given["argo/kustomization.yaml"] = "resources: [web.yaml, project.yaml]\n"
     assert said(sample(given)) == [(CODE, text) for text in marked]
+
+
+@pytest.mark.parametrize(
+    ("entry", "marked"),
+    [
+        ("{apiGroups: [''], kinds: [Namespace]}", []),
+        ("{kinds: ['*']}", []),
+        ("{apiGroups: [x.test]}", ["Namespace"]),
+        ("{apiGroups: ['*'], kinds: [Lease]}", ["Namespace"]),
+    ],
+)
+def test_a_kind_that_argo_cd_passes_over(sample, entry, marked):
+    settings = {"argo/cm.yaml": config("argocd-cm", f'{{resource.exclusions: "- {entry}"}}')}
+    assert said(sample(files(NAMESPACE) | settings)) == [(CODE, text) for text in marked]

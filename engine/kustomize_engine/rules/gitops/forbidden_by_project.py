@@ -7,6 +7,7 @@ namespace that it deploys to under `destinations`, and each cluster-scoped kind 
 Argo CD makes the project `default` itself, so a list that its manifest omits still permits all.
 It is only an info if nothing deploys the project's file, and other projects are made elsewhere.
 `CreateNamespace=true` needs the kind Namespace too. That is a warning, as the namespace may exist.
+A kind under `resource.exclusions` in `argocd-cm` is never synced, and so needs no permission.
 """
 
 from __future__ import annotations
@@ -174,7 +175,7 @@ def _mistyped(workspace: Workspace, project: Project, application: Mapping) -> I
 
 @RULE.on_build
 def rendered(context: RuleContext) -> Iterator[Finding]:
-    workspace, project, entry_point, build = context
+    workspace, project, entry_point, _ = context
     if entry_point.kind != "argocd":
         return
     from kustomize_engine.project.argo.application import Application
@@ -188,16 +189,18 @@ def rendered(context: RuleContext) -> Iterator[Finding]:
     application = declaration.node
     versions = _versions(workspace, project, application, objects_of(workspace, entry_point.holder))
     if versions and all(argo_address(s).follows_head for s in argo_sources(application)):
-        yield from _forbidden_kinds(build.resources, application, versions)
+        yield from _forbidden_kinds(context, application, versions)
         yield from _forbidden_namespaces(context, application, versions)
 
 
 def _forbidden_kinds(
-    resources: list[Resource], application: Mapping, versions: _Versions
+    context: RuleContext, application: Mapping, versions: _Versions
 ) -> Iterator[Finding]:
     from kustomize_engine.project.argo.destination import namespaced_kinds
+    from kustomize_engine.project.argo.exclusions import is_excluded
     from kustomize_engine.project.argo.permissions import list_that_forbids
 
+    resources = context.build.resources
     kinds, specs = namespaced_kinds(resources), versions.specs
     verdicts: dict[tuple[str, str, str], str] = {}
     refused: dict[tuple[str, str, str], list[Resource]] = {}
@@ -212,6 +215,8 @@ def _forbidden_kinds(
         if key := verdicts[asked]:
             refused.setdefault((group, kind, key), []).append(resource)
     for (group, kind, key), some in refused.items():
+        if is_excluded(context.workspace, context.project, group, kind):
+            continue
         what = f"the kind {kind}" + (f" of '{group}'" if group else "")
         span = (find(some[0].first.node, "kind") or some[0].node).span
         yield versions.finding(span, what, key, _deployer(application))
