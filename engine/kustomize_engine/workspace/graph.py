@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from functools import lru_cache
 
 from kustomize_engine.workspace.decode import scalars_at
 from kustomize_engine.workspace.files import Kind, Workspace, resolve
@@ -67,15 +68,19 @@ def cycle_through(workspace: Workspace, parent: str, child: str) -> list[str]:
     kustomize refuses both, as one is a cycle and the other could become one.
     """
     below = reachable(workspace, child)
-    above = parent
-    while above not in below:
-        if above == os.path.dirname(above):
-            return []
-        above = os.path.dirname(above)
+    above = next(filter(below.__contains__, _way_up(parent)), None)
+    if above is None:
+        return []
     chain = [above]
     while includer := below[chain[-1]]:
         chain.append(includer)
     return chain[::-1]
+
+
+@lru_cache(maxsize=256)
+def _way_up(directory: str) -> list[str]:
+    above = os.path.dirname(directory)
+    return [directory, *(_way_up(above) if above != directory else ())]
 
 
 @firewall

@@ -59,7 +59,7 @@ class _Node:
     @property
     def span(self) -> Span:
         """It follows the text when an edit moves that."""
-        span = Span(self._source, self._start, self._end)
+        span = tuple.__new__(Span, (self._source, self._start, self._end))  # Spares a call.
         return span.current if self._source.successor else span
 
     @property
@@ -208,8 +208,10 @@ def written(node: Node, write: Write) -> Node:
 
 def find(node: Node | None, *path: str | int) -> Node | None:
     for segment in path:
-        if isinstance(node, Mapping) and isinstance(segment, str):
-            node = node.fields.get(segment)
+        if node is None:
+            break
+        if isinstance(node, Mapping):
+            node = node.fields.get(segment)  # type: ignore[arg-type]  # A number finds nothing.
         elif isinstance(node, Sequence) and isinstance(segment, int) and segment < len(node.items):
             node = node.items[segment]
         else:
@@ -219,17 +221,17 @@ def find(node: Node | None, *path: str | int) -> Node | None:
 
 def text_at(node: Node | None, *path: str | int) -> str:
     """The text of the scalar at a path, or "" where there is none."""
-    found = find(node, *path)
+    found = find(node, *path) if path else node
     return found.text if isinstance(found, Scalar) else ""
 
 
 def items_at(node: Node | None, *path: str | int) -> Items[Node]:
-    found = find(node, *path)
+    found = find(node, *path) if path else node
     return found.items if isinstance(found, Sequence) else ()
 
 
 def fields_at(node: Node | None, *path: str | int) -> dict[str, Node]:
-    found = find(node, *path)
+    found = find(node, *path) if path else node
     return found.fields if isinstance(found, Mapping) else {}
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from operator import attrgetter
 
 from kustomize_engine.model.objects import Objects
 from kustomize_engine.model.resource import CLUSTER, Resource
@@ -10,6 +11,8 @@ from kustomize_engine.workspace.tracked import Tracked
 from kustomize_engine.yaml.nodes import find, items_at, text_at
 
 ObjectType = tuple[str, str, str]
+
+_NAME, _KIND = attrgetter("name"), attrgetter("kind")
 
 
 class Referents:
@@ -26,7 +29,7 @@ class Referents:
         if name not in self._by_name:
             by_scope = self._by_name[name] = {}
             for resource in self._objects.named(name):
-                if any(former.name == name for former in resource.marks.former):
+                if name in map(_NAME, resource.marks.former):
                     by_scope.setdefault(resource.scope, []).append(resource)
         return self._by_name[name]
 
@@ -36,14 +39,10 @@ class Referents:
         """`namespace` is the one written beside the name, if there is one."""
         by_scope = self.once_named(name)
         scopes = by_scope if referrer.scope == CLUSTER else _visible_scopes(referrer)
-        found = [
-            resource
-            for scope in scopes
-            for resource in by_scope.get(scope, ())
-            if _can_reach(referrer, resource)
-        ]
+        found = [resource for scope in scopes for resource in by_scope.get(scope, ())]
         for wanted in types:
-            found = [r for r in found if any(key.is_a(*wanted) for key in r.former_keys)]
+            found = [resource for resource in found if _was_a(resource, *wanted)]
+        found = [resource for resource in found if _can_reach(referrer, resource)]
         if namespace is not None and found:
             was_there = self._was_namespace(namespace, referrer)
             keys = ((r, r.original_key if was_there else r.key) for r in found)
@@ -55,6 +54,11 @@ class Referents:
         if referrer.scope == CLUSTER:
             return namespace in self._origins
         return any((namespace, scope) in self.moves for scope in _visible_scopes(referrer))
+
+
+def _was_a(resource: Resource, group: str, version: str, kind: str) -> bool:
+    is_of_kind = not kind or kind in map(_KIND, resource.marks.former)
+    return is_of_kind and resource.id.is_a(group, version, "")
 
 
 def _move(resource: Resource) -> list[tuple[str, str]]:

@@ -15,7 +15,7 @@ from kustomize_engine.model.layer import Layer
 from kustomize_engine.project.project import Project
 from kustomize_engine.rules.common.failure_examples import varied, with_pod
 from kustomize_engine.rules.framework.rule import Finding, Rule, Severity
-from kustomize_engine.workspace.files import Workspace, content, resolve
+from kustomize_engine.workspace.files import Workspace, resolve, summary
 from kustomize_engine.workspace.graph import resource_files
 from kustomize_engine.workspace.kustomization import Kustomization
 from kustomize_engine.workspace.memo import memoised
@@ -53,12 +53,12 @@ def check_kustomization(
 
 @memoised
 def _cut_short(workspace: Workspace, directory: str) -> set[str]:
-    texts = {path: content(workspace, path) for path in resource_files(workspace, directory)}
-    return {
-        path
-        for path, text in texts.items()
-        if isinstance(text, str) and _SECOND_OBJECT.search(from_utf16(text) or "")
-    }
+    files = resource_files(workspace, directory)
+    return {path for path in files if summary(workspace, path, _has_more_in_utf16)}
+
+
+def _has_more_in_utf16(text: str) -> bool:
+    return _SECOND_OBJECT.search(from_utf16(text) or "") is not None
 
 
 @RULE.on_facts(SkippedPatch, Loaded)

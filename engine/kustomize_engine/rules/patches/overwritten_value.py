@@ -31,6 +31,7 @@ from kustomize_engine.rules.common.step_effects import (
     StepChange,
     applied_in,
     comparable,
+    is_shared,
     step_changes_in,
     step_from,
     works,
@@ -158,6 +159,9 @@ def _telling(layer: Layer) -> dict[Applied, list[Change]]:
     contested = {e.after.first for e in others if _if_contested(e, layer.directory)}
     contested.update(*(a.tracked_changes.pick(_if_contested, layer.directory) for a in sweeps))
     for applied in sweeps:
+        if not contested and not is_shared(applied.step.entry.span, layer):
+            telling[applied] = [*islice(applied.changes, 1)]  # It only counts as a step.
+            continue
         by_object = applied.tracked_changes.index(_object_of).places if contested else {}
         places = {at for first in contested for at in by_object.get(first, ())}
         by_value = applied.tracked_changes.index(_values_of).places.values()

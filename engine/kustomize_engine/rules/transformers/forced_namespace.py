@@ -97,6 +97,8 @@ def _homes_left(change: Change) -> list[str]:
 
 def _strays(layer: Layer, applied: Applied, homes: Counter[str]) -> Iterator[Finding]:
     """Objects that state another namespace than most of the rest do, and that no step puts back."""
+    if homes.keys() <= {""}:
+        return
     unusual = homes.keys() - {_usual_home(layer, applied, homes)}
     strays = [
         before
