@@ -32,13 +32,17 @@ class Spellings:
                 if bound >= cutoff:
                     groups.append((bound, fresh & self._of_length(length)))
         matcher = SequenceMatcher(b=text)
+        common_with = _common_length_with(text)
         best: tuple[float, str] | None = None
         for bound, words in sorted(groups, reverse=True):
             if best and bound < best[0]:
                 break
             for at in _places(words):
-                matcher.set_seq1(self._words[at])
-                scored = matcher.ratio(), self._words[at]
+                word = self._words[at]
+                if 2 * common_with(word) < cutoff * (len(text) + len(word)):
+                    continue
+                matcher.set_seq1(word)
+                scored = matcher.ratio(), word
                 is_best = scored[0] >= cutoff and (best is None or scored > best)
                 if is_best and (accepts is None or accepts(scored[1])):
                     best = scored
@@ -69,6 +73,21 @@ class Spellings:
         if length not in self._by_length:
             self._by_length[length] = _bits([len(word) == length for word in self._words])
         return self._by_length[length]
+
+
+def _common_length_with(text: str) -> Callable[[str], int]:
+    """Of the longest common subsequence, which bounds a ratio at a tenth of its cost."""
+    places = {letter: _bits([each == letter for each in text]) for letter in set(text)}
+    whole = (1 << len(text)) - 1
+
+    def length(word: str) -> int:
+        unmatched = whole
+        for letter in word:
+            matches = unmatched & places.get(letter, 0)
+            unmatched = (unmatched + matches | unmatched - matches) & whole
+        return len(text) - unmatched.bit_count()
+
+    return length
 
 
 def _bits(flags: list[bool]) -> int:
