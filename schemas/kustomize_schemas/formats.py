@@ -6,7 +6,7 @@ import ipaddress
 import re
 from collections.abc import Callable
 from decimal import Decimal
-from functools import cache
+from functools import cache, lru_cache
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network
 from typing import NamedTuple
 
@@ -25,10 +25,19 @@ class Format(NamedTuple):
 
     def accepts(self, value: object) -> bool:
         if isinstance(value, str):
-            return self.text is None or bool(self.text(value))
+            passes = _remembered if len(value) <= _LONGEST_REMEMBERED else _passes
+            return self.text is None or passes(self.text, value)
         if isinstance(value, int | float):
             return self.number is None or bool(self.number(value))
         return True
+
+
+def _passes(test: Callable[[str], object], text: str) -> bool:
+    return bool(test(text))
+
+
+_remembered = lru_cache(maxsize=4096)(_passes)  # Many objects have the same labels.
+_LONGEST_REMEMBERED = 100
 
 
 def _matches(pattern: str, longest: int = 1 << 30) -> Callable[[str], object]:

@@ -1,7 +1,7 @@
 """Blocks that are repeated word for word, as pod specs are within and among CRDs.
 
-They are over half the text of a large root and are seldom looked into. So the parser gets blanks
-in their place, and their nodes are made from those of the first occurrence when asked for.
+They are over half the text of a large root and are seldom looked into. So the parser does not get
+them, and their nodes are made from those of the first occurrence when asked for.
 """
 
 from __future__ import annotations
@@ -169,10 +169,11 @@ def _dedent(indent: int) -> re.Pattern[str]:
     return re.compile(rf"\n(?! {{{indent}}}| *\r?\n)")
 
 
-def blanked(text: str, blocks: Blocks) -> str:
+def without_repeats(text: str, blocks: Blocks) -> str:
+    """One line feed stays of each."""
     parts: list[str] = []
     at = 0
     for start, end, _ in blocks.repeated.values():
-        parts += text[at:start], " " * (end - start - 1), "\n"
+        parts += text[at:start], "\n"
         at = end
     return "".join([*parts, text[at:]])

@@ -18,6 +18,9 @@ from kustomize_engine.workspace.problems import BuildError, failure
 from kustomize_engine.yaml.nodes import text_at
 from kustomize_engine.yaml.spans import Span
 
+# With so few in its first part, a file has large objects such as CRDs, and is not worth a search.
+_SAMPLE, _FEW = 64 * 1024, 32
+
 
 class Excess(NamedTuple):
     """`path` is the file or base with which the kustomization in `directory` passes the limit."""
@@ -80,5 +83,10 @@ def _objects_in(workspace: Workspace, path: str) -> int:
     text = content(workspace, path)
     if not isinstance(text, str):
         return 0
+    first = _count(text[:_SAMPLE])
+    return _count(text) if first > _FEW and len(text) > _SAMPLE else first
+
+
+def _count(text: str) -> int:
     listed = text.count("\n- apiVersion:") if "\nitems:" in text else 0
     return max(listed, text.count("\nkind:") + text.startswith("kind:"))

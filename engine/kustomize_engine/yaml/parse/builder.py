@@ -65,7 +65,8 @@ class Builder:
         self.multiline: list[Scalar] = []
         self.may_not_render = False
         self.repeats: list[Repeat] = []
-        self._blanks, self._originals = blocks or ({}, {})
+        self._gaps, self._originals = blocks or ({}, {})
+        self._cut = 0  # How much of the text before the next event the parser did not get.
         self._next_event = next_event
         self._words = words
 
@@ -79,10 +80,10 @@ class Builder:
         self._next_event()  # kustomize reads to the document's end, and ignores what follows.
         return root
 
-    def filled_blanks(self) -> bool:
-        """Whether a repeat stands for each blanked block, and nothing in them needs noting."""
+    def filled_gaps(self) -> bool:
+        """Whether a repeat stands for each block that was cut out, and nothing needs noting."""
         special = self.anchors.aliases or self.duplicates or self.may_not_render
-        return len(self.repeats) == len(self._blanks) and not special
+        return len(self.repeats) == len(self._gaps) and not special
 
     def _node(self, event: Event, depth: int, flow: bool, merging: bool = False) -> Node:
         kind, anchor = type(event), event.anchor
@@ -106,7 +107,9 @@ class Builder:
     def _mapping(self, opening: Event, depth: int) -> Mapping:
         """The hot loop: ordinary keys and values are made here, without a call."""
         next_event, source, word = self._next_event, self.source, self._words.get
-        flow = opening.flow_style
+        flow, opens_at = opening.flow_style, opening.start_mark.index + self._cut
+        if opening.anchor or opening.tag:
+            opens_at = value_start(opening, source.text, self._cut)
         fields: dict[str, Node] = {}
         keys: dict[str, Scalar] = {}
         value: Node | None = None
@@ -114,7 +117,8 @@ class Builder:
         while (kind := type(event := next_event())) is not MappingEndEvent:
             bare = kind is ScalarEvent and not (event.style or event.anchor or event.tag)
             if bare and (name := word(event.value)):
-                key = Scalar(name, PLAIN, "", source, event.start_mark.index, event.end_mark.index)
+                start = event.start_mark.index + self._cut
+                key = Scalar(name, PLAIN, "", source, start, event.end_mark.index + self._cut)
             else:
                 key = self._key(event, depth, flow)
                 name = key.text
@@ -127,43 +131,42 @@ class Builder:
             kind = type(event := next_event())
             bare = kind is ScalarEvent and not (event.style or event.anchor or event.tag)
             if bare and (text := word(event.value)):
-                start, end = event.start_mark.index, event.end_mark.index
-                value = Scalar(text, PLAIN, "", source, start, end)
+                start = event.start_mark.index + self._cut
+                value = Scalar(text, PLAIN, "", source, start, event.end_mark.index + self._cut)
             elif bare and not event.value:
-                value = self._empty_value(key, event.start_mark.index, depth, flow)
+                value = self._empty_value(key, event.start_mark.index + self._cut, depth, flow)
             elif kind is MappingStartEvent and not event.anchor and depth < limits.MAX_NESTING:
                 value = self._mapping(event, depth + 1)
             else:
                 value = self._node(event, depth, flow, name == MERGE)
             fields[name] = value
-        if value is None or flow or opening.anchor or opening.tag or self.anchors.aliases:
-            start, end = value_start(opening, source.text), self._end(event, value, flow)
-        else:
-            start, end = opening.start_mark.index, value._end
-        node = Mapping(fields, keys, flow, source, start, end)
-        if original := self._originals.get(start):
+        is_usual = not (flow or self.anchors.aliases)
+        end = value._end if value and is_usual else self._end(event, value, flow)
+        node = Mapping(fields, keys, flow, source, opens_at, end)
+        if original := self._originals.get(opens_at):
             original.node, original.depth = node, depth
         return self.anchors.merge(node) if MERGE in fields else node
 
     def _empty_value(self, key: Scalar, at: int, depth: int, flow: bool) -> Node:
         if flow:
             at = _skip(_COLON, self.source.text, key.end)
-        elif (block := self._blanks.get(at)) and (original := block.original).node:
+        elif (block := self._gaps.get(at)) and (original := block.original).node:
             repeat = Repeat(original.node, self.source, block.start - original.start)
             if original.fits_at(depth + 1) and repeat.fills(block, key):
                 self.repeats.append(repeat)
+                self._cut += block.end - block.start - 1
                 return repeat
         return Scalar("", PLAIN, "", self.source, at, at)
 
     def _sequence(self, opening: Event, depth: int, merging: bool) -> Sequence:
-        flow = opening.flow_style
+        flow, start = opening.flow_style, value_start(opening, self.source.text, self._cut)
         items: list[Node] = []
         while type(event := self._next_event()) is not SequenceEndEvent:
-            if flow and _LONE_QUESTION_MARK.match(self.source.text, event.start_mark.index):
+            if flow and _LONE_QUESTION_MARK.match(self.source.text, self._span(event).start):
                 raise LocatedError(_QUESTION_MARK_IN_FLOW, self._span(event))
             items.append(self._node(event, depth, flow, merging))
         end = self._end(event, items[-1] if items else None, flow)
-        return Sequence(items, flow, self.source, value_start(opening, self.source.text), end)
+        return Sequence(items, flow, self.source, start, end)
 
     def _key(self, event: Event, depth: int, flow: bool) -> Scalar:
         key = self._node(event, depth, flow)
@@ -189,9 +192,9 @@ class Builder:
 
     def _scalar(self, event: Event, flow: bool) -> Scalar:
         text, style, tag = event.value, event.style or PLAIN, ""
-        start, end = event.start_mark.index, event.end_mark.index
+        start, end = event.start_mark.index + self._cut, event.end_mark.index + self._cut
         if event.anchor or event.tag:
-            start, tag = value_start(event, self.source.text), written_tag(event)
+            start, tag = value_start(event, self.source.text, self._cut), written_tag(event)
             self.may_not_render |= bool(tag)
         elif not style and (word := self._words.get(text)):
             return Scalar(word, PLAIN, "", self.source, start, end)
@@ -240,18 +243,20 @@ class Builder:
         end: int = closing.end_mark.index
         # A lone pair in a list, as in `[a: b]`, is in flow style but has no bracket.
         if last is None or (flow and closing.start_mark.index < end):
-            return end
+            return end + self._cut
         return self.anchors.written_end(last)
 
     def _span(self, event: Event) -> Span:
-        return Span(self.source, event.start_mark.index, event.end_mark.index)
+        return Span(
+            self.source, event.start_mark.index + self._cut, event.end_mark.index + self._cut
+        )
 
 
-def value_start(event: Event, text: str) -> int:
+def value_start(event: Event, text: str, cut: int = 0) -> int:
     """An anchor or a tag is no part of a value's span, so that edits leave it alone."""
-    start: int = event.start_mark.index
+    start: int = event.start_mark.index + cut
     if event.anchor or event.tag:
-        return min(_skip(_PROPERTIES, text, start), int(event.end_mark.index))
+        return min(_skip(_PROPERTIES, text, start), int(event.end_mark.index) + cut)
     return start
 
 

@@ -14,7 +14,7 @@ from kustomize_engine.yaml.parse.anchors import Alias, Anchors, Yaml11Anchors
 from kustomize_engine.yaml.parse.builder import Builder
 from kustomize_engine.yaml.parse.dialect import adapted, restored_events
 from kustomize_engine.yaml.parse.syntax_errors import located
-from kustomize_engine.yaml.repeats import Originals, blanked, blocks_in
+from kustomize_engine.yaml.repeats import Originals, blocks_in, without_repeats
 from kustomize_engine.yaml.scalar_text import index_at, span_within
 from kustomize_engine.yaml.scalars import is_null
 from kustomize_engine.yaml.spans import LocatedError, Location, Position, Source, Span
@@ -278,9 +278,10 @@ def _build_without_repeats(
     blocks = blocks_in(source, originals)
     built = None
     with suppress(LocatedError, *SYNTAX_ERRORS):
-        builder = Builder(source, events(blanked(source.text, blocks)), anchors(), words, blocks)
+        next_event = events(without_repeats(source.text, blocks))
+        builder = Builder(source, next_event, anchors(), words, blocks)
         built = builder, builder.document()
-        if builder.filled_blanks():
+        if builder.filled_gaps():
             return built
     for original in blocks.new.values():
         original.node = None
