@@ -171,3 +171,15 @@ def test_a_pin_is_found_on_its_line_among_continued_and_other_text(sample):
     project = sample({**WEB, "Dockerfile": script})
     [web] = entry_points(project.workspace, project.project)
     assert kustomize_for(project.workspace, project.project, web).origin == "Dockerfile:3"
+
+
+@pytest.mark.parametrize(
+    ("script", "expected"),
+    [("ci/pin.sh", "5.4.3"), ("ci/shop/hack/pin.sh", "5.4.3"), ("ci/jobs/other/pin.sh", None)],
+)
+def test_subprojects_within_a_folder_of_scripts(sample, script, expected):
+    files = {f"ci/shop/{path}": text for path, text in WEB.items()}
+    made = sample({**files, script: "KUSTOMIZE_VERSION=5.4.3\n"})
+    [web] = entry_points(made.workspace, made.project)
+    builder = kustomize_for(made.workspace, made.project, web)
+    assert (builder and str(builder.version)) == expected

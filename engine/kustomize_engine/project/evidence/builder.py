@@ -110,7 +110,8 @@ def _if_around(pin: Pin | None, project: Project, directory: str) -> Pin | None:
     way = way_down(project.root, os.path.dirname(pin.place.path))
     for above, folder in pairwise(way):
         name = os.path.basename(folder)
-        if name.startswith(".") or name in SCRIPT_FOLDERS:
+        # A `ci` that holds the directory too is a tree of subprojects, like any other.
+        if name.startswith(".") or (name in SCRIPT_FOLDERS and not is_within(directory, folder)):
             return pin if is_within(directory, above) else None
     return pin if not way or is_within(directory, way[-1]) else None
 

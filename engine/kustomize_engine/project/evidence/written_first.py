@@ -22,9 +22,11 @@ from kustomize_engine.workspace.memo import memoised
 from kustomize_engine.workspace.paths import is_within, join
 from kustomize_engine.workspace.repository import git_top
 
-_SIGN = re.compile(r">|-o(ut|\b)|cp\b|mv\b|ln\b|tee\b|touch\b|rsync\b|clone\b")
+_SIGN = re.compile(r">|-o(ut|\b)|cp\b|mv\b|ln\b|tee\b|touch\b|rsync\b|clone\b|dest[:=]")
 _OUTPUT = re.compile(r"""(?:[\s"')]>>?|\s(?:-o|-O|-?-out(?:put)?(?:-file|-dir)?)[\s=])([^|;&>]+)""")
 _COPY = re.compile(r"(?:^|[\s;&|@(])(?:cp|mv|ln|tee|touch|rsync|git clone)\s([^|;&<>]+)")
+# Where Ansible's `copy`, `template` and `get_url` write.
+_DESTINATION = re.compile(r"(?:^\s*dest: |\sdest=)(.+)")
 _SUBMODULE = re.compile(r"(?m)^\s*path\s*=\s*(.*\S)")
 
 
@@ -105,6 +107,7 @@ def _outputs(text: str) -> tuple[tuple[str, int], ...]:
     for line, command in () if is_manifest(text) else commands_with(_SIGN, text):
         paths = [word for match in _OUTPUT.finditer(command) for word in words(match[1])[:1]]
         paths += [word for match in _COPY.finditer(command) for word in words(match[1])[-1:]]
+        paths += [word for match in _DESTINATION.finditer(command) for word in words(match[1])[:1]]
         found += [(path.rstrip("/"), line) for path in paths]
     return tuple(found)
 

@@ -19,6 +19,8 @@ APP = {"app/kustomization.yaml": "configMapGenerator: [{name: a, envs: [local.en
         ({"app/local.tmpl.env": ""}, "it is made from 'local.tmpl.env' first"),
         ({"Makefile": "all:\n\tvault read x > $(DIR)/app/local.env\n"}, "Makefile:2 writes it"),
         ({"hack/up.sh": 'cp ~/mine "$HERE/local.env"\n'}, "hack/up.sh:1 writes it"),
+        ({"up.yml": "- copy:\n    dest: '{{ top }}/app/local.env'\n"}, "up.yml:2 writes it"),
+        ({"up.yml": "- template: src=a.j2 dest=app/local.env mode=600\n"}, "up.yml:1 writes it"),
     ],
 )
 def test_a_file_that_is_written_first(sample, files, reason):
@@ -30,6 +32,7 @@ def test_a_file_that_is_written_first(sample, files, reason):
     [
         {},
         {"Makefile": "all:\n\tvault read x > other/local.env\n"},
+        {"up.yml": "- copy:\n    src: app/local.env\n    dest: /etc/shop/local.env\n"},
         {"Makefile": "all:\n\t# vault read x > app/local.env\n\tcat app/local.env\n"},
         {".gitignore": "*.env\n", "app/locale.env.example": ""},
     ],
