@@ -104,6 +104,8 @@ def covers(wide: FieldSpec, narrow: FieldSpec) -> bool:
 
 @lru_cache(maxsize=1024)
 def merged_configs(present: FieldConfig, incoming: FieldConfig) -> FieldConfig:
+    if incoming is NO_FIELDS:
+        return present
     references = list(present.references)
     places: dict[object, list[int]] = {}
     for at, known in enumerate(references):
@@ -117,7 +119,7 @@ def merged_configs(present: FieldConfig, incoming: FieldConfig) -> FieldConfig:
             same.append(len(references))
             references.append(added)
     sections = {
-        name: merged_specs(specs, incoming.sections[name])
+        name: merged_specs(specs, incoming.sections[name]) if incoming.sections[name] else specs
         for name, specs in present.sections.items()
     }
     return field_config(sections, references)

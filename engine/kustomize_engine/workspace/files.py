@@ -66,6 +66,12 @@ class Workspace(Memos):
         self.is_exempt: Callable[[str], bool] = lambda path: False
         self._confines: set[str] | None = None
         self._refused: set[str] = set()
+        self._texts: dict[str, tuple[object, str]] = {}
+        self._room = 0
+
+    def keep_texts(self, characters: int) -> None:
+        """For a run that soon ends: read a file once, though a dozen searches pass over it."""
+        self._room = characters
 
     def version_of(self, path: str) -> object:
         """It changes whenever the file does."""
@@ -162,6 +168,7 @@ class Workspace(Memos):
         """
         if self._confines is None:
             self._confines = {directory}
+            self._texts.clear()
             read = {key[1] for key, _ in self.fresh_values() if key[0] in _READS}
             self._read_again([path for path in read if self.refuses(path)])
         elif directory not in self._confines:
@@ -249,19 +256,28 @@ def _list(workspace: Workspace, directory: str) -> Listing | Unreadable:
 
 
 def _content(workspace: Workspace, path: str) -> str | Unreadable:
-    workspace.value((_version, path))
-    return _read(workspace, path)
+    return _read_once(workspace, path, workspace.value((_version, path)))
 
 
 def _summary(workspace: Workspace, path: str, summarise: Callable[[str], T]) -> tuple[object, T]:
     version = _version(workspace, path)
     is_read, text = workspace.peek((_content, path))
     if not (is_read and workspace.peek((_version, path)) == (True, version)):
-        text = _read(workspace, path)
+        text = _read_once(workspace, path, version)
     return version, summarise(text if isinstance(text, str) else "")
 
 
 _READS = (_content, _list, _summary)
+
+
+def _read_once(workspace: Workspace, path: str, version: object) -> str | Unreadable:
+    if (kept := workspace._texts.get(path)) and kept[0] == version:
+        return kept[1]
+    text = _read(workspace, path)
+    if isinstance(text, str) and len(text) < workspace._room:
+        workspace._texts[path] = version, text
+        workspace._room -= len(text)
+    return text
 
 
 def _read(workspace: Workspace, path: str) -> str | Unreadable:

@@ -27,6 +27,7 @@ _FAILING = {
     "never": set(),
 }
 _NO_VERDICT = 2  # The call was wrong, or the work could not be finished.
+_KEPT_TEXT = 64 * 2**20
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -100,6 +101,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _check(arguments: argparse.Namespace) -> int:
     workspace, options = Workspace(), options_from(arguments)
+    workspace.keep_texts(_KEPT_TEXT)
     if arguments.pre_commit:
         from kustomize_ls.cli.pre_commit import hook_call
 
