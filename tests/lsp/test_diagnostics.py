@@ -172,3 +172,13 @@ async def test_the_editor_can_name_the_kustomize_that_deploys(editor):
     params = types.DidChangeConfigurationParams({"kustomize-ls": {"kustomizeVersion": "5.0.1"}})
     session.client.workspace_did_change_configuration(params)
     await session.marked("prod/kustomization.yaml")
+
+
+async def test_a_file_that_was_opened_through_a_link_is_closed_without_that_link(editor):
+    session = await editor({"kustomization.yaml": "resources: [a.yaml]\n", "a.yaml": ""})
+    os.symlink("a.yaml", session.project.path("link.yaml"))
+    session.open("link.yaml", "a: [")
+    await session.marked("link.yaml", "yaml-syntax")
+    os.remove(session.project.path("link.yaml"))
+    session.close("link.yaml")
+    await session.marked("link.yaml")

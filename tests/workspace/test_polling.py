@@ -80,3 +80,17 @@ def test_it_sees_a_new_file_where_directories_keep_no_time(settled, monkeypatch)
     write(made, "a/later.yaml", CONFIG_MAP % "later")
     assert not any(poller.poll())
     assert any(True in list(poller.poll()) for _ in range(polling._FULL_EVERY))
+
+
+@pytest.mark.parametrize(("old", "new"), [("base", "other"), ("other", "base")])
+def test_one_event_for_a_directory_covers_what_is_in_it(sample, old, new):
+    files = {
+        f"{old}/deep/kustomization.yaml": "resources: [c.yaml]\n",
+        f"{old}/deep/c.yaml": "a: [",
+    }
+    made = sample({"app/kustomization.yaml": "resources: [../base/deep]\n", **files})
+    before = findings(made)
+    os.rename(made.path(old), made.path(new))
+    made.workspace.refresh_trees([made.path(old), made.path(new)])
+    after, made.workspace = findings(made), Workspace()
+    assert before != after == findings(made)

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import os
 import stat
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterator
 from enum import Enum
 from typing import NamedTuple, TypeVar
 
@@ -205,14 +205,32 @@ class Workspace(Memos):
             self.refresh(parent)
         return any([self._refresh_text(path), *map(self._probe, keys)])
 
+    def refresh_trees(self, paths: Collection[str]) -> None:
+        """For paths that came or went. An editor reports a directory without what is in it."""
+        tops = tuple(os.path.join(path, "") for path in filter(self._may_have_read_under, paths))
+        for path in paths:
+            self.refresh(path)
+        for key, _ in self._looks() if tops else ():
+            if key[1].startswith(tops):
+                self._probe(key)
+
+    def _may_have_read_under(self, path: str) -> bool:
+        is_known, entry = self.peek((_look, path))
+        was_directory = self.peek((_list, path))[0] or (is_known and entry.kind is Kind.DIRECTORY)
+        return was_directory or (is_known and os.path.isdir(path))
+
     def _refresh_text(self, path: str) -> bool:
         summaries = [(_summary, path, summarise) for summarise in self.summarisers]
         return any([self._probe((_version, path)), *map(self._probe, summaries)])
 
     def poll(self) -> Iterator[bool]:
         """Look at everything that was read again, one path a step, and say if it has changed."""
+        return (self._probe(key) for key, _ in self._looks())
+
+    def _looks(self) -> Iterator[tuple[Key, object]]:
+        """The inputs that came from the disk, with their values."""
         looks = (_version, _look, _list, _summary)
-        return (self._probe(key) for key, _ in self.fresh_values() if key[0] in looks)
+        return (pair for pair in self.fresh_values() if pair[0][0] in looks)
 
     def _is_known_directory(self, path: str) -> bool:
         fresh, entry = self.peek((_look, path))

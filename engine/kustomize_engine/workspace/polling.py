@@ -5,15 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 
-from kustomize_engine.workspace.files import (
-    Entry,
-    Kind,
-    Workspace,
-    _list,
-    _look,
-    _summary,
-    _version,
-)
+from kustomize_engine.workspace.files import Entry, Kind, Workspace, _look
 from kustomize_engine.workspace.memo import Key
 
 _FULL_EVERY = 20  # FAT and some network file systems keep no time for a directory.
@@ -38,9 +30,7 @@ class Poller:
         settled = self._settled if self._count % _FULL_EVERY else set()
         versions: dict[str, object] = {}
         same: set[str] = set()
-        for key, value in workspace.fresh_values():
-            if key[0] not in (_version, _look, _list, _summary):
-                continue
+        for key, value in workspace._looks():
             path = _witness(key, value)
             if path and path not in versions:
                 versions[path] = version = workspace.version_of(path)

@@ -33,6 +33,9 @@ class Uris:
         """Where it led when it was opened, which spares a keystroke the look at the disk."""
         return self._opened.get(uri) or self.path_of(uri)
 
+    def close(self, uri: str) -> None:
+        self._opened.pop(uri, None)
+
     def remember_folder(self, uri: str, path: str) -> None:
         if (spelled := to_fs_path(uri)) and os.path.normpath(spelled) != path:
             self._linked_folders[path] = os.path.normpath(spelled)

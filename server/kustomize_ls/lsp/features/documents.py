@@ -83,7 +83,8 @@ def _set_text(session: Session, path: str, text: str, version: int) -> None:
 
 
 def _closed(server: Server, params: types.DidCloseTextDocumentParams, session: Session) -> None:
-    if path := session.uris.path_of(params.text_document.uri):
+    if path := session.uris.path_of_open(params.text_document.uri):
+        session.uris.close(params.text_document.uri)
         session.versions.pop(path, None)
         session.out_of_sync.discard(path)
         session.workspace.set_buffer(path, None)
@@ -102,6 +103,10 @@ def _saved(params: types.DidSaveTextDocumentParams, session: Session) -> None:
 
 
 def _changed_on_disk(params: types.DidChangeWatchedFilesParams, session: Session) -> None:
+    came_or_went = set()
     for event in params.changes:
-        if path := session.uris.path_of(event.uri):
+        if (path := session.uris.path_of(event.uri)) and event.type == types.FileChangeType.Changed:
             session.workspace.refresh(path)
+        elif path:
+            came_or_went.add(path)
+    session.workspace.refresh_trees(came_or_went)

@@ -28,7 +28,7 @@ def register(server: Server) -> None:
     @server.feature(types.WORKSPACE_DID_RENAME_FILES, _ANY_PATH)
     def moved(params: types.RenameFilesParams) -> None:
         paths = [path for move in _moves(params).items() for path in move]
-        server.change(lambda session: [session.workspace.refresh(path) for path in paths])
+        server.change(lambda session: session.workspace.refresh_trees(paths))
 
 
 def _will_move(
