@@ -327,3 +327,34 @@ async def test_a_revision_waits_for_its_own_run(start, gate):
     assert "name: wanted" in left.read_text()
     assert "name: renamed" in right.read_text()
     assert "running" not in left.read_text() + right.read_text()
+
+
+async def test_a_held_mark_leaves_a_closed_file_once_the_run_has_mended_it(start, gate):
+    uses = "envFrom: [{configMapRef: {name: settings}}], image:"
+    gate.open()
+    opened = await start(CHART.replace("image:", uses).replace("name: other", "name: setings"))
+    await opened.until(lambda: codes(opened, "pod.yaml"))
+    gate.close()
+    opened.open(VALUES, "name: settings\n")
+    await until_running(opened, 1)
+    assert codes(opened, "pod.yaml")
+    gate.open()
+    await until_running(opened, 0)
+    assert codes(opened, "pod.yaml") == []
+
+
+async def test_the_preview_of_a_former_entry_point_runs_no_plugin_that_is_turned_off(start, gate):
+    gate.open()
+    opened = await start(PLUGIN.replace("=== ", "=== app/").replace("./run", "../run"))
+    await opened.command("preview", uri=opened.uri(f"app/{FILE}"), show=False)
+    opened.open("app/pod.yaml")
+    opened.open(FILE, "resources: [app]\n")
+    await opened.until(gate.started)
+    await until_running(opened, 0)
+    started = gate.started()
+    gate.close()
+    settings = {"kustomize-ls": {"enableExec": False}}
+    opened.client.workspace_did_change_configuration(types.DidChangeConfigurationParams(settings))
+    opened.type("app/pod.yaml", opened.project.read("app/pod.yaml").replace("web", "shop"))
+    await opened.until(lambda: opened.statuses[-1].gaps)
+    assert gate.started() == started

@@ -16,9 +16,13 @@ from kustomize_engine.yaml.spans import Location, Source
 
 
 class HeldMarks:
-    """A pending build lacks objects, so it misses some findings and would make up others."""
+    """A pending build lacks objects, so it misses some findings and would make up others.
+
+    `waiting` are the files whose marks are not final. No report need name them any more.
+    """
 
     def __init__(self, workspace: Workspace) -> None:
+        self.waiting: set[str] = set()
         self._workspace = workspace
         self._shown: dict[str, tuple[Source, list[Diagnostic]]] = {}
         self._settled: set[EntryPoint] = set()
@@ -29,11 +33,14 @@ class HeldMarks:
         builds = {each: build_of(self._workspace, each) for each in entry_points}
         pending = {each: build for each, build in builds.items() if build.pending}
         self._settled |= builds.keys() - pending
+        if not pending:
+            self.waiting.discard(path)
         if not pending and not found:
             self._shown.pop(path, None)
             return found
         source = plain_source(self._workspace, path)
         if pending:
+            self.waiting.add(path)
             found = self._meanwhile(source, pending, found)
         self._shown[path] = source, found
         return found

@@ -76,6 +76,13 @@ class View:
         self._printer = Printer(readable=bool(request.against))
         self._shown: object = None
 
+    @property
+    def is_revoked(self) -> bool:
+        """Whether an entry point is gone, and so are its options, which may have run programs."""
+        session = self._session
+        former = (root for root in self._roots if root.project.options != session.settings.options)
+        return any(root_with(session, root.id) is None for root in former)
+
     def sides(self, *, at_once: bool = False) -> list[Side]:
         """An entry point that is gone goes on being built as it was."""
         self._roots = [root_with(self._session, root.id) or root for root in self._roots]

@@ -104,6 +104,7 @@ class _Publisher:
             self._note(root, report_of(self._session.workspace, *root))
         self._outdated.update(os.path.join(project.root, SETTINGS_FILE) for project in projects)
         self._note_unreached(projects)
+        self._outdated |= self._held.waiting
         for path in sorted(self._outdated):
             if path not in self._session.versions:
                 self._publish(path, projects)

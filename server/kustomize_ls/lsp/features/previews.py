@@ -131,7 +131,7 @@ class _Previews:
     def follow(self) -> None:
         live = [view for view in self._views.values() if any(f.is_live for f in view.files)]
         for view in self._views.values():
-            if view not in live:
+            if view not in live or view.is_revoked:
                 view.rest()
                 continue
             try:
