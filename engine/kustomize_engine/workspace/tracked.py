@@ -312,11 +312,11 @@ def present(values: Iterable[R | None]) -> list[R]:
 
 
 def _flattened(groups: list[Collection[R]], _: int) -> list[R]:
-    return list(chain.from_iterable(filter(None, groups)))
+    return flattened(groups)
 
 
 def _present(values: list[R | None], _: int) -> list[R]:
-    return list(filter(None, values))
+    return present(values)
 
 
 def _places_with_something(values: list[object], number: int) -> list[int]:
