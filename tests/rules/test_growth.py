@@ -85,7 +85,11 @@ SHAPES = {
         "- {name: example.com/#x, newTag: a}\n- {name: example.com/#, newName: %}",
         WORKLOAD,
     ),
-    "unmatched-image: like none": entries("images", "- {name: %, newTag: a}", WORKLOAD),
+    "unmatched-image: like none, among some that rename": entries(
+        "images",
+        "- {name: %, newTag: a}\n- {name: example.com/#, newName: example.org/#}",
+        WORKLOAD,
+    ),
     "missing-file": named_files,
     "unmet-flux-dependency": flux,
     ": suppressed findings": suppressed,

@@ -20,7 +20,7 @@ from kustomize_engine.model.objects import Journal, KeysOf, names_of
 from kustomize_engine.model.resource import Resource
 from kustomize_engine.rules.common.step_effects import patches_in
 from kustomize_engine.workspace.blocks import has_place, items_at, with_places
-from kustomize_engine.workspace.tracked import Tracked, tracked
+from kustomize_engine.workspace.tracked import Keys, Tracked, tracked
 
 T = TypeVar("T")
 
@@ -29,22 +29,37 @@ _FIRST = itemgetter(0)
 
 
 class _Index:
-    """`changes` are the moments at which the keys of some place changed."""
+    """`changes` has each moment at which a place's keys changed, with the old and the new."""
 
     def __init__(self, stretch: _Stretch, keys_of: KeysOf) -> None:
         self.first = stretch.first.index(keys_of).places
         self.later: dict[Any, set[int]] = {}
-        self.changes: list[int] = []
+        self.changes: list[tuple[int, Keys, Keys]] = []
         self.summaries: dict[Hashable, tuple[int, Any]] = {}
         for place, versions in stretch.later.items():
             last = keys_of(first) if (first := stretch.at(place, 0)) else ()
             for since, resource in versions:
                 if (keys := keys_of(resource) if resource else ()) != last:
+                    self.changes.append((since, last, keys))
                     last = keys
-                    self.changes.append(since)
                     for key in keys:
                         self.later.setdefault(key, set()).add(place)
-        self.changes.sort()
+        self.changes.sort(key=_FIRST)
+
+    @cached_property
+    def counts(self) -> list[int]:
+        """How many keys there are at first, and after each change."""
+        holders: dict[Hashable, int] = {}
+        counts = [len(self.first)]
+        for _, old, new in self.changes:
+            count = counts[-1]
+            for keys, step in ((old, -1), (new, 1)):
+                for key in set(keys):
+                    before = holders.get(key, len(self.first.get(key, ())))
+                    holders[key] = before + step
+                    count += bool(before + step) - bool(before)
+            counts.append(count)
+        return counts
 
     @cached_property
     def choices(self) -> Choices:
@@ -114,10 +129,15 @@ class Scope:
         """Its keys, and those of some other moments, in no order."""
         return self._stretch.index(keys_of).choices
 
+    def count(self, keys_of: KeysOf) -> int:
+        """Of the different keys that its objects have."""
+        index = self._stretch.index(keys_of)
+        return index.counts[bisect_right(index.changes, self._moment, key=_FIRST)]
+
     def summary(self, keys_of: KeysOf, name: Hashable, make: Callable[[], T]) -> T:
         """Keeps what depends only on the objects' keys, for as long as those stay."""
         index = self._stretch.index(keys_of)
-        changes = bisect_right(index.changes, self._moment)
+        changes = bisect_right(index.changes, self._moment, key=_FIRST)
         if name not in index.summaries or index.summaries[name][0] != changes:
             index.summaries[name] = changes, make()
         kept: T = index.summaries[name][1]

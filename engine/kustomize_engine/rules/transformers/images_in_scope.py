@@ -16,6 +16,7 @@ from kustomize_engine.rules.common.scope import Scope
 from kustomize_engine.rules.common.step_effects import write_chain
 from kustomize_engine.yaml.nodes import Scalar, Step, text_at, walk
 
+_SHOWN = 3
 _WORD = re.compile(r"[\w./-]+")
 _IS_PLAIN = re.compile(r"[\w/:@.-]*").fullmatch
 
@@ -103,12 +104,11 @@ class ImagesInScope:
     def names(self) -> tuple[int, str]:
         """How many there are, and some of them in words."""
         names_of = self._keys("name")
-
-        def counted() -> tuple[int, str]:
-            names = dict.fromkeys(name for resource in self._scope for name in names_of(resource))
-            return len(names), listed(names)
-
-        return self._scope.summary(names_of, ImagesInScope, counted)
+        count, shown = self._scope.count(names_of), dict[str, None]()
+        names = (name for resource in self._scope for name in names_of(resource))
+        while len(shown) < min(count, _SHOWN):
+            shown[next(names)] = None
+        return count, listed([*shown, *[f"{count - _SHOWN} more"] * (count > _SHOWN)], _SHOWN + 1)
 
     def mentioning(self, name: str) -> list[Resource]:
         """The objects whose text has a name anywhere."""
