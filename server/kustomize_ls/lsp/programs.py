@@ -27,9 +27,8 @@ class ContentModified(JsonRpcException):
 class Programs:
     def __init__(self, server: Server) -> None:
         self._server = server
-        self._options = server.session.settings.options
         self.background = Background(server.session.workspace, self._on_finish)
-        server.after_changes(self._stop_unwanted)
+        server.after_changes(self.background.stop_superseded)
         server.upkeep.idle_followers.append(self.background.forget_unused)
         server.on_exit.append(self.background.close)
 
@@ -63,14 +62,6 @@ class Programs:
 
     def _on_finish(self) -> None:
         self._server.change(lambda _: self.background.take_in())
-
-    def _stop_unwanted(self) -> None:
-        """Builds under former settings are not asked for again, so they never let go of a run."""
-        before, self._options = self._options, self._server.session.settings.options
-        if before != self._options and (before.enable_helm or before.enable_exec):
-            self.background.stop_all()
-            self._server.session.revision += 1
-        self.background.stop_superseded()
 
 
 class _Request:

@@ -6,6 +6,7 @@ pygls's own reader skips what it cannot read, and with it the next message.
 from __future__ import annotations
 
 import re
+import threading
 from collections.abc import Callable, Iterator
 from typing import BinaryIO
 
@@ -39,12 +40,14 @@ class Writer:
     def __init__(self, stream: BinaryIO, on_failure: Callable[[OSError], None]) -> None:
         self._stream = stream
         self._on_failure = on_failure
+        self._lock = threading.Lock()  # Under PYTHONUNBUFFERED, the stream has none of its own.
 
     def write(self, data: bytes) -> None:
         """Takes one body. Any thread may call it."""
         try:
-            self._stream.write(b"Content-Length: %d\r\n\r\n%s" % (len(data), data))
-            self._stream.flush()
+            with self._lock:
+                self._stream.write(b"Content-Length: %d\r\n\r\n%s" % (len(data), data))
+                self._stream.flush()
         except OSError as error:
             self._on_failure(error)
 

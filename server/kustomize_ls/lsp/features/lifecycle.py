@@ -7,12 +7,13 @@ import os
 import sys
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import partial
 from typing import TYPE_CHECKING
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
-from kustomize_ls.lsp.editor_settings import SECTION, read_settings
+from kustomize_ls.lsp.editor_settings import SECTION, EditorSettings, read_settings
 from kustomize_ls.lsp.positions import Positions
 from kustomize_ls.lsp.session import Session
 
@@ -74,7 +75,13 @@ class _Lifecycle:
             if complaint not in self._complaints:
                 self._server.warn(complaint)
         self._complaints = complaints
-        self._server.change(lambda session: setattr(session, "settings", settings))
+        self._server.change(partial(self._adopt, settings))
+
+    def _adopt(self, settings: EditorSettings, session: Session) -> None:
+        """Builds under former options are not asked for again, so they never let go of a run."""
+        if settings.options != session.settings.options:
+            self._server.programs.background.stop_all()
+        session.settings = settings
 
     async def ask_for_settings(self) -> None:
         if self._server.session.client_can("workspace.configuration"):
