@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from kustomize_engine.workspace.problems import failure
+from kustomize_engine.model.options import MAX_OBJECTS
+from kustomize_engine.workspace.problems import BuildError, failure
 from kustomize_engine.yaml.limits import MAX_NESTING, NODE_SIZE
 from kustomize_engine.yaml.nodes import Mapping, Node, Path, Scalar, Step
 from kustomize_engine.yaml.spans import Span
@@ -23,6 +24,10 @@ def measure(node: Node) -> tuple[int, int]:
         child_size, child_height = measure(child)
         size, height = size + child_size, max(height, child_height)
     return size, height + 1
+
+
+def too_many_objects(span: Span) -> BuildError:
+    return failure(TOO_LARGE, f"A build may have {MAX_OBJECTS:,} objects", span)
 
 
 def check_depth(depth: int, span: Span) -> None:

@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 from kustomize_engine.evaluate import builtins
 from kustomize_engine.evaluate.finalize.variables import declare_variables, inherit_variables
+from kustomize_engine.evaluate.growth import too_many_objects
 from kustomize_engine.evaluate.load import remotes
-from kustomize_engine.evaluate.load.census import Excess, excess_in, too_many_objects
+from kustomize_engine.evaluate.load.census import Excess, excess_in
 from kustomize_engine.evaluate.load.configurations import load_configurations, merge_config
 from kustomize_engine.evaluate.load.confinement import why_closed
 from kustomize_engine.evaluate.load.loader import (

@@ -9,8 +9,7 @@ from operator import attrgetter
 from types import TracebackType
 from typing import Any, TypeVar
 
-from kustomize_engine.evaluate.growth import TOO_LARGE
-from kustomize_engine.evaluate.load.census import too_many_objects
+from kustomize_engine.evaluate.growth import TOO_LARGE, too_many_objects
 from kustomize_engine.model.facts import Applied, Change, Configured, Fact, Instruction, Reference
 from kustomize_engine.model.layer import Layer
 from kustomize_engine.model.objects import MayPart, Objects

@@ -14,9 +14,7 @@ from kustomize_engine.workspace.graph import includes, resource_files
 from kustomize_engine.workspace.kustomization import kustomization_in
 from kustomize_engine.workspace.memo import firewall
 from kustomize_engine.workspace.paths import is_within
-from kustomize_engine.workspace.problems import BuildError, failure
 from kustomize_engine.yaml.nodes import text_at
-from kustomize_engine.yaml.spans import Span
 
 # With so few in its first part, a file has large objects such as CRDs, and is not worth a search.
 _SAMPLE, _FEW = 64 * 1024, 32
@@ -27,10 +25,6 @@ class Excess(NamedTuple):
 
     directory: str
     path: str
-
-
-def too_many_objects(span: Span) -> BuildError:
-    return failure("limit-exceeded", f"A build may have {MAX_OBJECTS:,} objects", span)
 
 
 @firewall
