@@ -62,7 +62,7 @@ class Layer:
     is_complete: bool = True
     borrowed: list[Resource] = field(default_factory=list)
     notes: Notes = field(default_factory=dict)
-    _topics: dict[Hashable, list[Any]] | None = None
+    _topics: dict[Any, list[Any]] | None = None
     _derived: dict[Hashable, Any] = field(default_factory=dict)
 
     @property
@@ -80,10 +80,10 @@ class Layer:
         return self.topics.get(kind, [])
 
     @property
-    def topics(self) -> dict[Hashable, list[Any]]:
+    def topics(self) -> dict[Any, list[Any]]:
         """Its facts by their type, and the `Applied` ones also by the kind of their step."""
         if self._topics is None:
-            topics: dict[Hashable, list[Any]] = {}
+            topics: dict[Any, list[Any]] = {}
             self._topics = topics
             for fact in self.facts:
                 topics.setdefault(type(fact), []).append(fact)
