@@ -256,3 +256,14 @@ def test_flux_system_may_be_the_repository_that_hosts_this_one(sample, name, cod
         "apps/a.yaml": config("a", namespace="shop"),
     })  # fmt: skip
     assert [found.code for found in project.diagnostics()] == codes
+
+
+def test_a_path_that_starts_below_the_top_of_the_repository(sample):
+    project = sample({
+        ".git/config": '[remote "origin"]\n\turl = https://git.test/acme/fleet',
+        "deploy/own.yaml": source("own", "https://git.test/acme/fleet"),
+        "deploy/a.yaml": flux("a", "./apps", source="own"),
+        "deploy/apps/a.yaml": config("a", namespace="shop"),
+    })  # fmt: skip
+    (found,) = project.diagnostics()
+    assert "It is under 'deploy'" in found.message

@@ -88,7 +88,9 @@ def test_a_workload_that_is_switched_off_gets_no_traffic_anyway(sample, containe
     assert said(sample(one_build(targeting("web"), off)), CODE) == [expected]
 
 
-@pytest.mark.parametrize(("others", "level"), [(targeting("http"), "info"), ("", "warning")])
+@pytest.mark.parametrize(
+    ("others", "level"), [(targeting("http"), "info"), (targeting(80), "info"), ("", "warning")]
+)
 def test_the_port_of_another_service_is_not_meant_for_metrics(sample, others, level):
     metrics = service("web-metrics", "{port: 8443, targetPort: secure}")
     made = sample(one_build(metrics, others, deployment(container=HTTP)))

@@ -21,10 +21,12 @@ from kustomize_engine.model.problem_details import Directory
 from kustomize_engine.project.gitops.addresses import PLACEHOLDER
 from kustomize_engine.project.project import Project
 from kustomize_engine.rules.common.causes import did_you_mean
+from kustomize_engine.rules.common.elsewhere import shown_path
 from kustomize_engine.rules.framework.rule import Finding, Fix, Rule, RuleContext, Severity
 from kustomize_engine.rules.gitops.argo_objects import ArgoObject, on_argo_object
 from kustomize_engine.rules.gitops.flux_example import flux_example
 from kustomize_engine.workspace.files import Kind, Workspace, listing, resolve
+from kustomize_engine.workspace.paths import way_down
 from kustomize_engine.workspace.problems import Problem, Related
 from kustomize_engine.yaml.nodes import text_at, walk
 from kustomize_engine.yaml.spans import Span
@@ -44,6 +46,8 @@ def with_suggestion(problem: Problem, layer: Layer, context: RuleContext) -> Ite
     if origin:
         span, related = origin, (Related(problem.span, "The template"), *related)
     advice = did_you_mean(meant) if meant else ""
+    if not meant and (below := _other_start(context, problem.detail.path, problem.span.path)):
+        advice = f". It is under '{below}', but a path starts at the top of the repository"
     yield Finding(span, problem.message + advice, related, _fix(span, name, meant), severity)
 
 
@@ -68,6 +72,16 @@ def _first_missing(workspace: Workspace, path: str) -> tuple[str, str, str | Non
         parent, name = os.path.split(parent)
     folders = (found for found, is_folder in listing(workspace, parent).items() if is_folder)
     return parent, name, nearest(name, list(folders))
+
+
+def _other_start(context: RuleContext, path: str, file: str) -> str | None:
+    """The folder above the declaration that has the path, as after a move of the whole tree."""
+    root = context.project.root
+    for folder in way_down(root, os.path.dirname(file))[1:]:
+        there = os.path.join(folder, os.path.relpath(path, root))
+        if resolve(context.workspace, there).kind is Kind.DIRECTORY:
+            return shown_path(context, folder)
+    return None
 
 
 def _fix(span: Span, name: str, meant: str | None) -> Fix | None:

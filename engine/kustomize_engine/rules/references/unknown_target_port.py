@@ -149,7 +149,7 @@ def _judge(
     free = [each for each in names if each not in taken]
     is_unscraped = _is_unscraped(service, name, context)
     if is_unscraped and not nearest(name, free):
-        served = _targets_of_others(service, context)
+        served = _served_by_others(service, workload, context)
         free = [each for each in free if each not in served]
     is_only = len(free) == len(items_at(service.node, "spec", "ports")) == 1
     meant = free[0] if is_only else nearest(name, free)
@@ -167,9 +167,17 @@ def _judge(
     yield blamed(finding, None if node and node.write else change, selected[0], context)
 
 
-def _targets_of_others(service: Resource, context: RuleContext) -> set[str]:
+def _served_by_others(service: Resource, workload: Resource, context: RuleContext) -> set[str]:
+    """The names of a workload's ports that other Services target, by name or by number."""
     others = (other for other in context.build.of_kind("Service") if other is not service)
-    return {name for other in others for _, (name, _) in _named_targets(other)}
+    ports = (port for other in others for port in items_at(other.node, "spec", "ports"))
+    targets = {text_at(port, "targetPort") or text_at(port, "port") for port in ports}
+    return {
+        text_at(port, "name")
+        for container in items_at(workload.node, *_template(workload), "spec", "containers")
+        for port in items_at(container, "ports")
+        if not targets.isdisjoint((text_at(port, "name"), text_at(port, "containerPort")))
+    }
 
 
 def _is_unscraped(service: Resource, port: str, context: RuleContext) -> bool:
