@@ -53,6 +53,8 @@ ARCHIVE_DIRECTORY = re.compile(
 TEMPLATE_DIRECTORY = re.compile(
     r"(?i)(.*[._-])?(templates?|tmpl|tpl|skeletons?|scaffolds?|blueprints?|boilerplates?)|.*\{\{.*"
 )
+# This marks a skill of a coding agent, whose other files are for it to copy from.
+SKILL_FILE = "SKILL.md"
 # With one of these in its name, a file is what another is rendered, copied or decrypted from.
 SOURCE_FILE_WORDS = frozenset(
     ("in", "tmpl", "tpl", "template", "gotmpl", "j2", "jinja", "jinja2", "erb", "envsubst")

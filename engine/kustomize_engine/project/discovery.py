@@ -8,7 +8,10 @@ from collections.abc import Iterator
 from kustomize_engine.model.build import Build
 from kustomize_engine.project.entry_points import EntryPoint, build_of
 from kustomize_engine.project.evidence.restrictor import as_built
-from kustomize_engine.project.gitops.declarations import declaring_files
+from kustomize_engine.project.gitops.declarations import (
+    declaring_files,
+    flux_named_as_kustomizations,
+)
 from kustomize_engine.project.project import Project
 from kustomize_engine.workspace.files import Workspace, resolve
 from kustomize_engine.workspace.graph import includes, named_files, reachable
@@ -19,7 +22,8 @@ from kustomize_engine.workspace.paths import is_within, join
 @memoised
 def entry_points(workspace: Workspace, project: Project) -> tuple[EntryPoint, ...]:
     """The kustomizations that nothing includes, and what the settings, Flux or Argo CD name."""
-    directories = project.tree(workspace).kustomizations
+    manifests = flux_named_as_kustomizations(workspace, project)
+    directories = [d for d in project.tree(workspace).kustomizations if d not in manifests]
     included = {child for parent in directories for child in includes(workspace, parent)}
     roots = [directory for directory in directories if directory not in included]
     named = {resolve(workspace, join(project.root, p)).path for p in project.settings.entry_points}

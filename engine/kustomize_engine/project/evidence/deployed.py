@@ -8,10 +8,12 @@ answers for the top folders that it deploys from. Any other may be deployed from
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from kustomize_engine.project.entry_points import EntryPoint
+from kustomize_engine.project.evidence.scripts import has_manifest
 from kustomize_engine.project.evidence.templates import template_of
 from kustomize_engine.project.evidence.use import (
     commented_out_in,
@@ -43,6 +45,7 @@ from kustomize_engine.workspace.graph import reachable
 from kustomize_engine.workspace.paths import is_within, join, way_down
 
 _ON_PURPOSE = (Cause.IGNORE_FILE, Cause.IGNORE_FIELD, Cause.SPARSE)
+_GENERATED_DIRECTORY = re.compile(r"\{\{-? *(path|\.path\.path) *-?\}\}")
 
 
 @dataclass
@@ -53,6 +56,8 @@ class Deployed:
     `tops` are the top folders that they answer for.
     `unfollowed` has the directories that a root may deploy in a way that we cannot render, and
     `patterns` such paths with `*` for each variable.
+    `live_reach` has what the live ones build, and `applied` the files of their own declarations
+    and of those that they deploy.
     `declared` has the directories that a declaration names which nothing renders, with its file.
     """
 
@@ -63,6 +68,8 @@ class Deployed:
     tops: set[str] = field(default_factory=set)
     unfollowed: set[str] = field(default_factory=set)
     patterns: set[str] = field(default_factory=set)
+    live_reach: set[str] = field(default_factory=set)
+    applied: set[str] = field(default_factory=set)
     declared: dict[str, str] = field(default_factory=dict)
     artifacts: set[Artifact] = field(default_factory=set)
 
@@ -80,6 +87,9 @@ class Deployed:
         if os.path.dirname(directory) == self.root and self.tops & self.reach:
             return True  # Each application has a top folder of its own.
         return self.top_of(directory) in self.tops
+
+    def is_under_live(self, directory: str) -> bool:
+        return not self.live_reach.isdisjoint(way_down(self.root, directory)[1:])
 
     def is_beside_root(self, directory: str) -> bool:
         """Such as `clusters/staging`, which may be a cluster whose root lies elsewhere."""
@@ -151,17 +161,18 @@ def _add_unrendered(
     for each in deployments:
         if each.id in found.live:
             names = declarations_in(workspace, project, each)
+            found.live_reach.update(each.reach(workspace))
+            found.applied.update(each.own_files(workspace), (name.file for name in names))
             applied.update(name.file for name in names if (each, name) not in followed)
     rendered -= partly_rendered
     named: dict[str, set[str]] = {}
     for resource in written_declarations(workspace, project):
         paths = [address.path for address in addresses_in(workspace, project, resource)]
         paths = paths or [written_path(resource)] * is_flux(resource)
-        named.setdefault(file_of(resource), set()).update(filter(None, paths))
+        named.setdefault(file_of(resource), set()).update(_with_generated([*filter(None, paths)]))
     for file in declaring_files(workspace, project):
         if file not in rendered and not set_aside(project, os.path.dirname(file)):
-            # A chart's template or a ResourceSet has its declarations only as text.
-            written = named.get(file) or summary(workspace, file, path_patterns)
+            written = named.get(file) or summary(workspace, file, _paths_in_text)
             for path in (PLACEHOLDER.sub("*", path) for path in written):
                 if "*" in path or file not in named:
                     found.patterns.add(path)
@@ -173,3 +184,19 @@ def _add_unrendered(
             below = {directory, *reachable(workspace, directory)} - found.unfollowed
             found.unfollowed |= below
             pending += (f for f in named if any(is_within(f, each) for each in below))
+
+
+def _with_generated(paths: list[str]) -> list[str]:
+    """An ApplicationSet's `{{path}}` is not any directory, but one that its git generator names."""
+    generated = [path for path in paths if not _GENERATED_DIRECTORY.match(path)]
+    tails = [path[found.end() :] for path in paths if (found := _GENERATED_DIRECTORY.match(path))]
+    return [each + tail for each in generated for tail in {"", *tails}] or paths
+
+
+def _paths_in_text(text: str) -> frozenset[str]:
+    """A chart's template or a ResourceSet has its declarations only as text.
+
+    Any other file may just quote one, which is too little to say that all may be deployed.
+    """
+    paths = path_patterns(text)
+    return paths if has_manifest(text) else paths - {"*"}

@@ -41,6 +41,8 @@ _BUILD = re.compile(
 )
 _BUILD_SIGN = re.compile("k(ustomize|(?<=-k))")
 _MANIFEST = re.compile(r"\ufeff?(\s*+(#.*+|---))*+\s*+(apiVersion|kind|metadata|data):")
+_TOP_API_VERSION = re.compile(r"(?m)^\ufeff?apiVersion:")
+_BLANK = re.compile(r"(?<=/)<[\w-]+>|<[\w-]+>(?=/)")
 _WORD = re.compile(r"""(?:\$\([^()\s]*\)|\$?\{\{[^{}]*\}\}|\$\{[^{}]*\}|[^\s"'`,;=()\[\]<>|&])+""")
 _VARIABLE = re.compile(r"\$\([^()]*\)|\$?\{\{[^{}]*\}\}|\$?\{[^{}]*\}|\$+[\w@*<]*|%\w*%?")
 
@@ -169,7 +171,10 @@ def shown_commands(text: str) -> Iterator[tuple[int, str]]:
 def build_arguments(command: str) -> list[str] | None:
     """What follows `kustomize build` or `kubectl -k`. None for any other command."""
     found = _BUILD.search(command)
-    return words(re.split(r"[|;&>]", command[found.end() :])[0]) if found else None
+    if not found:
+        return None
+    rest = _BLANK.sub("*", command[found.end() :])  # As in a guide's `apps/<name>/prod`.
+    return words(re.split(r"[|;&>]", rest)[0])
 
 
 def words(command: str) -> list[str]:
@@ -190,3 +195,8 @@ def may_name(word: str, path: str) -> bool:
 def is_manifest(text: str) -> bool:
     """Whether a file is Kubernetes objects, and so no script, unlike one that has some inside."""
     return _MANIFEST.match(text) is not None and "\nmetadata:" in text and "skaffold/" not in text
+
+
+def has_manifest(text: str) -> bool:
+    """Whether a file has an object at its top level, among whatever template syntax."""
+    return _TOP_API_VERSION.search(text) is not None

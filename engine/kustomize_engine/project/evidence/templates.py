@@ -6,7 +6,7 @@ import os
 import re
 from collections.abc import Iterator
 
-from kustomize_engine.kubernetes.conventions import TEMPLATE_DIRECTORY
+from kustomize_engine.kubernetes.conventions import SKILL_FILE, TEMPLATE_DIRECTORY
 from kustomize_engine.project.evidence.scripts import (
     commands_with,
     is_manifest,
@@ -58,10 +58,14 @@ def _kustomizations(workspace: Workspace, project: Project) -> set[str]:
     return set(project.tree(workspace).kustomizations)
 
 
-def template_folder(project: Project, directory: str) -> str | None:
-    """The folder at or above a directory whose name says that it holds templates."""
-    folders = way_down(project.root, directory)[1:]
-    return next((f for f in folders if TEMPLATE_DIRECTORY.fullmatch(os.path.basename(f))), None)
+def template_folder(workspace: Workspace, project: Project, directory: str) -> str | None:
+    """The folder at or above a directory that holds templates, by its name or as a skill."""
+    for folder in way_down(project.root, directory)[1:]:
+        if TEMPLATE_DIRECTORY.fullmatch(os.path.basename(folder)):
+            return folder
+        if folder != directory and SKILL_FILE in listing(workspace, folder):
+            return folder
+    return None
 
 
 def embedded_by(workspace: Workspace, project: Project, path: str) -> str | None:

@@ -16,6 +16,7 @@ from kustomize_engine.project.evidence.scripts import (
     shown_commands,
     words,
 )
+from kustomize_engine.project.evidence.templates import template_folder
 from kustomize_engine.project.gitops.aside import set_aside
 from kustomize_engine.project.gitops.declarations import declaring_files
 from kustomize_engine.project.gitops.deployments import Deployment
@@ -45,11 +46,11 @@ def home_of(entry_point: EntryPoint) -> str:
 def is_asked_for(workspace: Workspace, project: Project, directory: str) -> bool:
     """Whether the settings, or a command in a script or a guide, may build a directory.
 
-    A bare `overlays/prod` is too common to tell against a folder that was set aside.
+    A bare `overlays/prod` is too common to tell against a folder of templates, or one set aside.
     """
     if any(join(project.root, path) == directory for path in project.settings.entry_points):
         return True
-    aside = set_aside(project, directory)
+    aside = set_aside(project, directory) or template_folder(workspace, project, directory)
     return any(
         may_name(word, directory) and (not aside or os.path.basename(aside) in word.split("/"))
         for word in _built_paths(workspace, project)

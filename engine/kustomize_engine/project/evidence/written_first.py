@@ -108,7 +108,7 @@ def _outputs(text: str) -> tuple[tuple[str, int], ...]:
         paths = [word for match in _OUTPUT.finditer(command) for word in words(match[1])[:1]]
         paths += [word for match in _COPY.finditer(command) for word in words(match[1])[-1:]]
         paths += [word for match in _DESTINATION.finditer(command) for word in words(match[1])[:1]]
-        found += [(path.rstrip("/"), line) for path in paths]
+        found += [(path.rstrip("/"), line) for path in paths if not path.isdigit()]  # `a > 0`
     return tuple(found)
 
 

@@ -11,7 +11,8 @@ from kustomize_engine.evaluate.load.manifests import manifests_in
 from kustomize_engine.model.resource import Resource
 from kustomize_engine.project.gitops.flux_instances import generated_from, may_have_sync
 from kustomize_engine.workspace.files import Workspace, listing, summary
-from kustomize_engine.workspace.kustomization import FILE_NAMES
+from kustomize_engine.workspace.graph import resource_files
+from kustomize_engine.workspace.kustomization import FILE_NAMES, kustomization_in
 from kustomize_engine.workspace.memo import firewall, memoised
 from kustomize_engine.yaml.nodes import Node, find, text_at
 
@@ -83,7 +84,25 @@ def _kustomization_files(workspace: Workspace, directory: str) -> list[str]:
 def declaring_files(workspace: Workspace, project: Project) -> list[str]:
     """Told from their text, so that an edit to any other file changes nothing here."""
     files = project.tree(workspace).yaml_files
-    return [path for path in files if summary(workspace, path, _may_declare)]
+    found = [path for path in files if summary(workspace, path, _may_declare)]
+    return [*found, *flux_named_as_kustomizations(workspace, project).values()]
+
+
+@firewall
+def flux_named_as_kustomizations(workspace: Workspace, project: Project) -> dict[str, str]:
+    """By directory. A `kustomization.yaml` that is listed as a file is a manifest like any."""
+    directories = project.tree(workspace).kustomizations
+    found = {each: path for each in directories if (path := _flux_file_in(workspace, each))}
+    if not found:
+        return {}
+    listed = {path for each in directories for path in resource_files(workspace, each)}
+    return {directory: path for directory, path in found.items() if path in listed}
+
+
+@firewall
+def _flux_file_in(workspace: Workspace, directory: str) -> str | None:
+    own = kustomization_in(workspace, directory)
+    return own.path if own and text_at(own.spec, "apiVersion").startswith(f"{FLUX}/") else None
 
 
 @memoised

@@ -53,6 +53,11 @@ def test_flux_never_gets_an_ignored_file(sample):
     assert loud(committed(sample, files)) == ["missing-file"]
 
 
+def test_a_comparison_writes_no_file(sample):
+    files = {"kustomization.yaml": "resources: [budgets/0]\n", "a.py": "many = count > 0\n"}
+    assert loud(committed(sample, files)) == ["missing-file"]
+
+
 def test_an_ignored_directory(sample):
     files = {"kustomization.yaml": "resources: [upstream]\n", ".gitignore": "upstream/\n"}
     assert len(reasons(committed(sample, files))) == 1

@@ -317,3 +317,110 @@ def test_a_base_that_no_overlay_includes(sample):
         "neither Flux nor Argo CD deploys apps/bases/job"
     ]
     assert loud(committed(sample, files)) == ["unknown-field"]
+
+
+APPLICATION_SET = """\
+apiVersion: argoproj.io/v1alpha1
+kind: ApplicationSet
+metadata: {name: more, namespace: argocd}
+spec:
+  generators:
+    - git: {repoURL: 'https://git.example.com/acme/other', directories: [{path: 'DIRECTORIES'}]}
+  template:
+    metadata: {name: '{{path.basename}}'}
+    spec:
+      project: default
+      destination: {server: 'https://kubernetes.default.svc', namespace: shop}
+      source: {repoURL: 'https://git.example.com/acme/other', path: '{{path}}'}
+"""
+
+
+@pytest.mark.parametrize(("pattern", "expected"), [("edge/*", []), ("apps/*", ["missing-file"])])
+def test_a_generator_may_deploy_what_it_names(sample, pattern, expected):
+    files = {"edge.yaml": APPLICATION_SET.replace("DIRECTORIES", pattern)}
+    assert loud(committed(sample, FLEET | PAUSED | files)) == expected
+
+
+def test_a_file_that_quotes_a_declaration_deploys_nothing(sample):
+    text = RESOURCE_SET.replace("./apps/<< inputs.name >>", "<< inputs.path >>")
+    quoted = "text: |\n" + "".join(f"  {line}\n" for line in text.splitlines())
+    assert loud(committed(sample, FLEET | PAUSED | {"notes.yaml": quoted})) == []
+    assert loud(committed(sample, FLEET | PAUSED | {"set.yaml": text})) == ["missing-file"]
+
+
+@pytest.mark.parametrize(("top", "expected"), [("apps", ["missing-file"]), ("infra", [])])
+def test_a_blank_in_a_guide_stands_for_one_folder(sample, top, expected):
+    files = {
+        "apps/paused/prod/kustomization.yaml": BROKEN,
+        "README.md": f"```\nkustomize build {top}/<name>/prod\n```\n",
+    }
+    assert loud(committed(sample, FLEET | files)) == expected
+
+
+def test_a_committed_typo_in_what_is_commented_out(sample):
+    files = {
+        "apps/kustomization.yaml": "resources: []\n# - ./paused\n",
+        "apps/paused/kustomization.yaml": "resources: [mpa.yaml]\n",
+        "apps/paused/map.yaml": CONFIG_MAP,
+    }
+    project = sample(files)
+    assert loud(project) == ["missing-file"]
+    assert loud(committed(sample, files)) == []
+
+
+def test_building_a_directory_does_not_apply_what_it_has_commented_out(sample):
+    files = FLEET | {"ops/kustomization.yaml": "resources: []\n# - gone.yaml\n"}
+    files |= {"ops/gone.yaml": flux("gone"), "up.sh": "kubectl apply -k ops\n"}
+    assert reasons(committed(sample, files)) == [
+        "ops/kustomization.yaml has ops/gone.yaml commented out"
+    ]
+
+
+def test_a_base_that_its_overlays_have_left(sample):
+    base = {"web/base/kustomization.yaml": BROKEN}
+    overlay = "web/overlays/prod/kustomization.yaml"
+    left = base | {overlay: "resources: []\n"}
+    assert reasons(committed(sample, left)) == ["no overlay includes web/base"]
+    for files in (
+        base,
+        base | {overlay: "resources: [../../base]\n"},
+        left | {"up.sh": "kubectl apply -k web/base\n"},
+    ):
+        assert loud(committed(sample, files)) == ["missing-file"]
+
+
+@pytest.mark.parametrize(("folder", "marks"), [("templates", []), (".agent/new", ["SKILL.md"])])
+def test_templates_beside_what_is_deployed(sample, folder, marks):
+    files = {f"{folder}/overlays/dev/{name}": text for name, text in INVALID.items()}
+    files |= {f"{folder}/{name}": "" for name in marks}
+    files |= {"README.md": "```\nkustomize build overlays/dev\n```\n"}
+    assert reasons(committed(sample, FLEET | files)) == [
+        f"{folder} holds templates, and neither Flux nor Argo CD deploys this"
+    ]
+    assert loud(committed(sample, files)) == ["unknown-field"]
+
+
+@pytest.mark.parametrize(("name", "expected"), [("app", ["forbidden-by-project"]), ("off", [])])
+def test_a_declaration_that_the_roots_include_passes_over(sample, name, expected):
+    only = "argo, directory: {recurse: true, include: '*/app.yaml'}"
+    files = {name: text for name, text in fleet("web", "db").items() if name.startswith("apps/")}
+    files |= {
+        "root.yaml": application("root", only),
+        "argo/project/app.yaml": "apiVersion: argoproj.io/v1alpha1\nkind: AppProject\n"
+        "metadata: {name: shop, namespace: argocd}\n"
+        "spec: {sourceRepos: ['*'], destinations: [{server: '*', namespace: web}]}\n",
+        "argo/web/app.yaml": application("web", "apps/web", "shop"),
+        f"argo/db/{name}.yaml": application("db", "apps/db", "shop"),
+    }
+    assert loud(committed(sample, files)) == expected
+
+
+def test_flux_kustomizations_in_files_named_like_kustomizations(sample):
+    files = app_of_apps("resources: [live.yaml, paused/kustomization.yaml]\n") | PAUSED
+    files |= {"ks/paused/kustomization.yaml": flux("paused")}
+    found = committed(sample, files).diagnostics()
+    assert [each.code for each in found if each.is_loud or "an info" in each.message] == [
+        "missing-file"
+    ]
+    assert loud(committed(sample, files)) == ["missing-file"]
+    assert "unknown-key" in loud(sample(files | {"ks/kustomization.yaml": "resources: [paused]\n"}))

@@ -4,8 +4,13 @@ from __future__ import annotations
 
 import os
 
-from kustomize_engine.kubernetes.conventions import BOOTSTRAP_DIRECTORY
+from kustomize_engine.kubernetes.conventions import (
+    BASE_DIRECTORY,
+    BOOTSTRAP_DIRECTORY,
+    OVERLAYS_DIRECTORY,
+)
 from kustomize_engine.project.entry_points import EntryPoint
+from kustomize_engine.project.evidence.templates import template_folder
 from kustomize_engine.project.evidence.use import (
     commented_out_in,
     is_applied_by_hand,
@@ -14,10 +19,11 @@ from kustomize_engine.project.evidence.use import (
 )
 from kustomize_engine.project.gitops.aside import set_aside
 from kustomize_engine.project.gitops.declarations import declaring_files
-from kustomize_engine.project.gitops.deployments import Deployment
+from kustomize_engine.project.gitops.deployments import Deployment, UndeployedFiles
 from kustomize_engine.rules.framework.lowering.case import Case, Excuse
 from kustomize_engine.workspace.committed import is_committed
 from kustomize_engine.workspace.kustomization import EMPTY, kustomization_in
+from kustomize_engine.workspace.paths import is_within
 
 
 def archived(case: Case) -> Excuse | None:
@@ -33,29 +39,64 @@ def archived(case: Case) -> Excuse | None:
 
 def unused(case: Case) -> Excuse | None:
     """Without a commit, nothing tells a leftover from what is yet to be listed."""
-    reason = _why_unused(case, may_infer=is_committed(case.workspace, case.home))
-    if reason is None or case.is_typo or case.is_being_edited:
+    is_old = is_committed(case.workspace, case.home)
+    reason = _why_unused(case, may_infer=is_old)
+    if reason is None or case.is_being_edited or _is_built(case):
         return None
-    is_built = is_asked_for(case.workspace, case.project, case.home)
-    return None if is_built else Excuse(reason, only_if_old=True)
+    # A typo may be why it seems unused, unless the repository says that it is.
+    if case.is_typo and not (is_old and _switched_off(case)):
+        return None
+    return Excuse(reason, only_if_old=True)
 
 
 def is_parked(case: Case) -> bool:
     """Whether no cluster has the entry point's objects, however its files are being edited."""
     is_unused = _why_unused(case, may_infer=True) or set_aside(case.project, case.home)
-    return bool(is_unused) and not is_asked_for(case.workspace, case.project, case.home)
+    return bool(is_unused) and not _is_built(case)
+
+
+def _is_built(case: Case) -> bool:
+    """A build of a directory does not apply a file that its kustomization leaves out."""
+    is_unlisted = case.entry_point is None or (
+        isinstance(case.entry_point, Deployment)
+        and isinstance(case.entry_point.holder, UndeployedFiles)
+    )
+    if is_unlisted and _switched_off(case):
+        return False
+    return is_asked_for(case.workspace, case.project, case.home)
 
 
 def _why_unused(case: Case, *, may_infer: bool) -> str | None:
     """Without `may_infer`, the repository must say so, as by a comment."""
     if case.entry_point is None:
         is_declaration = case.path in declaring_files(case.workspace, case.project)
-        return _commented_out(case, case.path) if is_declaration else None
+        return _why_passed_over(case, may_infer=may_infer) if is_declaration else None
     if BOOTSTRAP_DIRECTORY.search(case.shown(case.home)):
         return None
     if isinstance(case.entry_point, Deployment):
         return _why_unapplied(case, case.entry_point, may_infer=may_infer)
     return _why_unbuilt(case, may_infer=may_infer)
+
+
+def _why_passed_over(case: Case, *, may_infer: bool) -> str | None:
+    """A declaration among files that a root deploys, such as one that `include` does not match."""
+    if reason := _switched_off(case):
+        return reason
+    deployed = case.deployed
+    if not may_infer or case.path in deployed.applied or not deployed.is_under_live(case.home):
+        return None
+    if _may_be_applied(case, case.path):
+        return None
+    shown = case.shown(case.path)
+    return None if BOOTSTRAP_DIRECTORY.search(shown) else f"nothing applies {shown}"
+
+
+def _may_be_applied(case: Case, file: str) -> bool:
+    """Whether there is a sign that a declaration gets to a cluster other than through a root."""
+    if case.deployed.is_beside_root(case.home) or case.deployed.may_have(case.home):
+        return True
+    where = case.workspace, case.project
+    return is_applied_by_hand(*where, file) or is_given_as_path(*where, case.home)
 
 
 def _why_unbuilt(case: Case, *, may_infer: bool) -> str | None:
@@ -64,7 +105,7 @@ def _why_unbuilt(case: Case, *, may_infer: bool) -> str | None:
         return None
     if case.code == "missing-field" and os.path.dirname(case.path) in deployed.reach:
         return f"neither Flux nor Argo CD deploys {shown}"  # Where they do, a patch adds the field.
-    if reason := _commented_out(case, home):
+    if reason := _switched_off(case):
         return reason
     if deployed.may_have(home):
         return None
@@ -76,6 +117,10 @@ def _why_unbuilt(case: Case, *, may_infer: bool) -> str | None:
         if path := deployed.declared.get(home):
             return f"nothing applies {case.shown(path)}, which would deploy it"
         return f"neither Flux nor Argo CD deploys {shown}"
+    if deployed.live and (folder := template_folder(case.workspace, case.project, home)):
+        return f"{case.shown(folder)} holds templates, and neither Flux nor Argo CD deploys this"
+    if _is_base_beside_overlays(case):
+        return f"no overlay includes {shown}"
     own = kustomization_in(case.workspace, home)
     if own and own.is_component and deployed.top_of(home) in map(deployed.top_of, deployed.reach):
         return f"nothing includes {shown}, which is not built on its own"
@@ -83,16 +128,23 @@ def _why_unbuilt(case: Case, *, may_infer: bool) -> str | None:
     return f"nothing includes {shown}" if is_empty else None
 
 
+def _is_base_beside_overlays(case: Case) -> bool:
+    """It is only built through them, and an entry point is what nothing includes."""
+    parent, name = os.path.split(case.home)
+    if name != BASE_DIRECTORY or case.home == case.project.root:
+        return False
+    overlays = os.path.join(parent, OVERLAYS_DIRECTORY)
+    kustomizations = case.project.tree(case.workspace).kustomizations
+    return any(is_within(directory, overlays) for directory in kustomizations)
+
+
 def _why_unapplied(case: Case, deployment: Deployment, *, may_infer: bool) -> str | None:
     deployed, holder, file = case.deployed, deployment.holder, deployment.name.file
     if isinstance(holder, Deployment) or deployment.id in deployed.live:
         return None
-    if reason := _commented_out(case, holder.directory if isinstance(holder, EntryPoint) else file):
+    if reason := _switched_off(case):
         return reason
-    if not may_infer or deployed.is_beside_root(case.home) or deployed.may_have(case.home):
-        return None
-    where = case.workspace, case.project
-    if is_applied_by_hand(*where, file) or is_given_as_path(*where, case.home):
+    if not may_infer or _may_be_applied(case, file):
         return None
     is_own = case.path in deployment.own_files(case.workspace)
     if deployed.answers_for(case.home):
@@ -103,6 +155,11 @@ def _why_unapplied(case: Case, deployment: Deployment, *, may_infer: bool) -> st
     return f"nothing applies {case.shown(file)}" if is_unused else None
 
 
-def _commented_out(case: Case, path: str) -> str | None:
-    listing = commented_out_in(case.workspace, case.project, path)
-    return listing and f"{case.shown(listing)} has {case.shown(path)} commented out"
+def _switched_off(case: Case) -> str | None:
+    """Where the entry point, or else the finding's file, is listed only in a comment."""
+    entry_point, path = case.entry_point, case.home if case.entry_point else case.path
+    if isinstance(entry_point, Deployment):
+        holder = entry_point.holder
+        path = holder.directory if isinstance(holder, EntryPoint) else entry_point.name.file
+    lister = commented_out_in(case.workspace, case.project, path)
+    return lister and f"{case.shown(lister)} has {case.shown(path)} commented out"

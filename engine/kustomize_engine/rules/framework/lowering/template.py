@@ -37,7 +37,7 @@ def copied_elsewhere(case: Case) -> Excuse | None:
 
 
 def _why_copied(case: Case) -> str | None:
-    folder = template_folder(case.project, case.home)
+    folder = template_folder(case.workspace, case.project, case.home)
     # A declaration there that names a directory in there deploys it where it lies.
     if folder and is_within(case.path, folder) and not _runs_in_place(case, folder):
         return f"{case.shown(folder)} is a template, whose paths hold where it is copied to"
