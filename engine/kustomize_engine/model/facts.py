@@ -218,6 +218,7 @@ class Substituted:
 
     `sources` has what each name under `substituteFrom` gave, and `outside` the entries whose
     object is not in the repository. It has `postBuild` itself where a webhook adds to that.
+    `left_open` names what a parent fills into the Kustomization itself, from such an object.
     """
 
     step: Instruction
@@ -225,6 +226,7 @@ class Substituted:
     sources: dict[Scalar, Resource]
     outside: list[Mapping]
     subjects: list[Resource]
+    left_open: frozenset[str]
 
 
 class Reference(NamedTuple):

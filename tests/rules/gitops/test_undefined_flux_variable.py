@@ -58,3 +58,25 @@ def test_a_parents_invalid_patch_is_not_blamed_on_the_child(sample, op, expected
     }
     made = sample(files)
     assert [d.location.path for d in made.diagnostics() if d.is_loud] == [*map(made.path, expected)]
+
+
+@pytest.mark.parametrize(("namespace", "count"), [("${SPACE}", 0), ("$${SPACE}", 1)])
+def test_what_a_parent_fills_in_from_outside_is_not_the_childs_to_define(sample, namespace, count):
+    outside = "postBuild: {substitute: {A: b}, substituteFrom: [{kind: ConfigMap, name: made}]}"
+    own = f"targetNamespace: '{namespace}'\npostBuild: {{substitute: {{REGION: eu}}}}"
+    files = {
+        "cluster/apps.yaml": flux("apps", "./apps", outside),
+        "apps/web.yaml": flux("web", "./web", own),
+        "web/a.yaml": config("a", "{region: '${REGION}'}"),
+    }
+    codes = [found.code for found in sample(files).diagnostics()]
+    assert codes.count("undefined-flux-variable") == count
+
+
+def test_a_file_that_only_passes_a_variable_on_is_no_example(sample):
+    files = {
+        "cluster/apps.yaml": flux("apps", "./apps", "postBuild: {substitute: {REGION: eu}}"),
+        "apps/web.yaml": flux("web", "./web", "postBuild: {substitute: {HOST: '${HOST}'}}"),
+        "web/a.yaml": config("a", "{a: b}"),
+    }
+    assert "Define it under 'postBuild'" in only(sample(files), "undefined-flux-variable").message

@@ -317,3 +317,10 @@ def test_a_host_that_is_only_let_through(sample, variable, severity):
     env = f"env: [{{name: {variable}, value: 'localhost,hook.ci.svc'}}]"
     files = one_build(service("blog/hook"), deployment("ci/web", env))
     assert [mark.partition(":")[0] for mark in said(sample(files), CODE)] == [severity]
+
+
+@pytest.mark.parametrize(("namespace", "count"), [("auth", 0), ("mail", 1)])
+def test_an_external_name_vouches_for_the_service_that_it_points_at(sample, namespace, count):
+    spec = f"spec: {{type: ExternalName, externalName: gate.{namespace}.svc.cluster.local}}"
+    user = deployment("shop/web", "env: [{name: URL, value: 'http://gate.auth.svc:9000'}]")
+    assert len(said(sample(one_build(manifest("Service", "shop/gate", spec), user)), CODE)) == count

@@ -20,7 +20,7 @@ from kustomize_engine.kubernetes.conventions import (
 from kustomize_engine.model.resource import Resource
 from kustomize_engine.project.entry_points import build_of
 from kustomize_engine.workspace.problems import Unknown
-from kustomize_engine.yaml.nodes import Scalar, walk
+from kustomize_engine.yaml.nodes import Scalar, text_at, walk
 
 _FLUX_SOURCES = ("GitRepository", "OCIRepository", "HelmRepository", "HelmChart", "Bucket")
 _FLUX_KINDS = (*_FLUX_SOURCES, "HelmRelease")
@@ -101,6 +101,8 @@ def _misses(cluster: Cluster, link: Link) -> list[Dangling]:
     # One that each of many namespaces has is put there by something that serves them all.
     if len(namesakes) == ENOUGH or any(_is_copied(found.resource) for found in namesakes):
         return []
+    if any(_is_alias_for(found.resource, link) for found in namesakes):
+        return []
     misses = [
         *_with_hash(cluster, link),
         *(Dangling(link, Miss.NAMESPACE, each, each.resource.id.namespace) for each in namesakes),
@@ -133,6 +135,12 @@ def _with_hash(cluster: Cluster, link: Link) -> Iterator[Dangling]:
         for found in cluster.inventory(peer).once_named(*link.target):
             if found.marks.needs_hash and found.id.namespace:
                 yield Dangling(link, Miss.HASH, Deployed(found, peer), found.id.name)
+
+
+def _is_alias_for(service: Resource, link: Link) -> bool:
+    """An ExternalName Service that points where the link does says that the object is there."""
+    host = text_at(service.node, "spec", "externalName")
+    return host.split(".")[:2] == [link.name, link.namespace]
 
 
 def _is_copied(resource: Resource) -> bool:

@@ -19,6 +19,7 @@ from kustomize_engine.project.flux.admission import injects_variables
 from kustomize_engine.project.flux.parents import may_miss_patch
 from kustomize_engine.project.flux.variable_sources import find_config
 from kustomize_engine.workspace.decode import flag_at, mapping_at, records_at, scalar_at
+from kustomize_engine.workspace.files import Workspace
 from kustomize_engine.workspace.omissions import Omission
 from kustomize_engine.workspace.problems import (
     BuildError,
@@ -36,6 +37,7 @@ from kustomize_engine.yaml.nodes import (
     Scalar,
     Sequence,
     Write,
+    find,
     string,
     text_at,
     walk,
@@ -72,7 +74,7 @@ class UndefinedUse(Detail):
 
 def substitute_variables(run: Run, flux: FluxKustomization, post_build: Mapping) -> None:
     step = run.step(StepKind.SUBSTITUTION, post_build)
-    fact = Substituted(step, {}, {}, [], [])
+    fact = Substituted(step, {}, {}, [], [], frozenset(_left_open(run.workspace, flux)))
     run.record(fact)
     for entry in records_at(post_build, "substituteFrom"):
         _load(run, flux, entry, fact)
@@ -108,13 +110,27 @@ def undefined_uses(layer: Layer, fact: Substituted) -> Iterator[tuple[Use, Resou
     """
     if fact.outside or any(map(_has_unfilled_name, layer.borrowed)):
         return
+    given = {*fact.variables, *fact.left_open}
     for subject in fact.subjects:
         told: set[tuple[str, str]] = set()
         for use in uses_in(subject) if subject.id.name != _OWN_DEFINITION else ():
-            if use.reference.name not in fact.variables and not use.reference.has_default:
+            if use.reference.name not in given and not use.reference.has_default:
                 if (use.span.path, use.span.text) not in told:
                     yield use, subject
                 told.add((use.span.path, use.span.text))
+
+
+def _left_open(workspace: Workspace, flux: FluxKustomization) -> Iterator[str]:
+    """The variables that a parent fills into this Kustomization, with values that we lack."""
+    from kustomize_engine.project.flux.kustomization import FluxKustomization
+
+    parent, spec = flux.holder, flux.spec(workspace)
+    if spec and isinstance(parent, FluxKustomization) and find(parent.spec(workspace), "postBuild"):
+        for path, node in walk(spec):
+            # What was escaped for the parent is this one's to fill in.
+            is_escaped = node.write and "$$" in text_at(node.write.replaced)
+            if "postBuild" not in path and not is_escaped:
+                yield from (found.name for found in envsubst.expressions_in(text_at(node)))
 
 
 def _has_unfilled_name(resource: Resource) -> bool:

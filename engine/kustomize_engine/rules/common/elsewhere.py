@@ -36,7 +36,8 @@ _GENERATORS = re.compile(rf"\n(configMap|secret)Generator{_BLOCK}")
 _NAME = re.compile(rf"(?:\n([ -]+)|[{{,] *)name{_VALUE}")
 _IMAGE = re.compile(rf"image{_VALUE}")
 _HOLDS_VARIABLES = re.compile(r"substitute:|kind: *(?:ConfigMap|Secret)\b|Generator:")
-_VARIABLE = re.compile(r"""[\s{,\["'](\w+)["']?[:=]""")
+# `A: ${A}` only passes on what something else must define.
+_VARIABLE = re.compile(r"""[\s,\["'{](?<!\$\{)(\w+)["']?[:=](?! *["']?\$\{\1\})""")
 
 
 def file_with_object(

@@ -6,7 +6,8 @@ in any that Flux or Argo CD deploys to the same cluster. Flux looks up `valuesFr
 `substituteFrom` and `sourceRef` in the namespace of its own object, not in `targetNamespace`.
 
 A name that nothing resembles is not marked, nor one that a chart, an operator, a replicator or a
-Job in the repository may supply. It is an info where another build has the object and a use for it,
+Job in the repository may supply, nor a Service that its ExternalName namesake points at.
+It is an info where another build has the object and a use for it,
 so that this may mean a second one, and where a script, Terraform, a guide or a comment creates it.
 So is a host of another namespace in a list that nothing calls, such as `ALLOWED_HOSTS`.
 """
