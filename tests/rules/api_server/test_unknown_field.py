@@ -1,5 +1,7 @@
 import textwrap
 
+import pytest
+
 from tests.support.deployment import marks
 from tests.support.rules.custom_resources import CRD
 from tests.support.rules.validity import said
@@ -110,3 +112,17 @@ def test_a_note_that_sops_leaves_readable(sample):
     secret = "NOTE_unencrypted: a\nNOTE: b\napiVersion: v1\nkind: Secret\nmetadata: {name: a}\n"
     made = sample({"kustomization.yaml": "resources: [a.yaml]\n", "a.yaml": secret})
     assert marks(made, "unknown-field") == ["info: NOTE_unencrypted", "error: NOTE"]
+
+
+@pytest.mark.parametrize(("policy", "severity"), [("Never", "info"), ("OnFailure", "error")])
+def test_a_misplaced_copy_of_a_field(sample, policy, severity):
+    job = f"""apiVersion: batch/v1
+kind: Job
+metadata: {{name: a}}
+spec:
+  restartPolicy: {policy}
+  template:
+    spec: {{restartPolicy: Never, containers: [{{name: a, image: a}}]}}
+"""
+    made = sample({"kustomization.yaml": "resources: [a.yaml]\n", "a.yaml": job})
+    assert marks(made, "unknown-field") == [f"{severity}: restartPolicy"]

@@ -1,5 +1,7 @@
 # ruff: noqa: E501 - a case to a line keeps the table readable
 
+import pytest
+
 from kustomize_engine.rules.common.failure_examples import with_pod
 from kustomize_engine.rules.framework.registry import all_rules
 from kustomize_engine.rules.framework.rule import Severity
@@ -11,6 +13,7 @@ from tests.support.rules.failures import (
     each_fix,
     the_finding,
 )
+from tests.support.rules.pitfalls import only
 from tests.support.rules.templated_pod import with_templated_pod
 
 LET_THROUGH = [
@@ -37,3 +40,17 @@ def test_a_misspelt_value_in_a_json_patch(sample):
       - {op: add, path: /spec/hostname, values: shop}
 #                                       ^^^^^^ ignored-key writes null"""
     assert "hostname: shop" in sample(with_templated_pod(text)).check().fix("ignored-key").output()
+
+
+@pytest.mark.parametrize(("name", "severity"), [("web", "info"), ("other", "warning")])
+def test_a_name_in_a_field_spec(sample, name, severity):
+    config = f"""
+=== labels.yaml
+apiVersion: builtin
+kind: LabelTransformer
+metadata: {{name: labels}}
+labels: {{team: shop}}
+fieldSpecs: [{{kind: Pod, name: {name}, path: metadata/labels, create: true}}]
+"""
+    made = sample(with_pod("transformers: [labels.yaml]", config))
+    assert only(made, "ignored-key").severity.value == severity

@@ -1,7 +1,8 @@
 """kustomize silently ignores a key in a plugin's config, a file of replacements or a JSON patch.
 
 In a kustomization, the same key would fail the build. Here the default applies instead: a target
-with `fieldPath` for `fieldPaths` overwrites `metadata.name`.
+with `fieldPath` for `fieldPaths` overwrites `metadata.name`. A `name` in a field spec is
+only an info where no other object has that kind.
 """
 
 from __future__ import annotations
@@ -39,8 +40,12 @@ RULE = Rule("ignored-key", Severity.WARNING, *varied(_PROJECT, "fieldPath", "fie
 def check(layer: Layer) -> Iterator[Finding]:
     for config in layer.facts_of(Configured):
         for unknown in config.ignored:
-            if not _is_deliberate(unknown, config):
-                yield explain_key(unknown, f"kustomize ignores the key '{unknown.key.text}' here")
+            message = f"kustomize ignores the key '{unknown.key.text}' here"
+            if _narrows_nothing(unknown, layer):
+                message += ". A field spec is for every object of its kind, and there is no other"
+                yield Finding(unknown.key.span, message, severity=Severity.INFO)
+            elif not _is_deliberate(unknown, config):
+                yield explain_key(unknown, message)
 
 
 @RULE.on_facts(StepKind.JSON_PATCH)
@@ -58,6 +63,15 @@ def _in_place_of_value(operation: Mapping) -> Iterator[Finding]:
         message = f"kustomize ignores the key '{key.text}' here, and writes null without a 'value'"
         is_slip = "value" not in operation.fields and slip_of(key.text, ["value"])
         yield Finding(key.span, message, fix=respelling(key, "value") if is_slip else None)
+
+
+def _narrows_nothing(unknown: UnknownKey, layer: Layer) -> bool:
+    """A field spec's `name`, where the one object of its kind is the one that it names."""
+    if unknown.key.text != "name" or not {"kind", "path"} <= unknown.schema.fields.keys():
+        return False
+    kind, name = (text_at(unknown.parent, key) for key in ("kind", "name"))
+    alike = [resource for resource in layer.resources if resource.id.kind == kind]
+    return len(alike) == 1 and any(version.id.name == name for version in alike[0].versions())
 
 
 def _is_deliberate(unknown: UnknownKey, config: Configured) -> bool:

@@ -100,3 +100,13 @@ def test_what_a_partial_clone_never_got(sample, entry):
     shutil.rmtree(project.path("apps/web/big"))
     os.remove(project.path(f".git/objects/{blob[:2]}/{blob[2:]}"))
     assert reasons(project) == ["it is committed, and this partial clone lacks it"]
+
+
+def test_a_file_whose_kind_sops_has_encrypted(sample):
+    value = "ENC[AES256_GCM,data:YQ==,type:str]"
+    files = {
+        "app/kustomization.yaml": "namespace: shop\nresources: [secret.yaml]\n",
+        "app/secret.yaml": f"kind: {value}\nmetadata:\n  name: {value}\n  namespace: {value}\n",
+    }
+    reason = "SOPS must decrypt app/secret.yaml before any build"
+    assert reasons(committed(sample, files)) == [reason]

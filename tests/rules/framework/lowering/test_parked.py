@@ -424,3 +424,26 @@ def test_flux_kustomizations_in_files_named_like_kustomizations(sample):
     ]
     assert loud(committed(sample, files)) == ["missing-file"]
     assert "unknown-key" in loud(sample(files | {"ks/kustomization.yaml": "resources: [paused]\n"}))
+
+
+def test_the_parent_of_folders_that_a_plugin_deploys(sample):
+    generator = """\
+apiVersion: argoproj.io/v1alpha1
+kind: ApplicationSet
+metadata: {name: storage, namespace: argocd}
+spec:
+  generators:
+    - git:
+        repoURL: &url https://example.com/fleet
+        revision: HEAD
+        directories: [{path: storage/*}]
+  template:
+    metadata: {name: '{{path.basename}}'}
+    spec:
+      project: default
+      destination: {name: in-cluster, namespace: storage}
+      source: {repoURL: *url, path: '{{path}}', plugin: {name: render}}
+"""
+    files = {"argo/storage.yaml": generator, "storage/kustomization.yaml": BROKEN}
+    made = committed(sample, files | {"storage/nfs/map.yaml": CONFIG_MAP})
+    assert reasons(made) == ["the folders in storage are deployed one by one"]

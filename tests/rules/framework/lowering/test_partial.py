@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.lowering import committed, fleet, loud, reasons
+from tests.support.lowering import application, committed, fleet, loud, reasons
 
 pytestmark = pytest.mark.usefixtures("git")
 
@@ -46,3 +46,14 @@ def test_a_workload_without_containers_that_flux_applies(sample, more, is_loud):
     text = "apiVersion: apps/v1\nkind: Deployment\nmetadata: {name: dns}\n"
     text += f"spec: {{template: {{spec: {{nodeSelector: {{a: b}}{more}}}}}}}\n"
     assert bool(loud(committed(sample, fleet("web") | {"apps/web/map.yaml": text}))) == is_loud
+
+
+def test_a_workload_without_containers_that_argo_cd_applies(sample):
+    text = "apiVersion: apps/v1\nkind: Deployment\nmetadata: {name: dns, namespace: dns}\n"
+    files = {
+        "argo/dns.yaml": application("dns", "dns"),
+        "dns/it.yaml": text + "spec: {replicas: 3}\n",
+    }
+    assert set(reasons(committed(sample, files))) == {
+        "it has no containers, so it likely updates an existing workload"
+    }

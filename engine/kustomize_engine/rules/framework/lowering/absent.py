@@ -8,7 +8,7 @@ from kustomize_engine.project.evidence.written_first import empty_submodule, why
 from kustomize_engine.rules.framework.lowering.case import Case, Excuse
 from kustomize_engine.workspace.committed import is_committed, is_left_on_server
 from kustomize_engine.workspace.files import summary
-from kustomize_engine.workspace.paths import join
+from kustomize_engine.workspace.paths import is_within, join
 
 _ENCRYPTED = {"\0GITCRYPT": "git-crypt", "$ANSIBLE_VAULT;": "Ansible Vault"}
 
@@ -47,6 +47,22 @@ def locked(case: Case) -> Excuse | None:
         if tool := summary(case.workspace, path, _encrypted_by):
             return Excuse(f"{tool} decrypts this file before the build", keeps_fix=False)
     return None
+
+
+def sealed_whole(case: Case) -> Excuse | None:
+    """Without its `kind`, a file is of no use to kustomize until SOPS has decrypted it."""
+    if case.is_deployment or case.code != "invalid-resource" or case.build is None:
+        return None
+    if case.is_being_edited or case.is_typo:
+        return None
+    for path in sorted(case.build.files):
+        if is_within(path, case.home) and summary(case.workspace, path, _hides_kind):
+            return Excuse(f"SOPS must decrypt {case.shown(path)} before any build", keeps_fix=False)
+    return None
+
+
+def _hides_kind(text: str) -> bool:
+    return "\nkind: ENC[" in f"\n{text}"
 
 
 def _encrypted_by(text: str) -> str | None:

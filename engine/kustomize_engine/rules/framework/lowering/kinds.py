@@ -22,6 +22,7 @@ _KINDS = (
     absent.not_checked_out,
     absent.not_downloaded,
     absent.locked,
+    absent.sealed_whole,
     absent.written_first,
     parked.archived,
     template.copied_elsewhere,

@@ -117,6 +117,8 @@ def _why_unbuilt(case: Case, *, may_infer: bool) -> str | None:
         if path := deployed.declared.get(home):
             return f"nothing applies {case.shown(path)}, which would deploy it"
         return f"neither Flux nor Argo CD deploys {shown}"
+    if f"{shown}/*" in deployed.patterns:
+        return f"the folders in {shown} are deployed one by one"
     if deployed.live and (folder := template_folder(case.workspace, case.project, home)):
         return f"{case.shown(folder)} holds templates, and neither Flux nor Argo CD deploys this"
     if _is_base_beside_overlays(case):

@@ -30,6 +30,8 @@ def updates_existing(case: Case) -> Excuse | None:
         return Excuse("it has only metadata, which it likely adds to an existing object")
     if case.entry_point.kind == "flux" and any(map(_is_shared_with_flux, objects)):
         return Excuse("Flux applies on the server, where this can update an existing object")
+    if case.is_deployment and any(map(_runs_nothing, objects)):
+        return Excuse("it has no containers, so it likely updates an existing workload")
     # A field of a list's item is needed by an update too.
     if not case.finding.message.endswith(" in 'spec'") or not any(map(_sets_one_value, objects)):
         return None
@@ -53,7 +55,7 @@ def _sets_one_value(resource: Resource) -> bool:
 def _is_shared_with_flux(resource: Resource) -> bool:
     is_named_so = PARTIAL_FILE_NAME.search(os.path.basename(file_of(resource)))
     is_marked = FLUX_SSA_ANNOTATION in resource.metadata_texts("annotations")
-    return bool(is_named_so) or is_marked or _runs_nothing(resource)
+    return bool(is_named_so) or is_marked
 
 
 def _runs_nothing(resource: Resource) -> bool:
