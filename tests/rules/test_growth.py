@@ -14,6 +14,7 @@ CONFIG = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: #}\ndata: {a: b}\n"
 WORKLOAD = (
     f"apiVersion: apps/v1\nkind: Deployment\nmetadata: {{name: #}}\nspec:\n  template:\n    {POD}\n"
 )
+LABELLED = CONFIG.replace("name: #", "name: #, labels: {a: #}")
 OPERATION = "patch: '- {op: add, path: /data/c, value: d}'"
 FLUX = """apiVersion: kustomize.toolkit.fluxcd.io/v1
 kind: Kustomization
@@ -63,9 +64,9 @@ def flux(count):
     return declared | {"flux/a.yaml": "---\n".join(each(FLUX, count))}
 
 
-def targets(*names):
-    listed = (f"- {{target: {{kind: ConfigMap, name: {name}}}, {OPERATION}}}" for name in names)
-    return entries("patches", "\n".join(listed))
+def targets(*values, key="name", objects=CONFIG):
+    listed = (f"- {{target: {{kind: ConfigMap, {key}: {one}}}, {OPERATION}}}" for one in values)
+    return entries("patches", "\n".join(listed), objects)
 
 
 COPY = "- {source: {kind: ConfigMap, name: #}, targets: [select: {kind: ConfigMap, name: #x}]}"
@@ -73,6 +74,18 @@ MERGE = "- patch: '{apiVersion: v1, kind: ConfigMap, metadata: {name: %s}}'"
 SHAPES = {
     "unmatched-patch-target: misspelt, among some that match": targets("#x", "#"),
     "unmatched-patch-target: like none": targets("'%'"),
+    "unmatched-patch-target: like none, among some that match": targets("'%'", "#"),
+    "unmatched-patch-target: dots": targets("#x.io", "#.io", objects=CONFIG.replace("#", "#.io")),
+    "unmatched-patch-target: patterns": targets("'%-.*'", "'(#|%)'"),
+    "unmatched-patch-target: labels": targets("a=%", "a=#", key="labelSelector", objects=LABELLED),
+    "unmatched-patch-target: annotations": targets(
+        "a=#x", key="annotationSelector", objects=LABELLED.replace("labels", "annotations")
+    ),
+    "deprecated-var": entries(
+        "vars",
+        "- {name: #, objref: {apiVersion: apps/v1, kind: Deployment, name: #}}",
+        WORKLOAD.replace("name: c,", "name: c, args: [$(#)],"),
+    ),
     "patch-without-target: misspelt": entries("patches", MERGE % "#x"),
     "patch-without-target: like none": entries("patches", MERGE % "%"),
     "unresolved-pointer": entries(

@@ -14,6 +14,25 @@ Matcher = Callable[[str], object]
 is_literal = re.compile(r"[\w/:@ -]*").fullmatch
 _IS_FIXED_WIDTH = re.compile(r"[\w/:@ .-]*").fullmatch
 
+# The usual syntax, in which no bracket or bar is disguised and no flag is set.
+_ATOM = r"[^()|\[\\]|\\[.dw-]|\[\^?[\w.-]+\]"
+_CHOICE = rf"(?!\?)(?:{_ATOM}|\|)*"
+_ONLY_CHOICE = re.compile(rf"\^?\(({_CHOICE})\)\$?|({_CHOICE})").fullmatch
+_IS_SEQUENCE = re.compile(rf"(?:{_ATOM}|\({_CHOICE}\))*").fullmatch
+_START = re.compile(r"(?:\^(?![*?{+]))?((?:(?:[\w/:@ -]|\\[.-])(?![*?{+]))*)").match
+
+
+@lru_cache(maxsize=4096)
+def prefixes_of(pattern: str) -> tuple[str, ...]:
+    """Of equal length. A text that matches whole starts with one, if there are any."""
+    if choice := _ONLY_CHOICE(pattern):
+        branches = (choice[1] or choice[2] or "").split("|")
+    else:
+        branches = [pattern if _IS_SEQUENCE(pattern) else ""]
+    starts = [start[1].replace("\\", "") for start in map(_START, branches) if start]
+    length = min(map(len, starts))
+    return tuple(start[:length] for start in starts) if length else ()
+
 
 def searcher(pattern: str, span: Span, *, whole: bool = False) -> Matcher:
     """A test for the pattern anywhere in a text, or for all of the text."""

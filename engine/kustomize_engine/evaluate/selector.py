@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Protocol
 
-from kustomize_engine.evaluate.patterns import is_literal, searcher
+from kustomize_engine.evaluate.patterns import is_literal, prefixes_of, searcher
 from kustomize_engine.kubernetes.label_selectors import Requirement, parse_selector
-from kustomize_engine.model.objects import KeysOf, Objects
+from kustomize_engine.model.objects import KeysOf, Objects, names_of
 from kustomize_engine.model.resource import ResId, Resource
 from kustomize_engine.model.writes import list_for_a_map
 from kustomize_engine.workspace.decode import scalar_at
@@ -48,8 +48,12 @@ class Selector:
         if self.id.name and is_literal(self.id.name):
             return objects.named(self.id.name)
         with suppress(BuildError):
-            if wanted := next((r for r in self._on_labels if r.operator == "in"), None):
-                return objects.having(_labels_of, *((wanted.key, v) for v in wanted.values))
+            if pairs := _wanted_pairs(self._on_labels):
+                return objects.having(_labels_of, *pairs)
+            if pairs := _wanted_pairs(self._on_annotations):
+                return objects.having(_annotations_of, *pairs)
+        if prefixes := prefixes_of(self.id.name):
+            return objects.having(_name_prefixes(len(prefixes[0])), *prefixes)
         if self.id.kind and is_literal(self.id.kind):
             return objects.having(_kinds_of, self.id.kind)
         return objects
@@ -134,6 +138,20 @@ def refuse_listed_labels(resources: list[Resource]) -> None:
 
 def _left_over_labels(resource: Resource) -> tuple[bool, ...]:
     return (True,) * (len(items_at(resource.node, "metadata", "labels")) % 2)
+
+
+def _wanted_pairs(requirements: tuple[Requirement, ...]) -> list[tuple[str, str]]:
+    wanted = next((one for one in requirements if one.operator == "in"), None)
+    return [(wanted.key, value) for value in wanted.values] if wanted else []
+
+
+@cache
+def _name_prefixes(length: int) -> KeysOf:
+    return lambda resource: [name[:length] for name in names_of(resource)]
+
+
+def _annotations_of(resource: Resource) -> list[tuple[str, str]]:
+    return list(resource.annotations_with_marks().items())
 
 
 def _labels_of(resource: Resource) -> list[tuple[str, str]]:

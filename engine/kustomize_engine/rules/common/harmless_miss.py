@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from itertools import islice
+from itertools import islice, product
 
 from kustomize_engine.evaluate.selector import LABEL_KEYS
 from kustomize_engine.kubernetes.workloads import WORKLOADS
@@ -13,7 +13,7 @@ from kustomize_engine.model.objects import KeysOf, names_of
 from kustomize_engine.model.resource import Resource
 from kustomize_engine.project.evidence.use import commented_entries
 from kustomize_engine.rules.common.elsewhere import file_with_object, shown_path
-from kustomize_engine.rules.common.scope import deletions_in
+from kustomize_engine.rules.common.scope import deletions_in, identities_of
 from kustomize_engine.rules.common.step_effects import (
     PATCH_KINDS,
     applied_in,
@@ -81,12 +81,20 @@ def one_of_a_family(choice: Choice) -> Finding | None:
     """Other targets tell objects apart by the same label, and none has this value today."""
     parts = choice.parts()
     for key in LABEL_KEYS if "name" not in parts else ():
-        label = _WORD.findall(text_at(parts.get(key)))[:1]
-        for applied in applied_in(choice.layer, *PATCH_KINDS) if label else ():
-            other = _WORD.findall(text_at(applied.step.entry, "target", key))[:1]
-            if other == label and any(choice.fitting(applied.selected, key)):
-                return _aside(choice, f"No object has this value of '{label[0]}' at present")
+        for label in _WORD.findall(text_at(parts.get(key)))[:1]:
+            family = choice.layer.derived(_by_label, _by_label).get((key, label), ())
+            if any(choice.fitting(family, key)):
+                return _aside(choice, f"No object has this value of '{label}' at present")
     return None
+
+
+def _by_label(layer: Layer) -> dict[tuple[str, str], list[Resource]]:
+    """What targets select, by the key of their selector and the first label in it."""
+    found: dict[tuple[str, str], list[Resource]] = {}
+    for applied, key in product(applied_in(layer, *PATCH_KINDS), LABEL_KEYS):
+        for label in _WORD.findall(text_at(applied.step.entry, "target", key))[:1]:
+            found.setdefault((key, label), []).extend(applied.selected)
+    return found
 
 
 def one_of_several_kinds(choice: Choice) -> Finding | None:
@@ -106,6 +114,17 @@ def superseded(choice: Choice) -> Finding | None:
         return None
     if kind in WORKLOADS and any(choice.scope.having(_kind_of, "HelmRelease")):
         return None  # It is likelier to be meant for what the chart makes.
+    name = superseded, kind, choice.is_patch, frozenset(fields)
+    found = choice.scope.summary(identities_of, name, lambda: _successor(choice, kind, fields))
+    if found is None:
+        return None
+    resource, applied = found
+    why = f"It may be left over, as {resource.label} has a patch of its own"
+    return _aside(choice, why, Related(applied.step.span, "That patch"))
+
+
+def _successor(choice: Choice, kind: str, fields: set[str]) -> tuple[Resource, Applied] | None:
+    """The first, if every object of the kind has one."""
     successors = {
         before.first: applied
         for applied, before, is_deleted in choice.layer.derived(_by_kind, _by_kind).get(kind, ())
@@ -113,9 +132,7 @@ def superseded(choice: Choice) -> Finding | None:
     }
     if not successors or any(r.first not in successors for r in choice.fitting_only("kind")):
         return None
-    resource, applied = next(iter(successors.items()))
-    why = f"It may be left over, as {resource.label} has a patch of its own"
-    return _aside(choice, why, Related(applied.step.span, "That patch"))
+    return next(iter(successors.items()))
 
 
 def _kind_of(resource: Resource) -> list[str]:

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import repeat
 from operator import itemgetter
 from typing import Any, TypeVar
@@ -17,7 +17,7 @@ from kustomize_engine.analysis.suggestions import Choices, choices_of
 from kustomize_engine.model.facts import Instruction
 from kustomize_engine.model.layer import Layer, from_each
 from kustomize_engine.model.objects import Journal, KeysOf, names_of
-from kustomize_engine.model.resource import Resource
+from kustomize_engine.model.resource import ResId, Resource
 from kustomize_engine.rules.common.step_effects import patches_in
 from kustomize_engine.workspace.blocks import has_place, items_at, with_places
 from kustomize_engine.workspace.tracked import Keys, Tracked, tracked
@@ -144,6 +144,27 @@ class Scope:
         return kept
 
 
+class AnyVersion:
+    """A scope whose indexes also go by what its objects were earlier."""
+
+    def __init__(self, scope: Scope) -> None:
+        self._scope = scope
+
+    def __iter__(self) -> Iterator[Resource]:
+        return iter(self._scope)
+
+    def having(self, keys_of: KeysOf, *keys: Hashable) -> Iterator[Resource]:
+        return self._scope.having(_in_any_version(keys_of), *keys)
+
+    def named(self, name: str) -> Iterator[Resource]:
+        return self._scope.named(name)
+
+
+@cache
+def _in_any_version(keys_of: KeysOf) -> KeysOf:
+    return lambda resource: {key for version in resource.versions() for key in keys_of(version)}
+
+
 def scope_at(layer: Layer, moment: int) -> Scope:
     """Only the last stretch is kept, as rules go through a layer's steps in order."""
     bounds, last = layer.derived(_Stretch, lambda _: (_bounds_of(layer.journal), dict[int, Any]()))
@@ -181,6 +202,11 @@ def _deleted(layer: Layer) -> Iterator[tuple[Resource, Instruction]]:
 
 def _bounds_of(journal: Journal) -> list[int]:
     return [*(at for at, entry in enumerate(journal) if not isinstance(entry, tuple)), len(journal)]
+
+
+def identities_of(resource: Resource) -> set[ResId]:
+    """All that a selector without labels goes by."""
+    return {resource.id, *resource.keys}
 
 
 def _every_name_of(resource: Resource) -> set[str]:

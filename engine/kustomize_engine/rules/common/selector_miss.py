@@ -12,7 +12,6 @@ from typing import NamedTuple
 from kustomize_engine.analysis.suggestions import listed, slip_of
 from kustomize_engine.edits.text import Edit, remove_key, replace_scalar
 from kustomize_engine.evaluate.patch.strategic_merge import DIRECTIVE
-from kustomize_engine.evaluate.patterns import is_literal
 from kustomize_engine.evaluate.selector import LABEL_KEYS
 from kustomize_engine.kubernetes.workloads import WORKLOADS
 from kustomize_engine.model.facts import Instruction
@@ -31,7 +30,7 @@ from kustomize_engine.rules.common.harmless_miss import (
     superseded,
     switched_off,
 )
-from kustomize_engine.rules.common.scope import final_scope
+from kustomize_engine.rules.common.scope import final_scope, identities_of
 from kustomize_engine.rules.common.step_effects import lists_empty_file, step_from, works
 from kustomize_engine.rules.common.target_choice import Choice
 from kustomize_engine.rules.framework.rule import Finding, Fix, RuleContext, Severity, Works
@@ -100,11 +99,9 @@ def _same_name(choice: Choice, context: RuleContext) -> Iterable[Resource]:
 
 def _renamed(choice: Choice) -> Finding | None:
     """An earlier version of an object would have matched."""
-    name = text_at(choice.entry, "name")
     for key, node in choice.parts().items():
         fits = choice.test_of(key)
-        alike = choice.scope.named(name) if name and is_literal(name) else choice.scope
-        for resource in choice.fitting(alike, key):
+        for resource in choice.fitting(choice.ever_fitting(), key):
             for version in resource.versions():
                 step, was = version.step, version.previous
                 if was and isinstance(step, Instruction) and fits(was):
@@ -191,13 +188,39 @@ def _can_apply(choice: Choice, resource: Resource) -> bool:
 def _one_part_off(choice: Choice) -> Finding | None:
     parts = choice.parts()
     for key, node in parts.items() if {"kind", "name"} & parts.keys() else ():
+        if key in LABEL_KEYS:
+            if finding := _labels_differ(choice, key):
+                return finding
+            continue
         others = choice.fitting(choice.scope, key)
-        near = (
-            _look_alikes(choice, key, node.text, others) if key in ("kind", "name") else [*others]
-        )
-        if near:
+        is_spelt = key in ("kind", "name")
+        if near := _look_alikes(choice, key, node.text, others) if is_spelt else [*others]:
             return _differs(choice, key, near)
     return None
+
+
+def _labels_differ(choice: Choice, key: str) -> Finding | None:
+    """All objects of a kind may fit the other parts, so targets that agree in those share them."""
+
+    def others() -> tuple[list[Resource], str]:
+        near = list(choice.fitting(choice.scope, key))
+        return near[:3], listed(resource.label for resource in near)
+
+    parts = choice.parts()
+    rest = {part: node.text for part, node in parts.items() if part != key}
+    if rest.keys().isdisjoint(("name", *LABEL_KEYS)):
+        near, names = choice.scope.summary(identities_of, (choice.is_patch, *rest.items()), others)
+    else:
+        near, names = others()
+    if not near:
+        return None
+    message = f"{choice.opening}. This {key} does not fit the metadata of {names}"
+    severity = None if "name" in parts else _unexplained(choice).severity
+    return Finding(parts[key].span, message, _related(near), severity=severity)
+
+
+def _related(near: list[Resource]) -> tuple[Related, ...]:
+    return tuple(Related(resource.span, resource.label) for resource in near[:3])
 
 
 def _look_alikes(choice: Choice, key: str, text: str, near: Iterator[Resource]) -> list[Resource]:
@@ -240,13 +263,9 @@ def _is_glob(text: str) -> bool:
 
 def _differs(choice: Choice, key: str, near: list[Resource]) -> Finding:
     node, first = choice.parts()[key], near[0]
-    related = tuple(Related(resource.span, resource.label) for resource in near[:3])
-    values = {getattr(resource.id, key, "") for resource in near}
+    values = {getattr(resource.id, key) for resource in near}
     fix, severity = None, None
-    if key in LABEL_KEYS:
-        why = f"This {key} does not fit the metadata of {listed(r.label for r in near)}"
-        severity = None if "name" in choice.parts() else _unexplained(choice).severity
-    elif node.text in values:
+    if node.text in values:
         why = "This is a regular expression, so special characters must be escaped"
         fix = _use(node, re.sub(r"[$(){}\[\]+*?^|\\]", r"\\\g<0>", node.text))
     elif _is_glob(node.text):
@@ -264,7 +283,7 @@ def _differs(choice: Choice, key: str, near: list[Resource]) -> Finding:
         elif key == "version" and _VERSION(node.text):
             why += ", and lacks the path that the patch changes"
             severity = Severity.INFO
-    return Finding(node.span, f"{choice.opening}. {why}", related, fix, severity)
+    return Finding(node.span, f"{choice.opening}. {why}", _related(near), fix, severity)
 
 
 def _unexplained(choice: Choice) -> Finding:

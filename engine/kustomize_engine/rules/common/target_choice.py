@@ -8,7 +8,7 @@ from typing import NamedTuple
 from kustomize_engine.evaluate.selector import LABEL_KEYS, Selector
 from kustomize_engine.model.layer import Layer
 from kustomize_engine.model.resource import Resource
-from kustomize_engine.rules.common.scope import Scope, scope_at
+from kustomize_engine.rules.common.scope import AnyVersion, Scope, scope_at
 from kustomize_engine.rules.common.step_effects import is_shared
 from kustomize_engine.workspace.decode import scalar_at
 from kustomize_engine.workspace.problems import BuildError
@@ -72,6 +72,10 @@ class Choice(NamedTuple):
         for key in keys:
             objects = filter(self.test_of(key), objects)
         return iter(objects)
+
+    def ever_fitting(self) -> Iterable[Resource]:
+        """Those that fit each part in some version, and perhaps some more."""
+        return self._selector_of(*self.parts()).candidates(AnyVersion(self.scope))
 
     def fits_but_for_name(self, name: str) -> list[Resource]:
         """Among those that have or had another name."""

@@ -24,6 +24,7 @@ from kustomize_engine.evaluate.paths.field_path import spell, split_var_path
 from kustomize_engine.model.facts import Applied, Instruction
 from kustomize_engine.model.layer import Layer
 from kustomize_engine.model.resource import Resource
+from kustomize_engine.rules.common.scope import final_scope
 from kustomize_engine.rules.framework.rule import Finding, Fix, Rule, Severity
 from kustomize_engine.workspace.problems import Related
 from kustomize_engine.yaml.nodes import Mapping, Node, Path, Sequence, find, text_at
@@ -83,7 +84,7 @@ def check(layer: Layer) -> Iterator[Finding]:
 def _obstacle(layer: Layer, step: Instruction) -> tuple[str, tuple[Related, ...]]:
     """Why there is no fix."""
     name = var_name(step)
-    uses = [(r, *use) for r in layer.resources for use in r.derived(_uses, _uses).get(name, ())]
+    uses = _uses_of(layer, name)
     for resource, path, text in uses:
         if not _target(resource, path, text, f"$({name})"):
             why = (
@@ -94,6 +95,15 @@ def _obstacle(layer: Layer, step: Instruction) -> tuple[str, tuple[Related, ...]
     if not uses:
         return f". No object here has $({name}), so the replacement belongs where it is used", ()
     return "", ()
+
+
+def _uses_of(layer: Layer, name: str) -> list[tuple[Resource, Path, str]]:
+    users = final_scope(layer).having(_used_names, name)
+    return [(one, *use) for one in users for use in one.derived(_uses, _uses)[name]]
+
+
+def _used_names(resource: Resource) -> list[str]:
+    return list(resource.derived(_uses, _uses))
 
 
 def _uses(resource: Resource) -> Uses:
@@ -115,11 +125,7 @@ def _replacement(layer: Layer, step: Instruction, source: Resource) -> str | Non
     existing = spec.fields.get("replacements")
     if spec.flow or ("replacements" in spec.keys and getattr(existing, "flow", True)):
         return None
-    targets = [
-        _target(resource, path, text, f"$({name})")
-        for resource in layer.resources
-        for path, text in resource.derived(_uses, _uses).get(name, ())
-    ]
+    targets = [_target(*use, f"$({name})") for use in _uses_of(layer, name)]
     if not targets or not all(targets):
         return None
     path = spell(split_var_path(text_at(step.entry, "fieldref", "fieldPath") or "metadata.name"))
