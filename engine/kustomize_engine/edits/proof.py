@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -63,13 +63,19 @@ def prove(
     effect: Effect,
     *,
     witness: Callable[[Rebuilt], str] = lambda rebuilt: "",
+    also: Iterable[User] = (),
 ) -> Proof:
-    """Leaves the workspace as it was. `witness` may name a further harm, with the plan in place."""
+    """Leaves the workspace as it was. `witness` may name a further harm, with the plan in place.
+
+    It is tried on the users of its files, and `also` on others.
+    """
     try:
         texts = plan.texts(workspace, repository_of(workspace, project))
     except UnfitError as error:
         return Proof(harm=str(error))
     users = users_of(workspace, project, (*plan.paths, *texts))
+    known = {user.root for user in users}
+    users += {user.root: user for user in also if user.root not in known}.values()
     doubts = {user.root: _doubt_about(workspace, project, user, effect) for user in users}
     unseen = _unseen_users(workspace, project, plan, users, effect)
     following = {user.root for user in users if effect.follows and effect.follows(user.root)}

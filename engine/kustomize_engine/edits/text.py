@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import json
 import re
+from bisect import bisect_left
 from collections.abc import Iterable
 from collections.abc import Sequence as Items
 from typing import NamedTuple
@@ -101,7 +102,8 @@ def remove_key(parent: Mapping, key: str) -> Edit:
 
 def remove_item(parent: Sequence, item: Node) -> Edit:
     """Remove a list's item. `[]` is left for the only one."""
-    spans = [_item_span(parent, node) for node in parent.items]
+    at = bisect_left(parent.items, item.start, key=lambda node: node.start)
+    spans = [_item_span(parent, node) for node in parent.items[max(at - 1, 0) : at + 2]]
     return _remove(parent, _item_span(parent, item), spans, "[]")
 
 
@@ -111,7 +113,7 @@ def add_key(parent: Mapping, text: str) -> Edit:
 
 
 def add_item(parent: Sequence, text: str) -> Edit:
-    spans = [_item_span(parent, node) for node in parent.items]
+    spans = [_item_span(parent, node) for node in parent.items[-1:]]
     return _append(parent, spans, text if parent.flow else "- " + text.replace("\n", "\n  "))
 
 

@@ -114,23 +114,25 @@ def users_of(workspace: Workspace, project: Project, paths: Iterable[str]) -> li
         is_read = not paths.isdisjoint(_read_by(workspace, root))
         if is_named or would_gather or is_read or not around.isdisjoint(_inputs_of(build)):
             users.append(User(root, build, is_part))
-    users = _with_unlisted_components(workspace, project, users)
+    users = with_unlisted_components(workspace, project, users)
     return sorted(users, key=lambda user: (user.is_part, user.root.id))
 
 
-def users_by_file(
-    workspace: Workspace, project: Project, files: set[str]
-) -> dict[str, list[EntryPoint]]:
-    """The `users_of` each of some files that exist, for the cost of asking once."""
-    found: dict[str, list[EntryPoint]] = {file: [] for file in files}
-    for root, build, _ in users_of(workspace, project, files):
+def users_by_file(workspace: Workspace, project: Project, files: set[str]) -> dict[str, list[User]]:
+    """The `users_of` each of some files that exist, for the cost of asking once.
+
+    An unlisted component is tried on only one of them all. See `with_unlisted_components`.
+    """
+    found: dict[str, list[User]] = {file: [] for file in files}
+    for user in users_of(workspace, project, files):
+        root, build, _ = user
         named = (_named_by(workspace, directory) for directory in root.reach(workspace))
         known = (_read_by(workspace, root), set(root.own_files(workspace)), *named)
         own = {file for paths in known for file in paths & files}
         if inputs := [*_inputs_of(build)]:
             own.update(filter(Paths(inputs).hold, files))
         for file in own or files:
-            found[file].append(root)
+            found[file].append(user)
     return found
 
 
@@ -146,7 +148,7 @@ def _read_by(workspace: Workspace, root: EntryPoint) -> set[str]:
     return Paths(build_of(workspace, root).files).with_parents()
 
 
-def _with_unlisted_components(
+def with_unlisted_components(
     workspace: Workspace, project: Project, users: list[User]
 ) -> list[User]:
     """Alone, a component has no objects to work on."""

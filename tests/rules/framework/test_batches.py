@@ -195,3 +195,38 @@ def test_a_mended_failure_excuses_no_fix_for_another_build(both_ways):
 def test_a_file_that_must_not_change_holds_up_no_other(both_ways):
     texts, declined = both_ways(bases(12), obstacle=lambda path: "no" * ("b003" in path))
     assert (len(texts), [reason for _, reason in declined]) == (11, ["no"])
+
+
+def test_an_unlisted_component_is_tried_on_each_root_of_a_batch(both_ways, sample):
+    """It uses a var that only one root declares, and that is not the root nearest to it."""
+    one = variables(1)
+    given = files(f"r#/{TOP}", one[TOP].replace("V000", "V#"), 12)
+    given |= files("r#/a.yaml", one["a.yaml"].replace("V000", "V#"), 12)
+    given[f"c/{TOP}"] = "kind: Component\nresources: [a.yaml]\n"
+    given["c/a.yaml"] = one["a.yaml"].replace("p000", "q").replace("V000", "V005")
+    texts, declined = both_ways(given)
+    assert (len(texts), len(declined), f"r005/{TOP}" in texts) == (11, 1, False)
+    project = sample(given)
+    found = [(project.project, d) for d in project.diagnostics() if d.code == "deprecated-var"]
+    assert assess_cheapest(project.workspace, found)[5].safety is Safety.DECLINED
+
+
+def test_fixes_that_all_fail_take_about_one_trial_each(sample, trials):
+    changes = {f"'x{at:03}'": "y" for at in range(64)}
+    labels = "commonAnnotations:\n" + each("  k#: 'x#'\n", 64)
+    project = sample({TOP: labels + "configMapGenerator: [{name: c}]\n"})
+    texts, declined = fixed(project, diagnose=claiming(changes)(project))
+    assert (texts, len(declined)) == ({}, 64)
+    assert len(trials) < 100
+
+
+@pytest.mark.parametrize("saved", [str, lambda text: "\ufeff" + text.replace("\n", "\r\n")])
+def test_a_batch_keeps_comments_and_line_ends(both_ways, saved):
+    given = variables(12)
+    given[TOP] = saved(given[TOP].replace("}}\n", "}}  # why\n").rstrip())
+    given["a.yaml"] = saved(given["a.yaml"].replace("spec:", "a: b  # two\na: b  # two\nspec:"))
+    texts, _ = both_ways(given)
+    assert [texts[TOP].count("# why"), texts["a.yaml"].count("# two")] == [12, 24]
+    assert "vars" not in texts[TOP]
+    for text in texts.values():
+        assert text == saved(text.removeprefix("\ufeff").replace("\r", ""))

@@ -18,7 +18,7 @@ from kustomize_engine.edits.effects import STILL_BUILDS, certain_failures, failu
 from kustomize_engine.edits.merging import mergeable, merged
 from kustomize_engine.edits.plan import Plan
 from kustomize_engine.edits.proof import Proof, Rebuilt, prove
-from kustomize_engine.edits.users import users_by_file
+from kustomize_engine.edits.users import User, users_by_file, with_unlisted_components
 from kustomize_engine.project.entry_points import EntryPoint
 from kustomize_engine.project.project import Project
 from kustomize_engine.rules.framework.diagnostics import Diagnostic, diagnostics_for
@@ -93,8 +93,7 @@ class Batch:
         self._unsafe = unsafe
         self._claims_safety = members[0].claims_safety
         self._mends = bool(members[0].found.problems)
-        files = {path for one in members for path in one.plan.paths}
-        self._users = users_by_file(workspace, project, files)
+        self._users = _users_by_paths(workspace, project, members)
         self._is_entangled = False
 
     @cached_property
@@ -132,14 +131,19 @@ class Batch:
     ) -> list[Candidate]:
         """Where some fail only together, their order matters, so the batch ends before that."""
         culprits, end, pending = set(), members[-1].number + 1, [failing]
+        has_hope = False
         while pending and not self._is_entangled:
+            if len(culprits) > FEW and not has_hope:  # Halving would take two trials for each.
+                return []
             some = pending.pop()
             first, second = some[: len(some) // 2], some[len(some) // 2 :]
             if not first:
                 culprits.add(some[0].number)
             elif halves := [half for half in (first, second) if not self._passes(half)]:
                 pending += halves
+                has_hope |= len(halves) == 1
             else:
+                has_hope = True
                 end = min(end, second[0].number)
         return [one for one in members if one.number < end and one.number not in culprits]
 
@@ -165,10 +169,11 @@ class Batch:
             return "one settles the finding of another" if self._is_entangled else ""
 
         effect = STILL_BUILDS._replace(mends=self._mends)
-        return prove(self._workspace, self._project, plan, effect, witness=witness)
+        users = (user for one in tried for user in self._users[tuple(one.plan.paths)])
+        return prove(self._workspace, self._project, plan, effect, witness=witness, also=users)
 
     def _roots(self, one: Candidate) -> set[EntryPoint]:
-        return {root for path in one.plan.paths for root in self._users[path]}
+        return {user.root for user in self._users[tuple(one.plan.paths)]}
 
     def _owed(self, tried: list[Candidate]) -> dict[EntryPoint, list[Problem | None]]:
         """For each build, the failure that each fix of its files stands for there."""
@@ -187,6 +192,18 @@ class Batch:
         paths = {found.location.path for found in beside}
         now = (d for path in paths for d in diagnostics_for(self._workspace, self._project, path))
         return Counter(map(_offer, beside)) <= Counter(map(_offer, now))
+
+
+def _users_by_paths(
+    workspace: Workspace, project: Project, members: list[Candidate]
+) -> dict[tuple[str, ...], list[User]]:
+    """The builds on which each fix would be tried alone. They decide where a component fits."""
+    edited = {tuple(one.plan.paths) for one in members}
+    by_file = users_by_file(workspace, project, {path for paths in edited for path in paths})
+    return {
+        paths: with_unlisted_components(workspace, project, [u for p in paths for u in by_file[p]])
+        for paths in edited
+    }
 
 
 def _offer(found: Diagnostic) -> Hashable:
