@@ -122,7 +122,7 @@ def doubling(sample, manifest):
 
 def test_bases_that_double_objects_which_the_text_does_not_show(sample, monkeypatch):
     monkeypatch.setattr(run, "MAX_OBJECTS", 100)
-    assert failure(doubling(sample, THING), "0")[0] == "limit-exceeded"
+    assert failure(doubling(sample, f"!!map {THING}"), "0")[0] == "limit-exceeded"
 
 
 def test_bases_that_double_are_refused_before_any_is_built(sample):
@@ -135,11 +135,18 @@ def test_bases_that_double_are_refused_before_any_is_built(sample):
 
 @pytest.mark.parametrize(
     "text",
-    [f"{BLOCK}---\n" * 100_001, "kind: List\nitems:\n" + "- apiVersion: v1\n  kind: A\n" * 100_001],
-    ids=["documents", "a list"],
+    [
+        (f"{BLOCK}---\n", "", ""),
+        (f"{THING}---\n", "", ""),
+        ("- apiVersion: v1\n  kind: A\n", "kind: List\nitems:\n", ""),
+        ("  - {kind: A}\r\n", "apiVersion: v1\r\nitems:\r\n", "kind: List"),
+        ('{"kind": "A"},', '{"items": [', '{"kind": "A"}], "kind": "List"}'),
+    ],
+    ids=["documents", "flow style", "a list", "an indented list", "JSON"],
 )
 def test_a_file_of_too_many_objects_is_refused_before_it_is_parsed(sample, text):
-    project = listing(sample, text)
+    each, start, end = text
+    project = listing(sample, start + each * 100_001 + end)
     assert calls_in(project.build) < 20_000
     assert failure(project) == ("limit-exceeded", "kustomization.yaml", "r.yaml")
 
@@ -151,8 +158,19 @@ def test_objects_to_the_limit_and_past_it(sample, monkeypatch):
     assert failure(listing(sample, two, "configMapGenerator: [{name: d}]"))[0] == "limit-exceeded"
 
 
+def test_what_is_no_object_of_the_build_does_not_count(sample, monkeypatch):
+    monkeypatch.setattr(census, "MAX_OBJECTS", 2)
+    items = "items:\n" + "- apiVersion: v1\n" * 3
+    assert listing(sample, BLOCK + items).output()
+    config = "apiVersion: builtin\nkind: PrefixTransformer\nmetadata: {name: %s}\nprefix: a\n"
+    config += "fieldSpecs: [path: metadata/name]\n"
+    files = {"t/kustomization.yaml": "resources: [t.yaml]", "r.yaml": BLOCK}
+    files["t/t.yaml"] = f"{config % 'a'}---\n{config % 'b'}"
+    assert sample(files | {"kustomization.yaml": "resources: [r.yaml]\ntransformers: [t]"}).output()
+
+
 def test_a_file_of_too_many_documents_is_not_parsed(sample):
-    project = listing(sample, f"{THING}---\n" * 100_001)
+    project = listing(sample, "---\n" * 100_002)
     assert calls_in(project.build) < 20_000
     assert "more documents than the limit" in project.build().problems[0].message
 

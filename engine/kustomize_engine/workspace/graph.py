@@ -13,16 +13,27 @@ from kustomize_engine.workspace.paths import join
 from kustomize_engine.workspace.tracked import flattened
 from kustomize_engine.yaml.nodes import Node, Scalar, walk
 
-_INCLUDING_KEYS = ("resources", "bases", "components", "generators", "transformers", "validators")
+_GATHERING_KEYS = ("resources", "bases", "components")
+_INCLUDING_KEYS = (*_GATHERING_KEYS, "generators", "transformers", "validators")
 
 
 @firewall
 def includes(workspace: Workspace, directory: str) -> tuple[str, ...]:
     """The directories that a directory's kustomization names."""
+    return _listed_under(workspace, directory, _INCLUDING_KEYS)
+
+
+@firewall
+def gathers(workspace: Workspace, directory: str) -> tuple[str, ...]:
+    """Those of its `includes` whose objects become its own, and do not configure plugins."""
+    return _listed_under(workspace, directory, _GATHERING_KEYS)
+
+
+def _listed_under(workspace: Workspace, directory: str, keys: tuple[str, ...]) -> tuple[str, ...]:
     kustomization = kustomization_in(workspace, directory)
     if kustomization is None:
         return ()
-    lists = filter(None, map(kustomization.spec.fields.get, _INCLUDING_KEYS))
+    lists = filter(None, map(kustomization.spec.fields.get, keys))
     return tuple(flattened(_directories(workspace, directory, each) for each in lists))
 
 
