@@ -130,8 +130,8 @@ class Batch:
         self, members: list[Candidate], failing: list[Candidate]
     ) -> list[Candidate]:
         """Where some fail only together, their order matters, so the batch ends before that."""
-        culprits, end, pending = set(), members[-1].number + 1, [failing]
-        has_hope = False
+        culprits: set[int] = set()
+        end, pending, has_hope = members[-1].number + 1, [failing], False
         while pending and not self._is_entangled:
             if len(culprits) > FEW and not has_hope:  # Halving would take two trials for each.
                 return []
