@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.project.projects import flux
 from tests.support.deployment import COMPONENT, marks, mended, message, overlay, project
 
 PATCH, SELECT = "unmatched-patch-target", "unmatched-replacement-target"
@@ -182,3 +183,24 @@ def test_a_workload_that_a_chart_makes_is_not_left_over(sample):
     steps = aimed("kind: Deployment, name: mail-server", "kind: Deployment, name: web")
     files = project("resources: [web.yaml, mail.yaml]\n" + steps, mail_yaml=release)
     assert marks(sample(files), PATCH) == ["warning: mail-server"]
+
+
+def with_child(entry):
+    """The build's one Mailbox is not the one that the patch names, which a child deploys."""
+    steps = f"resources:\n  - own.yaml\n  {entry}\n" + aimed("kind: Mailbox, name: sales")
+    return {
+        "kustomization.yaml": steps,
+        "own.yaml": manifest("Mailbox", "postmaster"),
+        "sales/ks.yaml": flux("sales", "./sales/app"),
+        "sales/app/box.yaml": manifest("Mailbox", "sales"),
+    }
+
+
+def test_an_object_that_is_commented_out(sample):
+    assert marks(sample(with_child("# - sales/ks.yaml")), PATCH) == ["info: sales"]
+
+
+def test_an_object_that_a_flux_kustomization_of_the_build_deploys(sample):
+    made = sample(with_child("- sales/ks.yaml"))
+    assert marks(made, PATCH) == ["warning: Mailbox"]
+    assert "Move the patch to 'spec.patches' of Kustomization/sales" in message(made, PATCH)

@@ -11,8 +11,8 @@ from kustomize_engine.model.facts import Applied, Targeted
 from kustomize_engine.model.layer import Layer
 from kustomize_engine.model.objects import KeysOf, names_of
 from kustomize_engine.model.resource import Resource
-from kustomize_engine.project.evidence.use import commented_entries
-from kustomize_engine.rules.common.elsewhere import file_with_object, shown_path
+from kustomize_engine.project.evidence.use import commented_entries, commented_out_in
+from kustomize_engine.rules.common.elsewhere import file_with_object, files_with_object, shown_path
 from kustomize_engine.rules.common.scope import deletions_in, identities_of
 from kustomize_engine.rules.common.step_effects import (
     PATCH_KINDS,
@@ -211,3 +211,14 @@ def in_another_build(context: RuleContext, choice: Choice) -> Finding | None:
     if path is None or path in context.build.files:
         return None
     return _aside(choice, f"{shown_path(context, path)} has one, but this build leaves it out")
+
+
+def commented_out(context: RuleContext, choice: Choice) -> Finding | None:
+    """The patch waits for an object that is switched off wherever the repository has it."""
+    kind, name = (text_at(choice.entry, key) for key in ("kind", "name"))
+    paths = list(files_with_object(context, kind, name)) if name else []
+    listers = [commented_out_in(context.workspace, context.project, path) for path in paths]
+    if not paths or not all(listers) or not context.build.files.isdisjoint(paths):
+        return None
+    lister = shown_path(context, listers[0] or "")
+    return _aside(choice, f"{shown_path(context, paths[0])} has one, which {lister} comments out")

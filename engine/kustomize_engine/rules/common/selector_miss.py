@@ -17,8 +17,11 @@ from kustomize_engine.kubernetes.workloads import WORKLOADS
 from kustomize_engine.model.facts import Instruction
 from kustomize_engine.model.objects import names_of
 from kustomize_engine.model.resource import CLUSTER, Resource
-from kustomize_engine.rules.common.elsewhere import move_up
+from kustomize_engine.project.gitops.addresses import written_path
+from kustomize_engine.project.gitops.declarations import is_flux
+from kustomize_engine.rules.common.elsewhere import files_with_object, move_up, shown_path
 from kustomize_engine.rules.common.harmless_miss import (
+    commented_out,
     deleted,
     has_slip,
     in_another_build,
@@ -35,6 +38,7 @@ from kustomize_engine.rules.common.step_effects import lists_empty_file, step_fr
 from kustomize_engine.rules.common.target_choice import Choice
 from kustomize_engine.rules.framework.rule import Finding, Fix, RuleContext, Severity, Works
 from kustomize_engine.workspace.omissions import Omission
+from kustomize_engine.workspace.paths import is_within, join
 from kustomize_engine.workspace.problems import Related, Unknown
 from kustomize_engine.yaml.nodes import Node, Scalar, Sequence, find, text_at
 
@@ -85,7 +89,26 @@ def conclude(context: RuleContext, verdicts: Iterable[Works | Miss]) -> Iterator
         better = _changed_later(choice, later) or _added_later(context, choice, later)
         if better is None and may_be_elsewhere:
             better = in_another_build(context, choice)
+        if better is None and is_guess and finding.severity is None and not finding.is_typo:
+            better = _built_by_flux(context, choice) or commented_out(context, choice)
         yield better or _with_unknown_overlay(context, choice, finding)
+
+
+def _built_by_flux(context: RuleContext, choice: Choice) -> Finding | None:
+    """The build has only the Flux Kustomization that deploys the object."""
+    kind, name = (text_at(choice.entry, key) for key in ("kind", "name"))
+    if not (choice.is_patch and kind and name) or _has_named_object(choice):
+        return None
+    for path in files_with_object(context, kind, name, context.build.files):
+        for child in filter(is_flux, choice.scope.named(name)):
+            if is_within(path, join(context.project.root, written_path(child))):
+                why = (
+                    f"{shown_path(context, path)} has one, which Flux builds apart from this."
+                    f" Move the patch to 'spec.patches' of {child.label}"
+                )
+                related = (Related(child.span, child.label),)
+                return Finding(choice.parts()["kind"].span, f"{choice.opening}. {why}", related)
+    return None
 
 
 def _has_named_object(choice: Choice) -> bool:

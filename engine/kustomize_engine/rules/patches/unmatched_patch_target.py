@@ -7,8 +7,9 @@ first name and its present one, and runs before its kustomization's `namespace`,
 It is only an info where the target is not meant for this build: a patch has deleted the object,
 another part of the repository has it, a replacement writes such names, other targets select by
 the same label, the same patch works for another kind, each object of its kind has a patch of its
-own that sets those fields or deletes it, it names no object and entries are commented out, or the
-patch only scales to 0. A target that misses an object by its version or namespace is a warning.
+own that sets those fields or deletes it, its object is commented out, it names no object and
+entries are commented out, or the patch only scales to 0.
+A target that misses an object by its version or namespace is a warning.
 Where a chart or a remote base is left out, only a typo is
 marked: a kind that is one slip from a well-known one, or a name that is one slip from a known
 object's, the patch's own, the release's, or one that other targets, references or files use.
