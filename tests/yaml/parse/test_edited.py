@@ -1,6 +1,7 @@
 """A document that is read again after an edit is as if it were read anew."""
 
 import random
+import textwrap
 
 import pytest
 
@@ -8,6 +9,7 @@ from kustomize_engine.yaml.nodes import Mapping, Scalar, find, walk
 from kustomize_engine.yaml.parse.documents import read_whole
 from kustomize_engine.yaml.parse.edited import read_edited
 from kustomize_engine.yaml.spans import Source
+from tests.support.work import calls_in
 
 TEXT = """\
 # The shop
@@ -54,11 +56,31 @@ def after(document, text):
     return read_edited(document, Source("k", text))
 
 
+ITEMS = """\
+- name: é
+  newTag: v1  # pinned
+- patch: |+
+    kind: Pod
+
+- two
+  lines
+# A note
+- {name: web}
+-
+  name: below
+- - inner
+-
+- "quoted"
+"""
+LISTS = f"images:\n{ITEMS * 2}namespace: shop\npatches:\n{textwrap.indent(ITEMS * 2, '  ')}"
+
+
+@pytest.mark.parametrize("first", [TEXT, LISTS], ids=["fields", "long lists"])
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])
-def test_any_edits_give_the_nodes_of_a_fresh_reading(line_end):
+def test_any_edits_give_the_nodes_of_a_fresh_reading(line_end, first):
     chance = random.Random(line_end)
     for _ in range(60):
-        document = after(None, TEXT.replace("\n", line_end))
+        document = after(None, first.replace("\n", line_end))
         for _ in range(20):
             text = document.source.text
             at = chance.randrange(len(text) + 1)
@@ -82,3 +104,12 @@ def test_the_entries_around_an_edit_stay_and_move_with_their_text():
     assert [find(document.root, *path) for path in paths] == nodes
     assert kept.locate().start.line == TEXT.splitlines().index("- name: web") + 2
     assert kept.current == nodes[-1].span
+
+
+def test_an_edit_of_a_long_list_parses_only_the_items_around_it():
+    def cost(count):
+        text = "images:\n" + "".join(f"- name: app{n}\n  newTag: v{n}.0\n" for n in range(count))
+        document = after(None, text)
+        return calls_in(lambda: after(document, text.replace("v9.0", "v9.1")))
+
+    assert cost(400) / cost(20) < 1.3
