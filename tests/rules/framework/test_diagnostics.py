@@ -40,3 +40,13 @@ def test_a_build_that_crashed_is_tried_again_after_an_edit(sample, monkeypatch):
     assert [problem.code for problem in project.build().problems] == ["not-evaluated"]
     project.write("base/kustomization.yaml", "resources: []\n")
     assert project.build().problems == []
+
+
+@pytest.mark.logs_faults
+def test_a_finding_that_cannot_be_redacted_keeps_its_mark_and_loses_its_words(sample, monkeypatch):
+    monkeypatch.setattr("kustomize_engine.model.secrets.values.Secrets.redact", lambda *_: 1 / 0)
+    pod = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\nhorse: 1\n"
+    project = sample({"kustomization.yaml": "resources: [a.yaml]\n", "a.yaml": pod})
+    [found] = project.diagnostics()
+    assert (found.code, found.is_loud) == ("unknown-field", True)
+    assert "horse" not in found.message

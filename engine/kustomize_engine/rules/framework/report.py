@@ -75,7 +75,12 @@ class Report:
             try:
                 self._told[path] = [_as_told(verdict, self.secrets) for verdict in self._raw[path]]
             except Exception as error:
-                self.crashes.add(logged_crash("The check of an entry point", error))
+                # The crashes may have been told by now, and no marks would say that all is well.
+                self.crashes.add(crash := logged_crash("The check of an entry point", error))
+                self._told[path] = [
+                    verdict._replace(said=Finding(verdict.said.span.current, crash.message))
+                    for verdict in self._raw[path]
+                ]
         return self._told.get(path, [])
 
     def add(self, verdicts: Iterable[Verdict | Crash]) -> None:
