@@ -217,3 +217,34 @@ def test_an_edit_that_moves_the_nodes_of_a_revision_overtakes_it(sample):
     assert past.is_overtaken
     anew = Revision(project.workspace, past.commit, past.name)
     assert provenance(build_of(anew, root)) == before
+
+
+def test_a_reference_is_judged_again_when_its_object_moves_out_of_a_base(sample):
+    """No object changes, only which kustomization has the Pod."""
+    account = "apiVersion: v1\nkind: ServiceAccount\nmetadata: {name: wiki, namespace: docs}\n"
+    pod = account.replace("ServiceAccount", "Pod") + "spec: {serviceAccountName: wiki}\n"
+    renaming = """\
+patches:
+  - target: {kind: ServiceAccount}
+    patch: '- {op: replace, path: /metadata/name, value: trial}'
+"""
+    project = sample(
+        {
+            "kustomization.yaml": "resources: [own.yaml, trial]\n",
+            "own.yaml": account,
+            "trial/kustomization.yaml": "resources: [../pod, account.yaml]\n" + renaming,
+            "trial/account.yaml": account,
+            "pod/kustomization.yaml": "resources: [pod.yaml]\n",
+            "pod/pod.yaml": pod,
+        }
+    )
+
+    def codes():
+        return {found.code for found in project.diagnostics()}
+
+    assert "reference-crosses-scope" not in codes()
+    for name, old, new in [("", "trial", "pod, trial"), ("trial/", "../pod, ", "")]:
+        name += "kustomization.yaml"
+        project.workspace.set_buffer(project.path(name), project.read(name).replace(old, new))
+    assert outcome(project.workspace, project.project) == cold_outcome(project)
+    assert "reference-crosses-scope" in codes()

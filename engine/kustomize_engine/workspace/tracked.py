@@ -35,6 +35,9 @@ _Places = dict[Any, list[int]]
 # The items, the inputs, a value for each item, and what was made of the values.
 _View = tuple[Blocks[Any], tuple[object, ...], Blocks[Any], Any]
 
+# The key by which a result of `join` says that it depends on more than the items.
+ANYTHING: Any = object()
+
 _FEW = 24
 _MANY_CHANGES = 256
 _UNSET = object()
@@ -364,7 +367,7 @@ def _rejoined(
     _, _, values, (needs, readers, recent) = earlier
     if readers is None or len(recent) > _MANY_CHANGES:
         readers, recent = _places_of(needs), frozenset()
-    touched = set().union(*map(keys_of, delta.exchanged or ()))
+    touched = {ANYTHING}.union(*map(keys_of, delta.exchanged or ()))
     suspects = recent.union(*filter(None, map(readers.get, touched))).difference(delta.gone)
     sources: dict[int, int | None] = {at: at for at in suspects if has_place(needs, at)}
     sources.update((place, source) for place, _, source in delta.come)

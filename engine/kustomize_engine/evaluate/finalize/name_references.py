@@ -187,7 +187,7 @@ class _Follower:
             return site
         chosen = best[0]
         self.names.add((name, chosen.id.kind))
-        own = self._scopes.own_target(referrer, name, namespace, chosen)
+        own = self._scopes.own_target(referrer, name, namespace, chosen, self.names)
         if own and self._as_intended:
             return site
         if chosen.id.name != name:

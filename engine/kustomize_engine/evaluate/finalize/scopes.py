@@ -8,6 +8,7 @@ from kustomize_engine.model.facts import Instruction
 from kustomize_engine.model.layer import Layer
 from kustomize_engine.model.objects import Objects
 from kustomize_engine.model.resource import CLUSTER, ResId, Resource
+from kustomize_engine.workspace.tracked import ANYTHING
 from kustomize_engine.yaml.step_kinds import StepKind
 
 
@@ -29,9 +30,17 @@ class Scopes:
         self._members: dict[Layer, frozenset[Resource]] = {}
 
     def own_target(
-        self, referrer: Resource, name: str, namespace: str | None, chosen: Resource
+        self,
+        referrer: Resource,
+        name: str,
+        namespace: str | None,
+        chosen: Resource,
+        needs: set[tuple[str, str]],
     ) -> Resource | None:
-        """The object that has this very name, if `chosen` was renamed without the referrer."""
+        """The object that has this very name, if `chosen` was renamed without the referrer.
+
+        `needs` gets `ANYTHING` where the answer can change although no object does.
+        """
         scope = namespace or referrer.scope
         if CLUSTER in (chosen.scope, scope):
             scope = chosen.original_key.namespace
@@ -40,6 +49,8 @@ class Scopes:
         if own is None or own is chosen:
             return None
         rename = rename_from(chosen, key)
+        if rename and not any(version.step is rename for version in referrer.versions()):
+            needs.add(ANYTHING)  # The referrer may come into the rename's scope, or leave it.
         return own if rename and not self._reaches(rename, referrer, chosen) else None
 
     def _reaches(self, rename: Instruction, referrer: Resource, chosen: Resource) -> bool:
