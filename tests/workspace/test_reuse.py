@@ -8,8 +8,10 @@ from kustomize_engine.model.secrets.values import Secrets
 from kustomize_engine.project.discovery import entry_points
 from kustomize_engine.project.entry_points import build_of
 from kustomize_engine.rules.framework.diagnostics import diagnostics_for
+from kustomize_engine.rules.framework.lowering.case import deployed_in
 from kustomize_engine.workspace import tracked
 from kustomize_engine.workspace.parsing import documents
+from kustomize_schemas import formats
 from tests.support.estate import estate
 from tests.support.work import calls_in
 
@@ -56,6 +58,7 @@ def test_typing_leaves_nothing_behind(sample):
             listing = f"resources: [../base, half-typed{number}]\nnamespace: n{number}\n"
             project.workspace.set_buffer(project.path("prod/kustomization.yaml"), listing)
             assert project.diagnostics()
+        formats._remembered.cache_clear()  # It is bounded, but not yet full.
         gc.collect()
         return len(gc.get_objects())
 
@@ -246,3 +249,42 @@ def test_what_a_deployer_lays_over_an_overlay_outlasts_an_edit_of_that(sample, k
     typing_in(project, files)(TOP, "namePrefix:", "# note\nnamePrefix:")
     assert len(built) == 16
     assert build_of(project.workspace, root).resources == built
+
+
+def deployed_apps(sample, kind):
+    """A committed cluster of two applications, each with a misspelt field."""
+    files = {"cluster/kustomization.yaml": "resources: [one.yaml, two.yaml]\n"}
+    files["sync.yaml"] = DEPLOYERS[kind].replace("top", "cluster").replace("shop", "flux-system")
+    for name in ("one", "two"):
+        files[f"cluster/{name}.yaml"] = DEPLOYERS[kind].replace("top", name).replace("shop", name)
+        files[f"{name}/kustomization.yaml"] = "resources: [app.yaml]\nnamePrefix: p-\n"
+        files[f"{name}/app.yaml"] = DOCUMENT % (1, "x") + "imutable: true\n"
+    project = sample(files).change({})
+    roots = entry_points(project.workspace, project.project)
+    [two] = [root for root in roots if root.directory == project.path("two")]
+    return project, typing_in(project, files), two
+
+
+@pytest.mark.parametrize("kind", DEPLOYERS)
+@pytest.mark.parametrize(
+    "edit",
+    [("one/app.yaml", "text: x", "text: y"), ("one/kustomization.yaml", "p-", "q-")],
+    ids=["manifest", "kustomization"],
+)
+def test_typing_in_an_application_asks_nothing_of_the_whole_project_again(sample, kind, edit):
+    project, keystroke, two = deployed_apps(sample, kind)
+    workspace = project.workspace
+    assert [found.code for found in keystroke("one/app.yaml", "", "")] == ["unknown-field"]
+    assert workspace.is_fresh(deployed_in, project.project)
+    assert not workspace.is_fresh(build_of, two)
+    workspace.set_buffer(project.path(edit[0]), project.read(edit[0]).replace(*edit[1:]))
+    assert workspace.is_fresh(entry_points, project.project)
+    assert workspace.is_fresh(deployed_in, project.project)
+
+
+@pytest.mark.parametrize("kind", DEPLOYERS)
+def test_an_edit_of_a_declaration_evaluates_none_of_its_siblings(sample, kind):
+    project, keystroke, two = deployed_apps(sample, kind)
+    before = build_of(project.workspace, two).top
+    keystroke("cluster/one.yaml", "spec:\n", "spec:  # note\n")
+    assert build_of(project.workspace, two).top is before

@@ -68,7 +68,7 @@ def top_layer(workspace: Workspace, kustomization: Kustomization, context: Conte
         own = context._replace(provenance=provenance)
         if kustomization is kustomization_in(workspace, kustomization.directory):
             return layer_of(workspace, kustomization.directory, own)
-        return evaluate(Run(workspace, kustomization, own))
+        return workspace.successor(_overlaid, kustomization, own)
 
     asked = [entry.text for entry in scalars_at(kustomization.spec, "buildMetadata")]
     if not asked:
@@ -84,6 +84,13 @@ def top_layer(workspace: Workspace, kustomization: Kustomization, context: Conte
 def layer_of(workspace: Workspace, directory: str, context: Context) -> Layer:
     kustomization = kustomization_in(workspace, directory)
     assert kustomization is not None
+    with aside_if_unparsed(workspace, kustomization):
+        return evaluate(Run(workspace, kustomization, context))
+
+
+@memoised
+def _overlaid(workspace: Workspace, kustomization: Kustomization, context: Context) -> Layer:
+    """It outlasts an edit of another declaration, which builds the holder of both again."""
     with aside_if_unparsed(workspace, kustomization):
         return evaluate(Run(workspace, kustomization, context))
 

@@ -6,6 +6,7 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from kustomize_engine.model.resource import Resource
@@ -76,8 +77,7 @@ class _Search:
     def __init__(self, workspace: Workspace, project: Project) -> None:
         self._workspace = workspace
         self._project = project
-        self._files = declaring_files(workspace, project)
-        self._near_declarations = {above for file in self._files for above in way_up(file)}
+        self._may_hold = partial(may_hold_declarations, workspace, project)
         self._has_flux = any(map(is_flux, written_declarations(workspace, project)))
         self._count = 0
 
@@ -153,19 +153,19 @@ class _Search:
         found: list[Deployment] = [*flux_kustomizations(*where), *applications(*where)]
         return [child for child in found if "{{" not in child.name.name]
 
-    def _may_hold(self, entry_point: EntryPoint) -> bool:
-        """Told without building it."""
-        if isinstance(entry_point, Application) and entry_point.has_plain_manifests(
-            self._workspace
-        ):
-            return not self._near_declarations.isdisjoint(entry_point.reach(self._workspace))
-        return any(map(self._may_yield_declarations, entry_point.reach(self._workspace)))
 
-    def _may_yield_declarations(self, directory: str) -> bool:
-        files = _resource_files(self._workspace, directory)
-        if files is None:
-            return directory in self._near_declarations
-        return not self._near_declarations.isdisjoint(files)
+def may_hold_declarations(workspace: Workspace, project: Project, entry_point: EntryPoint) -> bool:
+    """Told without building it."""
+    near, reach = _near_declarations(workspace, project), entry_point.reach(workspace)
+    if isinstance(entry_point, Application) and entry_point.has_plain_manifests(workspace):
+        return not near.isdisjoint(reach)
+    listed = ((directory, _resource_files(workspace, directory)) for directory in reach)
+    return any(not near.isdisjoint([each] if files is None else files) for each, files in listed)
+
+
+@memoised
+def _near_declarations(workspace: Workspace, project: Project) -> set[str]:
+    return {above for file in declaring_files(workspace, project) for above in way_up(file)}
 
 
 def undeployed_files(workspace: Workspace, project: Project) -> Iterator[UndeployedFiles]:

@@ -53,12 +53,18 @@ class Kustomization:
 
 
 @memoised
-def kustomization_in(workspace: Workspace, directory: str) -> Kustomization | None:
+def kustomization_files(workspace: Workspace, directory: str) -> dict[str, str]:
+    """Their paths by name. Unlike `kustomization_in`, it outlasts an edit of one."""
     entries = {name: resolve(workspace, os.path.join(directory, name)) for name in FILE_NAMES}
-    names = [name for name, entry in entries.items() if entry.kind is Kind.FILE]
-    paths = [entries[name].path for name in names]
-    if not paths:
+    return {name: entry.path for name, entry in entries.items() if entry.kind is Kind.FILE}
+
+
+@memoised
+def kustomization_in(workspace: Workspace, directory: str) -> Kustomization | None:
+    files = kustomization_files(workspace, directory)
+    if not files:
         return None
+    names, paths = [*files], [*files.values()]
     path = paths[0]
     document = configuration_in(workspace, path)
     known = workspace.notes(_decode)

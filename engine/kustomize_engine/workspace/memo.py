@@ -64,11 +64,7 @@ class Memos:
         """The result of `key[0](self, *key[1:])`."""
         if not self._running:
             self._check_firewalls()
-        cell = self._cells.get(key)
-        if cell is None:
-            cell = self._cells[key] = Cell(key)
-            if self._saved is not None:
-                self._saved[cell] = None
+        cell = self._cells.get(key) or self._new_cell(key)
         if self._running:
             reader = self._running[-1]
             reader.reads.add(cell)
@@ -78,6 +74,19 @@ class Memos:
         if not cell.fresh:
             self._compute(cell)
         return cell.value
+
+    def successor(self, function: Callable[..., T], *arguments: Hashable) -> T:
+        """A memoised function's result, where an edit gives it other arguments.
+
+        It starts with what was kept for the arguments that the running function gave last time.
+        """
+        key = getattr(function, "__wrapped__", function), *arguments
+        notes = self.notes(function)
+        if key not in self._cells:
+            self._new_cell(key).kept = notes[Cell].kept if notes else {}
+        notes[Cell] = self._cells[key]
+        result: T = self.value(key)
+        return result
 
     def is_fresh(self, function: Callable[..., Any], *arguments: Hashable) -> bool:
         """Whether a memoised function would answer without computing."""
@@ -190,6 +199,12 @@ class Memos:
                     self._cells[cell.key] = cell
                     for read in cell.reads:
                         read.readers.add(cell)
+
+    def _new_cell(self, key: Key) -> Cell:
+        cell = self._cells[key] = Cell(key)
+        if self._saved is not None:
+            self._saved[cell] = None
+        return cell
 
     def _save(self, cell: Cell) -> None:
         """A computation replaces `reads` and `kept`, so neither needs a copy."""

@@ -34,7 +34,11 @@ from kustomize_engine.project.gitops.restrictor import argo_is_unrestricted
 from kustomize_engine.tools.address import is_remote
 from kustomize_engine.workspace.decode import mapping_at, scalars_at
 from kustomize_engine.workspace.files import Kind, Workspace, listing, resolve
-from kustomize_engine.workspace.kustomization import Kustomization, kustomization_in
+from kustomize_engine.workspace.kustomization import (
+    Kustomization,
+    kustomization_files,
+    kustomization_in,
+)
 from kustomize_engine.workspace.memo import memoised
 from kustomize_engine.workspace.omissions import Omission
 from kustomize_engine.workspace.parsing import documents, first_document
@@ -171,7 +175,7 @@ def _directories(
         if kind is not Kind.DIRECTORY:
             return directory if address.follows_head else None
         is_chart = "Chart.yaml" in listing(workspace, directory)
-        return None if is_chart and not kustomization_in(workspace, directory) else directory
+        return None if is_chart and not kustomization_files(workspace, directory) else directory
 
     return tuple(map(directory_of, rendered_sources(node))) if node else ()
 
@@ -203,7 +207,7 @@ def _source_build(workspace: Workspace, application: Application, index: int) ->
 def _is_plain_manifests(workspace: Workspace, source: Mapping, directory: str) -> bool:
     if "kustomize" in source.fields or resolve(workspace, directory).kind is not Kind.DIRECTORY:
         return False
-    return "directory" in source.fields or kustomization_in(workspace, directory) is None
+    return "directory" in source.fields or not kustomization_files(workspace, directory)
 
 
 @memoised

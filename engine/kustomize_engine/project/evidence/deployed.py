@@ -12,6 +12,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from kustomize_engine.project.deployment_discovery import may_hold_declarations
 from kustomize_engine.project.entry_points import EntryPoint
 from kustomize_engine.project.evidence.scripts import has_manifest
 from kustomize_engine.project.evidence.templates import template_of
@@ -160,7 +161,8 @@ def _add_unrendered(
     followed = {(each.holder, each.name) for each in deployments}
     for each in deployments:
         if each.id in found.live:
-            names = declarations_in(workspace, project, each)
+            may_hold = may_hold_declarations(workspace, project, each)
+            names = declarations_in(workspace, project, each) if may_hold else {}
             found.live_reach.update(each.reach(workspace))
             found.applied.update(each.own_files(workspace), (name.file for name in names))
             applied.update(name.file for name in names if (each, name) not in followed)

@@ -36,7 +36,11 @@ from kustomize_engine.project.gitops.overrides import existing
 from kustomize_engine.workspace.decode import flag_at, mapping_at, records_at, scalars_at
 from kustomize_engine.workspace.files import Kind, Workspace, resolve
 from kustomize_engine.workspace.graph import reachable
-from kustomize_engine.workspace.kustomization import Kustomization, kustomization_in
+from kustomize_engine.workspace.kustomization import (
+    Kustomization,
+    kustomization_files,
+    kustomization_in,
+)
 from kustomize_engine.workspace.memo import memoised
 from kustomize_engine.workspace.paths import is_within, join
 from kustomize_engine.workspace.problems import Problem, Unknown
@@ -79,7 +83,7 @@ class FluxKustomization(Deployment):
         return bool(records_at(self.spec(workspace), "postBuild", "substituteFrom"))
 
     def plain_builds(self, workspace: Workspace) -> list[Build]:
-        is_bare = _written(workspace, self) is None
+        is_bare = _is_bare(workspace, self)
         return [_bare_build(workspace, self)] if is_bare else super().plain_builds(workspace)
 
     def spec(self, workspace: Workspace) -> Mapping | None:
@@ -104,7 +108,7 @@ class FluxKustomization(Deployment):
 
     def skipped_links(self, workspace: Workspace) -> list[str]:
         """Those that a bare directory seems to deploy."""
-        is_bare = _written(workspace, self) is None and not self.address.is_wrapper
+        is_bare = _is_bare(workspace, self) and not self.address.is_wrapper
         return gathered(workspace, self.artifact, self.directory).links if is_bare else []
 
     def unsubstituted(self, workspace: Workspace) -> list[Resource]:
@@ -247,7 +251,7 @@ def _installation(workspace: Workspace, first: FluxKustomization) -> Installatio
 def _roots(workspace: Workspace, flux: FluxKustomization) -> list[str]:
     components = scalars_at(flux.spec(workspace), "components")
     roots = [resolve(workspace, join(flux.directory, entry.text)).path for entry in components]
-    if _written(workspace, flux) is None:
+    if _is_bare(workspace, flux):
         roots += [path for path, is_directory in _gathered(workspace, flux).items() if is_directory]
     return [_limit(flux) if flux.address.is_wrapper else flux.directory, *roots]
 
@@ -256,10 +260,15 @@ def _limit(flux: FluxKustomization) -> str:
     return join(flux.checkout, flux.address.within or "")
 
 
-def _written(workspace: Workspace, flux: FluxKustomization) -> Kustomization | None:
+def _is_bare(workspace: Workspace, flux: FluxKustomization) -> bool:
+    """It reads no kustomization, so that typing in one does not start the search for roots anew."""
     if flux.address.is_wrapper or not has_kustomization(workspace, flux.artifact, flux.directory):
-        return None
-    return kustomization_in(workspace, flux.directory)
+        return True
+    return not kustomization_files(workspace, flux.directory)
+
+
+def _written(workspace: Workspace, flux: FluxKustomization) -> Kustomization | None:
+    return None if _is_bare(workspace, flux) else kustomization_in(workspace, flux.directory)
 
 
 def _gathered(workspace: Workspace, flux: FluxKustomization) -> dict[str, bool]:

@@ -78,6 +78,7 @@ def _unrestricted_paths(workspace: Workspace, project: Project) -> set[tuple[str
     return found
 
 
+@memoised
 def _places(
     workspace: Workspace, project: Project, resource: Resource
 ) -> list[tuple[str | None, str]]:

@@ -24,7 +24,7 @@ from kustomize_engine.project.gitops.declarations import (
 from kustomize_engine.workspace.boundary import marked_root
 from kustomize_engine.workspace.files import Kind, Workspace, resolve, summary
 from kustomize_engine.workspace.graph import resource_files
-from kustomize_engine.workspace.memo import memoised
+from kustomize_engine.workspace.memo import firewall, memoised
 from kustomize_engine.workspace.parsing import from_utf16
 from kustomize_engine.workspace.paths import join
 from kustomize_engine.workspace.settings import settings_file
@@ -39,7 +39,7 @@ _SOURCES = re.compile(r"substituteFrom:.*(?:\n(?!---).*)*").findall
 _NAMES = re.compile(r"""\bname["']?: *["']?([a-z0-9.-]+)""").findall
 
 
-@memoised
+@firewall
 def secret_variables(workspace: Workspace, project: Project) -> OutsideSecrets:
     declared = list(filter(is_flux, written_declarations(workspace, project)))
     found = _summaries(workspace, project) if declared else []

@@ -21,7 +21,7 @@ from kustomize_engine.project.gitops.aside import set_aside
 from kustomize_engine.project.gitops.declarations import declaring_files
 from kustomize_engine.project.gitops.deployments import Deployment, UndeployedFiles
 from kustomize_engine.rules.framework.lowering.case import Case, Excuse
-from kustomize_engine.workspace.committed import is_committed
+from kustomize_engine.workspace.committed import is_changed, is_committed
 from kustomize_engine.workspace.kustomization import EMPTY, kustomization_in
 from kustomize_engine.workspace.paths import is_within
 
@@ -39,6 +39,8 @@ def archived(case: Case) -> Excuse | None:
 
 def unused(case: Case) -> Excuse | None:
     """Without a commit, nothing tells a leftover from what is yet to be listed."""
+    if is_changed(case.workspace, case.path):
+        return None  # Asked first, so that a keystroke does not wait for the search for roots.
     is_old = is_committed(case.workspace, case.home)
     reason = _why_unused(case, may_infer=is_old)
     if reason is None or case.is_being_edited or _is_built(case):
