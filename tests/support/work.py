@@ -1,5 +1,6 @@
 """Counts work, so that no test has to time it."""
 
+import gc
 import sys
 
 
@@ -11,9 +12,13 @@ def calls_in(action):
         nonlocal count
         count += event == "call"
 
+    was_collecting = gc.isenabled()
+    gc.disable()  # Or the callbacks of what earlier tests left behind would count.
     sys.setprofile(note)
     try:
         action()
     finally:
         sys.setprofile(None)
+        if was_collecting:
+            gc.enable()
     return count
