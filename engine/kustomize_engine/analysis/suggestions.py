@@ -11,6 +11,7 @@ from operator import eq
 from kustomize_engine.analysis.spellings import LONGEST, Spellings
 
 _NUMBER = re.compile(r"\d+")
+_WORD_BREAK = re.compile(r"[\W_]")
 
 
 def _any(word: str) -> bool:
@@ -88,7 +89,9 @@ def slip_of(text: str, choices: Iterable[str]) -> str | None:
     close = nearest(text, choices)
     if close is None or abs(len(close) - len(text)) > 1 + text.endswith("es"):
         return None
-    return close if len(set(close.lower()) ^ set(text.lower())) <= 2 else None
+    # The words that they share would lend their letters to one that differs.
+    one, other = (set(_WORD_BREAK.split(each.lower())) for each in (text, close))
+    return close if len(set("".join(one - other)) ^ set("".join(other - one))) <= 2 else None
 
 
 def listed(names: Iterable[str], most: int = 3) -> str:

@@ -177,6 +177,8 @@ LITERAL_KEYS = frozenset(
         *("version", "tag", "branch"),
     )
 )
+# Argo CD and OpenShift GitOps are installed in such a namespace, so it may hold a second instance.
+ARGO_NAMESPACE = re.compile(r"argo-?cd|gitops|^argo$")
 # A shell reads what lies under such a key, and expands its own variables.
 SCRIPT_KEY = re.compile(r"(?i)^(args|cmd|run)$|(command|script)s?$|\.(ba)?sh$")
 # These take base64 on purpose, as `caBundle` and a kubeconfig's `client-key-data` do.

@@ -5,6 +5,7 @@ import pytest
 from kustomize_engine.rules.gitops.argo_example import project_example
 from tests.project.projects import argo, config
 from tests.support.application_sets import application_set, said
+from tests.support.repositories import commit_in_process
 
 CODE = "forbidden-by-project"
 URL = "https://git.test/acme/fleet.git"
@@ -148,3 +149,32 @@ def test_the_default_project_keeps_the_lists_that_its_manifest_omits(sample, spe
 def test_a_kind_that_argo_cd_passes_over(sample, entry, marked):
     settings = {"argo/cm.yaml": config("argocd-cm", f'{{resource.exclusions: "- {entry}"}}')}
     assert said(sample(files(NAMESPACE) | settings)) == [(CODE, text) for text in marked]
+
+
+@pytest.mark.parametrize(("kind", "marked"), [("Endpoints", []), ("Service", ["Service"])])
+def test_argo_cd_excludes_some_kinds_by_default(sample, kind, marked):
+    made = sample(files(NAMESPACE.replace("Namespace", kind), namespaceResourceWhitelist=[]))
+    assert [text for code, text in said(made) if code == CODE] == marked
+
+
+@pytest.mark.parametrize(("kind", "marked"), [("Secret", []), ("Namespace", ["Namespace"])])
+def test_a_list_of_inclusions_excludes_all_else(sample, kind, marked):
+    settings = {
+        "argo/cm.yaml": config("argocd-cm", f'{{resource.inclusions: "- kinds: [{kind}]"}}')
+    }
+    assert said(sample(files(NAMESPACE) | settings)) == [(CODE, text) for text in marked]
+
+
+@pytest.mark.parametrize(
+    ("home", "severity"), [("openshift-gitops", "info"), ("argo-cd", "error"), ("team", "error")]
+)
+def test_another_argo_cd_has_projects_of_its_own(sample, home, severity):
+    found = sample(files(home=home)).diagnostics()
+    assert [each.severity.value for each in found if each.code == CODE] == [severity]
+
+
+def test_a_committed_application_may_have_had_its_namespace_made(sample):
+    policy = "  syncPolicy: {syncOptions: [CreateNamespace=true]}\n  source:"
+    made = sample(project_example("web").replace("  source:", policy))
+    commit_in_process(made.root)
+    assert [d.severity.value for d in made.diagnostics() if d.code == CODE] == ["info"]

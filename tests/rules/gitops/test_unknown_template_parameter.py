@@ -97,3 +97,12 @@ def test_a_slip_that_a_function_or_a_condition_swallows(sample, prefix, expected
 def test_unknown_clusters_may_have_what_the_local_one_lacks(sample, tag, spec):
     files = application_set("{clusters: {}}", "web", f"envs/{{{{{tag}}}}}", spec)
     assert said(sample(files)) == []
+
+
+@pytest.mark.parametrize(("label", "count"), [("cluster_name", 0), ("cluster_roel", 1)])
+def test_another_word_in_a_long_name_is_no_slip(sample, label, count):
+    generator = "{clusters: {selector: {matchLabels: {cluster_role: hub}}}}"
+    source = f"kustomize: {{namePrefix: '{{{{metadata.labels.{label}}}}}'}}"
+    assert (
+        len(said(sample(application_set(generator, "{{name}}", "envs/dev", "", source)))) == count
+    )

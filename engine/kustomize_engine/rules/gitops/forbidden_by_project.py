@@ -5,9 +5,12 @@ namespace that it deploys to under `destinations`, and each cluster-scoped kind 
 `clusterResourceWhitelist`. An Application outside Argo CD's own namespace also needs
 `sourceNamespaces`. Where the repository has several versions of a project, all must forbid it.
 Argo CD makes the project `default` itself, so a list that its manifest omits still permits all.
-It is only an info if nothing deploys the project's file, and other projects are made elsewhere.
-`CreateNamespace=true` needs the kind Namespace too. That is a warning, as the namespace may exist.
-A kind under `resource.exclusions` in `argocd-cm` is never synced, and so needs no permission.
+A kind that Argo CD excludes, by default or in `argocd-cm`, is never synced and needs no permission.
+
+It is only an info if nothing deploys the project's file and other projects are made elsewhere, or
+if the Application lies in the namespace of what may be another Argo CD. `CreateNamespace=true`
+needs the kind Namespace too, unless the namespace exists. Administrators often make it beforehand,
+so that is an info once the Application is committed.
 """
 
 from __future__ import annotations
@@ -17,13 +20,15 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from kustomize_engine.analysis.references.written_names import WrittenNames
-from kustomize_engine.analysis.suggestions import listed, slip_of
+from kustomize_engine.analysis.suggestions import is_one_slip, listed, slip_of
 from kustomize_engine.edits.text import replace_scalar
+from kustomize_engine.kubernetes.conventions import ARGO_NAMESPACE
 from kustomize_engine.model.resource import Resource
 from kustomize_engine.project.project import Project
 from kustomize_engine.rules.framework.rule import Finding, Fix, Rule, RuleContext, Severity
 from kustomize_engine.rules.gitops.argo_example import project_example
 from kustomize_engine.rules.gitops.argo_objects import ArgoObject, on_argo_object
+from kustomize_engine.workspace.committed import is_as_committed
 from kustomize_engine.workspace.decode import mapping_at, scalar_at, scalars_at
 from kustomize_engine.workspace.files import Workspace
 from kustomize_engine.workspace.problems import Related
@@ -71,12 +76,20 @@ def _versions(
     name = text_at(application, "spec", "project")
     projects = app_projects(workspace, project)
     known = projects.by_name.get(name, [])
+    namespace = text_at(application, "metadata", "namespace")
     if known and (own := [resource for resource in known if resource in beside]):
         return _Versions(name, own)
     # Every Argo CD has a default project, and the one in the repository may be another's.
     if not known or name == DEFAULT:
         return None
-    return _Versions(name, known, projects.doubtful.issuperset(known))
+    is_foreign = all(_are_two_instances(namespace, each.id.namespace) for each in known)
+    return _Versions(name, known, is_foreign or projects.doubtful.issuperset(known))
+
+
+def _are_two_instances(one: str, other: str) -> bool:
+    """Each Argo CD reads only the projects of its own namespace."""
+    are_homes = all(map(ARGO_NAMESPACE.search, (one, other)))
+    return are_homes and one != other and not is_one_slip(one, other)
 
 
 @on_argo_object(RULE)
@@ -153,7 +166,10 @@ def _forbidden_creation(
     if find(policy, "managedNamespaceMetadata"):
         yield finding
     elif not WrittenNames(workspace, project).defining("Namespace", namespace.text):
-        yield replace(finding, severity=finding.severity or Severity.WARNING)
+        is_new = not is_as_committed(workspace, application.span.path)
+        severity = finding.severity or (Severity.WARNING if is_new else Severity.INFO)
+        message = f"{finding.message}, unless '{namespace.text}' is made beforehand"
+        yield replace(finding, message=message, severity=severity)
 
 
 def _mistyped(workspace: Workspace, project: Project, application: Mapping) -> Iterator[Finding]:
