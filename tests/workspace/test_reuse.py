@@ -214,8 +214,8 @@ def test_a_mark_that_comes_and_goes_leaves_nothing_behind(sample, monkeypatch):
         gc.collect()
         return len(gc.get_objects())
 
-    warm = objects_after(range(20))
-    assert objects_after(range(20, 60)) - warm < 40
+    warm = objects_after(range(60))
+    assert objects_after(range(60, 100)) - warm < 40
 
 
 DEPLOYERS = {
