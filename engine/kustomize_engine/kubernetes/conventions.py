@@ -119,6 +119,11 @@ PRESENT_EVERYWHERE = frozenset(
 )
 # Reflector, the replicators, kubed and Kyverno copy what has such an annotation or label.
 COPYING_KEY = re.compile(r"(?i)reflect|replicat|sync$|clone|copy|propagat|mirror")
+# Reflector and kubernetes-replicator fill an empty object that has one of these.
+COPIED_FROM_ANNOTATIONS = (
+    "reflector.v1.k8s.emberstack.com/reflects",
+    "replicator.v1.mittwald.de/replicate-from",
+)
 # No controller makes a further object of these, under a name that they spell.
 KINDS_THAT_MAKE_NOTHING = (
     *("ConfigMap", "Secret", "Service", "ServiceAccount", "Namespace", "PersistentVolumeClaim"),

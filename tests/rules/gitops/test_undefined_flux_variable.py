@@ -80,3 +80,22 @@ def test_a_file_that_only_passes_a_variable_on_is_no_example(sample):
         "web/a.yaml": config("a", "{a: b}"),
     }
     assert "Define it under 'postBuild'" in only(sample(files), "undefined-flux-variable").message
+
+
+@pytest.mark.parametrize(
+    ("annotation", "count"),
+    [
+        ("replicator.v1.mittwald.de/replicate-from: shared/vars", 0),
+        ("kustomize.toolkit.fluxcd.io/ssa: IfNotPresent", 0),
+        ("replicator.v1.mittwald.de/replicate-to: shop", 1),
+    ],
+)
+def test_a_stub_gets_its_keys_in_the_cluster(sample, annotation, count):
+    spec = "postBuild: {substituteFrom: [{kind: ConfigMap, name: vars}]}"
+    stub = config(f"vars, annotations: {{{annotation}}}", "{A: b}", "flux-system")
+    made = sample({
+        "cluster/web.yaml": flux("web", "./web", spec),
+        "cluster/vars.yaml": stub,
+        "web/c.yaml": config("c", "{url: '${DOMAIN}'}", "shop"),
+    })  # fmt: skip
+    assert [d.code for d in made.diagnostics()].count("undefined-flux-variable") == count

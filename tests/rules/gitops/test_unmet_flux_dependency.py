@@ -36,3 +36,55 @@ def test_a_child_cannot_wait_for_a_parent_that_waits_for_it(sample, wait, expect
         "web/c.yaml": config("c", namespace="shop"),
     }
     assert marks(sample(files), "unmet-flux-dependency") == expected
+
+
+CODE = "unmet-flux-dependency"
+NESTED = "\n".join(f"      {line}" for line in flux("<< inputs.name >>", "./apps").splitlines())
+HEALTH_CHECK = (
+    "healthChecks:\n  - apiVersion: kustomize.toolkit.fluxcd.io/v1\n    kind: X\n    name: x"
+)
+
+
+@pytest.mark.parametrize(
+    ("files", "severity"),
+    [
+        (
+            {"sets/a.yaml": manifest("ResourceSet", "a", f"spec:\n  resources:\n    -\n{NESTED}")},
+            "info",
+        ),
+        ({"main.tf": 'resource "azurerm_kubernetes_flux_configuration" "a" {}'}, "info"),
+        ({"up.sh": "flux create kustomization base --source=fleet"}, "info"),
+        ({"up.sh": "flux reconcile kustomization apps"}, "warning"),
+        ({"cluster/more.yaml": flux("more", "./web", HEALTH_CHECK)}, "warning"),
+    ],
+)
+def test_something_else_may_create_it(sample, files, severity):
+    own = {"cluster/web.yaml": flux("web", "./web", "dependsOn: [{name: base}]")}
+    made = sample(own | {"web/c.yaml": config("c", namespace="shop")} | files)
+    assert marks(made, CODE) == [f"{severity}: base"]
+
+
+@pytest.mark.parametrize("entry", ["{name: flux-system}", "{name: apps, readyExpr: 'true'}"])
+def test_what_blocks_nothing(sample, entry):
+    assert marks(sample(flux_example(f"dependsOn: [{entry}]")), CODE) == []
+
+
+def release(name, *needs):
+    return manifest("HelmRelease", f"shop/{name}", f"spec: {{dependsOn: [{', '.join(needs)}]}}")
+
+
+@pytest.mark.parametrize(
+    ("last", "expected"),
+    [
+        ("{name: web}", ["warning: db", "warning: disk"]),
+        ("{name: web, namespace: other}", []),
+        ("{name: web, readyExpr: 'true'}", []),
+        ("", []),
+    ],
+)
+def test_releases_wait_for_each_other_across_builds(sample, last, expected):
+    data = release("db", "{name: disk}") + release("disk", last)
+    made = sample(flux_cluster(apps=release("web", "{name: db}"), data=data))
+    assert marks(made, CODE) == expected
+    if expected:
+        assert any("web → db → disk → web" in each.message for each in made.diagnostics())

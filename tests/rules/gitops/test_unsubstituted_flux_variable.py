@@ -120,3 +120,37 @@ def test_a_chart_gets_the_name_from_a_secret_of_another_build(sample, key, count
     release += "spec: {values: {url: '${DOMAIN}', extraEnvFrom: [{secretRef: {name: login}}]}}\n"
     secret = config("login", f"{{{key}: YQ==}}", "shop", "Secret")
     assert len(marks(sample(family(release) | {"apps/login.yaml": secret}), CODE)) == count
+
+
+EXTERNAL = "apiVersion: external-secrets.io/v1\nkind: ExternalSecret\nmetadata: {name: login}\n"
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ("", ["info"]),
+        (EXTERNAL + "spec: {dataFrom: [{extract: {key: web}}]}", ["info"]),
+        (EXTERNAL + "spec: {data: [{secretKey: TOKEN}]}", ["warning"]),
+        (EXTERNAL + "spec: {data: [{secretKey: DOMAIN}]}", []),
+    ],
+)
+def test_a_program_may_expand_its_own_configuration(sample, source, expected):
+    files = family(config("c", "{app.ini: 'url = ${DOMAIN}'}"))
+    files["web/b.yaml"] = container("envFrom: [{secretRef: {name: login}}]")
+    found = marks(sample(files | {"secrets/login.yaml": source}), CODE)
+    assert found == [f"{severity}: ${{DOMAIN}}" for severity in expected]
+
+
+@pytest.mark.parametrize(
+    ("values", "severity"),
+    [
+        ("config: {url: %s}", "info"),
+        ("ingress: {host: %s}", "warning"),
+        ("env: {A: %s}", "warning"),
+    ],
+)
+def test_but_not_the_host_or_the_environment_of_its_chart(sample, values, severity):
+    values = values % "'${DOMAIN}'"
+    release = "apiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\nmetadata: {name: a}\n"
+    release += f"spec: {{values: {{{values}, envFrom: [{{secretRef: {{name: login}}}}]}}}}\n"
+    assert marks(sample(family(release)), CODE) == [f"{severity}: ${{DOMAIN}}"]

@@ -21,6 +21,7 @@ from kustomize_engine.analysis.validation.schemas.provider import Lookup, crd_sc
 from kustomize_engine.analysis.validation.violations import Violation
 from kustomize_engine.model.resource import Resource, split_api_version
 from kustomize_engine.project.entry_points import EntryPoint, build_of
+from kustomize_engine.project.gitops.deployments import Deployment
 from kustomize_engine.project.project import Project
 from kustomize_engine.workspace.files import Workspace
 from kustomize_engine.workspace.memo import memoised
@@ -109,6 +110,18 @@ def validation_of(workspace: Workspace, project: Project, entry_point: EntryPoin
         for broken, resource in part.broken:
             validation.broken.setdefault(broken, resource)
     return validation
+
+
+def invalid_declaration(
+    workspace: Workspace, project: Project, entry_point: EntryPoint
+) -> list[InvalidObject]:
+    """A Flux Kustomization that is in no build, as where Terraform made the cluster's own."""
+    if not isinstance(entry_point, Deployment) or entry_point.kind != "flux":
+        return []
+    holder, declaration = entry_point.holder, entry_point.declaration(workspace)
+    if isinstance(holder, EntryPoint) or holder.is_sync or declaration is None:
+        return []
+    return _validate_others(workspace, project, frozenset(), (declaration.resource,)).invalid
 
 
 def builtin_kind(resource: Resource, release: Release) -> tuple[str, ...]:

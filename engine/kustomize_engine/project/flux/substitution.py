@@ -17,7 +17,7 @@ from kustomize_engine.model.resource import Resource
 from kustomize_engine.project.flux import envsubst
 from kustomize_engine.project.flux.admission import injects_variables
 from kustomize_engine.project.flux.parents import may_miss_patch
-from kustomize_engine.project.flux.variable_sources import find_config
+from kustomize_engine.project.flux.variable_sources import find_config, is_filled_in_cluster
 from kustomize_engine.workspace.decode import flag_at, mapping_at, records_at, scalar_at
 from kustomize_engine.workspace.files import Workspace
 from kustomize_engine.workspace.omissions import Omission
@@ -170,6 +170,8 @@ def _load(run: Run, flux: FluxKustomization, entry: Mapping, fact: Substituted) 
         fact.outside.append(entry)
         return
     source, is_raw = found
+    if is_filled_in_cluster(source):
+        fact.outside.append(entry)
     fact.sources[name] = source
     run.layer.borrowed.append(source)
     for field in ("data", "stringData") if kind == "Secret" else ("data",):

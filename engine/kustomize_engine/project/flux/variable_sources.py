@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from kustomize_engine.evaluate.load.manifests import manifests_in
+from kustomize_engine.kubernetes.conventions import COPIED_FROM_ANNOTATIONS, FLUX_SSA_ANNOTATION
 from kustomize_engine.model.resource import Resource
 from kustomize_engine.project.gitops.declarations import (
     BOOTSTRAP,
@@ -49,6 +50,13 @@ def find_config(
         if len(matches) == 1:
             return matches[0], is_raw
     return None
+
+
+def is_filled_in_cluster(source: Resource) -> bool:
+    """A stub, to which a replicator, Terraform or a person adds the keys."""
+    notes = {k: text_at(v) for k, v in fields_at(source.node, "metadata", "annotations").items()}
+    is_shared = notes.get(FLUX_SSA_ANNOTATION, "").lower() in ("merge", "ifnotpresent", "ignore")
+    return is_shared or not notes.keys().isdisjoint(COPIED_FROM_ANNOTATIONS)
 
 
 @memoised

@@ -10,6 +10,7 @@ from kustomize_engine.analysis.validation.builds import (
     InvalidObject,
     Validation,
     builtin_kind,
+    invalid_declaration,
     validation_of,
 )
 from kustomize_engine.analysis.validation.certainty import is_doubtful
@@ -105,7 +106,7 @@ def on_violations(
 
         @rule.on_build
         def check(context: RuleContext) -> Iterator[Finding]:
-            for invalid in validation(context).invalid:
+            for invalid in (*validation(context).invalid, *context.shared(invalid_declaration)):
                 found = invalid.derived(findings)
                 if found and (when is None or when(invalid.resource, context)):
                     yield from (on_removal(finding, context.build) for finding in found)

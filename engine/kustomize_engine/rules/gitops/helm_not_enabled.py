@@ -3,7 +3,8 @@
 Argo CD then fails with "must specify --enable-helm". The flag goes into `kustomize.buildOptions`
 in `argocd-cm`, as an Application cannot set it. This is reported only where the repository has
 that ConfigMap or installs Argo CD, and neither its build options nor a plugin have the flag.
-`--enable-alpha-plugins` enables Helm too.
+`--enable-alpha-plugins` enables Helm too. A ConfigMap that the repository lacks is often edited
+by hand, so a chart that is already committed is then an info.
 """
 
 from __future__ import annotations
@@ -17,6 +18,7 @@ from kustomize_engine.project.gitops.declarations import searched_files
 from kustomize_engine.project.project import Project
 from kustomize_engine.rules.framework.rule import Finding, Rule, RuleContext, Severity
 from kustomize_engine.rules.gitops.argo_example import application_example
+from kustomize_engine.workspace.committed import is_as_committed
 from kustomize_engine.workspace.files import Workspace, summary
 from kustomize_engine.workspace.memo import firewall
 from kustomize_engine.workspace.omissions import Omission
@@ -40,6 +42,7 @@ RULE = Rule(
     application_example(files=_FILES % "kustomize.buildOptions: --enable-helm"),
 )
 
+_SETTINGS = ("ConfigMap", "argocd-cm")
 _CONFIGURES_ARGO = re.compile(r"(?i)buildOptions|ConfigManagementPlugin|\bcmp\b")
 
 
@@ -54,7 +57,10 @@ def check(context: RuleContext) -> Iterator[Finding]:
                 " 'kustomize.buildOptions' in argocd-cm"
             )
             related = (Related(start_of(path), "Sets up Argo CD"),)
-            yield Finding(problem.span, message, related, cause=path)
+            is_managed = path in WrittenNames(workspace, project).defining(*_SETTINGS)
+            is_sure = is_managed or not is_as_committed(workspace, problem.span.path)
+            severity = None if is_sure else Severity.INFO
+            yield Finding(problem.span, message, related, severity=severity, cause=path)
 
 
 @firewall
@@ -64,7 +70,7 @@ def _setup_without_helm(workspace: Workspace, project: Project) -> str | None:
     files = (*searched_files(workspace, project), *scripts_of(workspace, project).programs)
     if any(summary(workspace, path, _enables_helm) for path in files):
         return None
-    if settings := WrittenNames(workspace, project).defining("ConfigMap", "argocd-cm"):
+    if settings := WrittenNames(workspace, project).defining(*_SETTINGS):
         return settings[0]
     installed = installed_argo(workspace, project)
     return installed.place.path if installed else None

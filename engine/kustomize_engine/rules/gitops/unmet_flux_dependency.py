@@ -1,9 +1,10 @@
-"""A Flux Kustomization waits for one that never becomes ready.
+"""A Flux Kustomization or a HelmRelease waits for one that never becomes ready.
 
 Flux applies nothing until all of `dependsOn` is ready, so a name that the cluster does not have,
 or a cycle, blocks it for ever. So does its own parent if that has `wait`, and the name of a
 HelmRelease: wait for the Kustomization that applies it.
-Where another repository may supply the name, this is only a note.
+Where another repository, a ResourceSet, Terraform or a script may supply the name, this is only an
+info. An entry with a `readyExpr` closes no cycle. `flux-system` is taken to exist.
 """
 
 from __future__ import annotations
@@ -16,6 +17,7 @@ from kustomize_engine.analysis.suggestions import is_one_slip, nearest
 from kustomize_engine.edits.text import Edit, add_key, replace_scalar, spell_string
 from kustomize_engine.model.resource import Resource
 from kustomize_engine.project.entry_points import EntryPoint, build_of
+from kustomize_engine.project.gitops.declarations import BOOTSTRAP
 from kustomize_engine.rules.common.clusters import cluster_of
 from kustomize_engine.rules.framework.rule import Finding, Fix, Rule, RuleContext, Severity
 from kustomize_engine.rules.gitops.flux_example import flux_example
@@ -40,6 +42,7 @@ def unmet(context: RuleContext) -> Iterator[Finding]:
     if context.entry_point.kind != "flux":
         return
     from kustomize_engine.analysis.flux_dependencies import (
+        awaits_readiness,
         cycle_from,
         in_cluster,
         named_by,
@@ -55,9 +58,10 @@ def unmet(context: RuleContext) -> Iterator[Finding]:
             continue
         near = neighbours(workspace, flux, name.text)
         if target := next(named_by(entry, flux.name.namespace, near), None):
+            if not awaits_readiness(entry):
+                continue
             if cycle := cycle_from(workspace, target, flux):
-                way = " → ".join([flux.name.name, *cycle])
-                yield Finding(name.span, f"These wait for each other, so none is applied: {way}")
+                yield _cycle(name, [flux.name.name, *cycle])
             elif parent := _waiting_parent(workspace, flux, target):
                 message = (
                     f"'{parent}' applies '{flux.name.name}' and waits for it to be ready, so these"
@@ -66,6 +70,25 @@ def unmet(context: RuleContext) -> Iterator[Finding]:
                 yield Finding(name.span, message)
         elif not any(named_by(entry, flux.name.namespace, known := in_cluster(workspace, flux))):
             yield from _missing(context, flux, entry, name, known)
+
+
+@RULE.on_build
+def among_releases(context: RuleContext) -> Iterator[Finding]:
+    cluster = cluster_of(context)
+    if not cluster.links_to("HelmRelease"):
+        return
+    from kustomize_engine.analysis.flux_dependencies import release_cycle
+
+    cycle = release_cycle(cluster)
+    own = set(cluster.own.of_kind("HelmRelease")) if cycle else set()
+    at = next((at for at, link in enumerate(cycle) if link.referrer in own), None)
+    if at is not None:
+        way = [link.referrer.first.id.name for link in (*cycle[at:], *cycle[: at + 1])]
+        yield _cycle(cycle[at].mention.node, way)
+
+
+def _cycle(name: Scalar, way: list[str]) -> Finding:
+    return Finding(name.span, f"These wait for each other, so none is applied: {' → '.join(way)}")
 
 
 def _waiting_parent(workspace: Workspace, flux: FluxKustomization, target: Resource) -> str | None:
@@ -90,6 +113,8 @@ def _missing(
     if not all(build_of(workspace, holder).is_complete for holder in holders):
         return
     namespace = text_at(entry, "namespace") or flux.name.namespace
+    if name.text == BOOTSTRAP and namespace in (BOOTSTRAP, ""):
+        return  # Terraform, the operator or a chart makes it, where the repository does not.
     message = f"This cluster has no Flux Kustomization '{name.text}'"
     if namespace:
         message += f" in the namespace '{namespace}'"

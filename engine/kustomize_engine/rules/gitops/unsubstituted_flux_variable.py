@@ -3,7 +3,8 @@
 A Kustomization does not inherit `postBuild`, and one that defines no variable does not even fill
 in defaults. This reports a name that Flux is given elsewhere in the repository, and any name in a
 field that nothing else expands, such as an image or a host. It spares scripts, dashboards, names
-that a container has in its environment, and objects that opt out of substitution.
+that a container has in its environment, and objects that opt out of substitution. Many programs
+expand their own configuration, so there it is an info if an `envFrom` has keys that no file shows.
 """
 
 from __future__ import annotations
@@ -12,6 +13,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
+from kustomize_engine.analysis.references.inventory import SECRET_MAKERS
 from kustomize_engine.analysis.references.written_names import WrittenNames
 from kustomize_engine.evaluate.load.manifests import manifests_in
 from kustomize_engine.kubernetes.conventions import LITERAL_KEYS, SCRIPT_KEY
@@ -56,12 +58,13 @@ _ENVIRONMENT_KINDS = {"secretRef": "Secret", "configMapRef": "ConfigMap"}
 
 
 class _Candidate(NamedTuple):
-    """With `is_literal`, no program reads the field that would expand it."""
+    """With `is_literal`, no program reads the field that would expand it. With `is_config`, it is
+    likely part of a program's configuration file."""
 
     name: str
     span: Span
     is_literal: bool
-    holder: Resource
+    is_config: bool
 
 
 @RULE.on_build
@@ -86,11 +89,18 @@ def check(context: RuleContext) -> Iterator[Finding]:
     elif parent := parent_with(context, flux, "postBuild"):
         why += f", and does not inherit that of '{parent.name.name}'"
         fix = adding_field(context, flux, "postBuild", parent)
-    # The script that packs an image or a bucket may fill them in.
-    severity = None if flux.artifact.is_from_git else Severity.INFO
+    imported = [
+        _imported(context, kind, name)
+        for found in resources
+        for kind, name in found.derived(_environments, _environments)
+    ]
+    defined.update(*filter(None, imported))
     related = (Related(name_span(context, flux), "The Flux Kustomization"),)
-    for name, span, is_literal, holder in candidates:
-        if is_literal or not (name in defined or _is_imported(context, holder, name)):
+    for name, span, is_literal, is_config in candidates:
+        if is_literal or name not in defined:
+            # The script that packs an image or a bucket may fill them in.
+            is_sure = flux.artifact.is_from_git and not (is_config and None in imported)
+            severity = None if is_sure else Severity.INFO
             message = f"Flux leaves `${{{name}}}` as it is written, as {why}"
             cause = flux.name.file, flux.name.name
             yield Finding(span, message, related, fix, severity, cause, relies_on=name)
@@ -117,7 +127,9 @@ def _candidates(resource: Resource) -> list[_Candidate]:
     from kustomize_engine.project.flux.substitution import opts_out
 
     return [
-        _Candidate(match[1], span_of(node, match), _is_literal(resource, path), resource)
+        _Candidate(
+            match[1], span_of(node, match), _is_literal(resource, path), _is_config(resource, path)
+        )
         for path, node, _ in (() if opts_out(resource) else dollar_texts(resource))
         if not _is_for_another_program(resource, path, node.text)
         for match in _REFERENCE.finditer(node.text)
@@ -142,6 +154,15 @@ def _is_literal(resource: Resource, path: Path) -> bool:
     return is_known and not is_free and keys[-1] in LITERAL_KEYS
 
 
+def _is_config(resource: Resource, path: Path) -> bool:
+    """Not so a chart's hosts and images, or the environment itself."""
+    if resource.id.kind in ("ConfigMap", "Secret"):
+        return path[0] != "metadata"
+    keys = [key for key in path if isinstance(key, str)]
+    is_environment = any(key.lower().endswith(("env", "envvars")) for key in keys)
+    return "values" in keys and keys[-1] not in LITERAL_KEYS and not is_environment
+
+
 def _defined_names(resource: Resource) -> set[str]:
     """What may be a variable of a container's environment, or of a program's own config."""
     names: set[str] = set()
@@ -158,14 +179,23 @@ def _defined_names(resource: Resource) -> set[str]:
     return names
 
 
-def _is_imported(context: RuleContext, resource: Resource, name: str) -> bool:
-    """Whether an `envFrom` brings it, from a Secret or a ConfigMap that any build may deploy."""
-    return any(
-        source.id.name == wanted and name in source.derived(_defined_names, _defined_names)
-        for kind, wanted in resource.derived(_environments, _environments)
-        for path in WrittenNames(context.workspace, context.project).defining(kind, wanted)
-        for source in manifests_in(context.workspace, path).resources
-    )
+def _imported(context: RuleContext, kind: str, name: str) -> set[str] | None:
+    """What an `envFrom` brings, from an object that any build may deploy. None if no file tells."""
+    paths = WrittenNames(context.workspace, context.project).defining(kind, name)
+    written = (found for path in paths for found in manifests_in(context.workspace, path).resources)
+    namesakes = (one for one in (*context.build.of_kind(kind), *written) if one.id.name == name)
+    sources = [found for found in namesakes if found.id.kind in (kind, *SECRET_MAKERS)]
+    if not sources or any(map(_takes_all_keys, sources)):
+        return None
+    return set().union(*(found.derived(_defined_names, _defined_names) for found in sources))
+
+
+def _takes_all_keys(source: Resource) -> bool:
+    """As an ExternalSecret does that names neither its keys nor a template."""
+    spec = find(source.node, "spec")
+    if spec is None or find(spec, "target", "template", "data"):
+        return False
+    return bool(find(spec, "dataFrom")) or not (find(spec, "data") or find(spec, "encryptedData"))
 
 
 def _environments(resource: Resource) -> list[tuple[str, str]]:
