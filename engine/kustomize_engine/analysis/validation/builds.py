@@ -18,7 +18,7 @@ from kustomize_engine.analysis.validation.schemas.kinds import (
     Origin,
 )
 from kustomize_engine.analysis.validation.schemas.provider import Lookup, crd_schema, look_up
-from kustomize_engine.analysis.validation.violations import Violation
+from kustomize_engine.analysis.validation.violations import Fault, Violation
 from kustomize_engine.model.resource import Resource, split_api_version
 from kustomize_engine.project.entry_points import EntryPoint, build_of
 from kustomize_engine.project.gitops.deployments import Deployment
@@ -112,16 +112,26 @@ def validation_of(workspace: Workspace, project: Project, entry_point: EntryPoin
     return validation
 
 
+@memoised
 def invalid_declaration(
     workspace: Workspace, project: Project, entry_point: EntryPoint
 ) -> list[InvalidObject]:
-    """A Flux Kustomization that is in no build, as where Terraform made the cluster's own."""
+    """A Flux Kustomization that is in no build, as where Terraform made the cluster's own.
+
+    That one may patch in the fields that this lacks.
+    """
     if not isinstance(entry_point, Deployment) or entry_point.kind != "flux":
         return []
     holder, declaration = entry_point.holder, entry_point.declaration(workspace)
     if isinstance(holder, EntryPoint) or holder.is_sync or declaration is None:
         return []
-    return _validate_others(workspace, project, frozenset(), (declaration.resource,)).invalid
+    return [
+        InvalidObject(found.resource, found.source, wrong)
+        for found in _validate_others(
+            workspace, project, frozenset(), (declaration.resource,)
+        ).invalid
+        if (wrong := [each for each in found.violations if each.fault is not Fault.MISSING_FIELD])
+    ]
 
 
 def builtin_kind(resource: Resource, release: Release) -> tuple[str, ...]:
