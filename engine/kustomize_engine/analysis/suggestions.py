@@ -59,7 +59,13 @@ def choices_of(words: tuple[str, ...]) -> Choices:
 
 
 def nearest(text: str, choices: Iterable[str]) -> str | None:
-    return choices_of(tuple(choices)).nearest(text)
+    return _nearest(text, tuple(choices))
+
+
+@lru_cache(maxsize=32)
+def _nearest(text: str, words: tuple[str, ...]) -> str | None:
+    """A misspelling is explained again at each keystroke in its object."""
+    return choices_of(words).nearest(text)
 
 
 def one_slip_from(text: str, choices: Iterable[str]) -> list[str]:

@@ -30,3 +30,12 @@ def test_every_rule_has_a_test_file_in_its_family():
         if not (tests / module.parent.name / f"test_{module.name}").is_file():
             missing.append(f"tests/rules/{module.parent.name}/test_{module.name}")
     assert missing == []
+
+
+def test_a_check_that_names_its_facts_would_find_nothing_without_them(sample):
+    rules = all_rules().values()
+    gated = {check: topics for rule in rules for check, topics in rule.topics.items()}
+    for rule in (rule for rule in rules if rule.layer_checks):
+        for layer in sample(rule.broken, options=rule.options).build().layers:
+            skipped = (c for c, topics in gated.items() if layer.topics.keys().isdisjoint(topics))
+            assert [check.__module__ for check in skipped if list(check(layer))] == []

@@ -77,8 +77,8 @@ def proper_place(root: Mapping, schema: Schema, holder: Path, name: str) -> Path
     for length in reversed(range(max(len(holder) - _MOST_LEVELS_UP, 0), len(holder))):
         if _has_field(schema, holder[:length], name):
             return holder[:length]
-    below = [(*holder, field) for field in here.field_names] if here else []
-    homes = [path for path in below if _has_field(schema, path, name)]
+    below = ((field, here.field(field)) for field in here.field_names) if here else ()
+    homes = [(*holder, field) for field, inner in below if inner and name in inner.field_names]
     if not homes and here and not _is_slip(name, tuple(here.field_names)):
         homes = [path for path in _maps_in(root, schema, ()) if _has_field(schema, path, name)]
         homes = [path for path in homes if name not in fields_at(root, *path)]
