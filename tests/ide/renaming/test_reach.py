@@ -1,6 +1,5 @@
-"""How far a rename reaches, and what it shows instead of editing."""
+"""Which builds a rename reaches, and those that it cannot prove."""
 
-import base64
 import os
 import shutil
 import subprocess
@@ -8,159 +7,10 @@ import subprocess
 import pytest
 
 from kustomize_engine.ide.renaming.refusals import RefusedError
-from kustomize_engine.ide.renaming.rename import rename
 from kustomize_engine.project.project import Project
 from kustomize_engine.workspace.settings import Settings
-from tests.ide.renaming.test_rename import apply
-from tests.support.places import place
-from tests.support.projects import Sample, split_files
-
-
-def renaming(project, name, text, new, **options):
-    return rename(project.workspace, project.project, *place(project, name, text), new, **options)
-
-
-def lines(project, places):
-    return [
-        f"{os.path.relpath(path, project.root)}: {project.read(path).splitlines()[at.line].strip()}"
-        for path, at, _ in places
-    ]
-
-
-APP = """
-=== kustomization.yaml
-resources: [db.yaml, app.yaml]
-=== db.yaml
-{apiVersion: v1, kind: Secret, metadata: {name: creds}}
----
-{apiVersion: v1, kind: Service, metadata: {name: db}, spec: {ports: [{port: 5432}]}}
-=== app.yaml
-"""
-POD = "{apiVersion: v1, kind: Pod, metadata: {name: a}, spec: {containers: [{name: a, %s}]}}"
-NOTED = "{apiVersion: v1, kind: Pod, metadata: {name: a, annotations: {%s}}}"
-CUSTOM = "{apiVersion: example.com/v1, kind: Backup, metadata: {name: a}, spec: {%s}}"
-CONFIG = "{apiVersion: v1, kind: ConfigMap, metadata: {name: a}, data: {%s}}"
-
-
-def app_with(sample, text):
-    """`@db` and `@creds` mark the names that matter."""
-    old = "db" if "@db" in text else "creds"
-    return sample(APP + text.replace(f"@{old}", old)), old
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        NOTED % "secret.reloader.stakater.com/reload: @creds",
-        NOTED % "secret.reloader.stakater.com/reload: 'other,@creds'",
-        NOTED % "nginx.ingress.kubernetes.io/auth-tls-secret: default/@creds",
-        POD % "args: [--tls-secret=@creds]",
-        POD % "args: [--tls-secret, @creds]",
-        POD % "args: [--secret=$(POD_NAMESPACE)/@creds]",
-        POD % "env: [{name: DB_HOST, value: @db}]",
-        POD % "env: [{name: DB_ADDR, value: '@db:6432'}]",
-        POD % "env: [{name: TLS_SECRET_NAME, value: @creds}]",
-        CUSTOM % "existingSecret: @creds",
-        CUSTOM % "auth: {secrets: [@creds]}",
-        CUSTOM % "from: {kind: Service, name: @db}",
-        CONFIG % 'nginx.conf: "upstream x {\\n server @db:5432;\\n}"',
-        "{apiVersion: v1, kind: Secret, metadata: {name: a}, stringData: {host: @db}}",
-    ],
-)
-def test_what_the_rules_call_stale_is_renamed(sample, text):
-    project, old = app_with(sample, text)
-    done = renaming(project, "db.yaml", f"name: ‸{old}", "new")
-    apply(project, done.edits)
-    assert project.read("app.yaml") == text.replace(f"@{old}", "new") + "\n"
-    assert (done.left, done.doubt) == ([], "")
-
-    project.write("app.yaml", text.replace(f"@{old}", "new"))
-    project.write("kustomization.yaml", "{resources: [db.yaml, app.yaml], namePrefix: x-}")
-    stale = [d for d in project.diagnostics() if d.code.startswith("stale-")]
-    assert len(stale) == ("stringData" not in text)
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        POD % "env: [{name: SERVICE_NAME, value: @db}]",
-        POD % "env: [{name: PEER, value: @db}]",
-        POD % "args: ['@db:80']",
-        POD % "args: [@db.shop.svc]",
-        POD % "command: [sh, -c, 'until nc -z @db 5432; do sleep 1; done']",
-        POD % "command: [sh, -c, 'kubectl get secret/@creds']",
-        CUSTOM % "source: {name: @creds}",
-        CONFIG % "run.sh: 'curl https://k/api/v1/secrets/@creds'",
-        "{apiVersion: v1, kind: Pod, metadata: {name: a}, spec: {hostname: @db, containers: []}}",
-    ],
-)
-def test_what_may_be_a_reference_is_shown(sample, text):
-    project, old = app_with(sample, text)
-    done = renaming(project, "db.yaml", f"name: ‸{old}", "new")
-    assert (len(done.edits), done.offered, len(done.left)) == (1, [], 1)
-    asked = renaming(project, "db.yaml", f"name: ‸{old}", "new", can_confirm=True)
-    assert (asked.edits, asked.left) == (done.edits, [])
-    assert [edit.location for edit in asked.offered] == done.left
-    apply(project, asked.offered)
-    assert project.read("app.yaml") == text.replace(f"@{old}", "new") + "\n"
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        POD % "image: '@db:5432', ports: [{name: db}], volumeMounts: [{name: db, mountPath: /db}]",
-        POD % "args: [@db.yaml, my-db, db-2, 'http://db.example.com/db', 'pg://db:x@other']",
-        POD % "command: [/usr/bin/@db, --data=/var/db]",
-        POD % "env: [{name: OTEL_SERVICE_NAME, value: @db}]",
-        CUSTOM % "selector: {app: @db}, ref: {kind: Database, name: db}",
-        CUSTOM % "secretName: @db, targetNamespace: db",
-    ],
-)
-def test_what_only_shares_the_name_is_not_shown(sample, text):
-    project, _ = app_with(sample, text)
-    done = renaming(project, "db.yaml", "name: ‸db", "new")
-    assert (len(done.edits), done.left) == (1, [])
-
-
-def test_an_object_that_repeats_its_own_name_does_not_refer_to_itself(sample):
-    project = sample(APP + CUSTOM % "chart: a, releaseName: a")
-    done = renaming(project, "app.yaml", "name: ‸a", "new")
-    assert (len(done.edits), done.left) == (1, [])
-
-
-def test_an_existing_claim(sample):
-    claim = "{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: data}}"
-    project = sample(f"{APP}{claim}\n---\n{CUSTOM % 'existingClaim: data, groupsClaim: data'}")
-    apply(project, renaming(project, "app.yaml", "name: ‸data", "new").edits)
-    assert "existingClaim: new, groupsClaim: data" in project.read("app.yaml")
-
-
-def test_an_address_in_a_secret(sample):
-    encoded = base64.b64encode(b"pg://me:pw@db/x").decode()
-    project = sample(
-        f"{APP}{{apiVersion: v1, kind: Secret, metadata: {{name: a}}, data: {{url: {encoded}}}}}"
-    )
-    project.write("db.env", "USER=db\nURL=pg://db:pw@db/x\n")
-    generator = "secretGenerator: [{name: made, envs: [db.env]}]\n"
-    project.write("kustomization.yaml", project.read("kustomization.yaml") + generator)
-    done = renaming(project, "db.yaml", "name: ‸db", "new", can_confirm=True)
-    assert apply(project, done.edits)[0] == "db.env: URL=pg://db:pw@new/x"
-    assert (done.offered, [p.path for p in done.left]) == ([], [project.path("app.yaml")])
-
-
-def test_the_secret_that_a_controller_makes(sample):
-    user = POD % "envFrom: [{secretRef: {name: login}}]"
-    made = "{apiVersion: x.io/v1, kind: %s, metadata: {name: login}, spec: {%s}}\n---\n" + user
-
-    def edits(kind, spec=""):
-        project = sample(APP + made % (kind, spec))
-        return len(renaming(project, "app.yaml", "login", "new").edits)
-
-    assert edits("ExternalSecret") == 2
-    assert edits("ExternalSecret", "target: {name: login}") == 1
-    with pytest.raises(RefusedError, match="seal it again"):
-        edits("SealedSecret")
-
+from tests.support.projects import Sample
+from tests.support.renames import POD, WEB, apply, lines, renaming
 
 OVERLAYS = """
 === .git/HEAD
@@ -214,16 +64,6 @@ def test_refused_where_a_failing_build_did_not_get_to_the_name(sample):
         renaming(project, BASE, "name: ‸conf", "new")
 
 
-WEB = """
-=== .git/HEAD
-ref: refs/heads/main
-=== base/kustomization.yaml
-resources: [web.yaml]
-=== base/web.yaml
-{apiVersion: apps/v1, kind: Deployment, metadata: {name: web, namespace: shop}, spec: {replicas: 1}}
----
-{apiVersion: v1, kind: Service, metadata: {name: door, namespace: shop}, spec: {}}
-"""
 PATCH = "{apiVersion: apps/v1, kind: Deployment, metadata: {name: web, namespace: shop}, spec: {}}"
 NEEDS_MORE = "{apiVersion: v1, kind: Pod, metadata: {name: absent}}"
 
@@ -261,79 +101,6 @@ def test_online_boutique(corpus, kustomize, tmp_path):
     done = renaming(project, "base/frontend.yaml", "name: ‸frontend", "storefront")
     assert len(apply(project, done.edits)) == 6
     assert len(before["custom-base-url"]) > 100 and outputs() == before
-
-
-FLUX = """
-=== .git/config
-[remote "origin"]
-  url = https://example.com/me/repo.git
-=== cluster/kustomization.yaml
-resources: [sync.yaml]
-=== cluster/sync.yaml
-apiVersion: source.toolkit.fluxcd.io/v1
-kind: GitRepository
-metadata: {name: flux-system, namespace: flux-system}
-spec: {url: "https://example.com/me/repo.git"}
----
-apiVersion: kustomize.toolkit.fluxcd.io/v1
-kind: Kustomization
-metadata: {name: apps, namespace: flux-system}
-spec:
-  path: ./base
-  sourceRef: {kind: GitRepository, name: flux-system}
-  images: [{name: web, newTag: "2"}]
-  healthChecks:
-    - {apiVersion: apps/v1, kind: Deployment, name: web, namespace: shop}
-    - {apiVersion: apps/v1, kind: Deployment, name: web, namespace: other}
-  patches:
-    - target: {name: web}
-      patch: '- {op: add, path: /spec/paused, value: true}'
-    - patch: |
-        apiVersion: apps/v1
-        kind: Deployment
-        metadata: {name: web, namespace: shop}
-        spec: {replicas: 3}
-"""
-ARGO = """
-=== .git/config
-[remote "origin"]
-  url = https://example.com/me/repo.git
-=== cluster/sync.yaml
-apiVersion: argoproj.io/v1alpha1
-kind: Application
-metadata: {name: apps, namespace: argocd}
-spec:
-  ignoreDifferences: [{group: apps, kind: Deployment, name: web}]
-  source:
-    repoURL: https://example.com/me/repo.git
-    path: base
-    kustomize:
-      images: ["web:2"]
-      replicas: [{name: web, count: 2}]
-      patches:
-        - target: {kind: Deployment, name: web}
-          patch: '- {op: add, path: /spec/paused, value: true}'
-"""
-
-
-@pytest.mark.parametrize("is_built", [True, False])
-@pytest.mark.parametrize(("declared", "kept"), [(FLUX, ("newTag", "other")), (ARGO, ("images",))])
-def test_flux_and_argo_cd(sample, declared, kept, is_built):
-    files = split_files(WEB + declared)[0]
-    files.pop("cluster/kustomization.yaml", None)
-    project = sample(
-        files | {"cluster/kustomization.yaml": "resources: [sync.yaml]"} if is_built else files
-    )
-    done = renaming(project, "base/web.yaml", "name: ‸web", "new")
-    assert (len(apply(project, done.edits)), done.doubt, lines(project, done.left)) == (4, "", [])
-    left = [line for line in project.read("cluster/sync.yaml").splitlines() if "web" in line]
-    assert all(word in line for word, line in zip(kept, left, strict=True))
-
-
-def test_a_selector_of_flux_gets_both_names(sample):
-    project = sample(WEB.replace("door", "web") + FLUX)
-    changed = apply(project, renaming(project, "base/web.yaml", "name: ‸web", "new").edits)
-    assert "cluster/sync.yaml: - target: {name: web|new}" in changed
 
 
 def test_references_from_an_entry_point_that_lacks_the_object(sample):
@@ -402,49 +169,3 @@ def test_an_overlay_that_does_not_decode_stops_the_rename(sample):
         renaming(project, "a/kustomization.yaml", "name: ‸settings", "new")
     project.write("b/kustomization.yaml", "resources: ../elsewhere\n")
     assert len(renaming(project, "a/kustomization.yaml", "name: ‸settings", "new").edits) == 1
-
-
-LOOSE = """
-apiVersion: kustomize.toolkit.fluxcd.io/v1
-kind: Kustomization
-metadata: {name: %s, namespace: flux-system}
-spec:
-  path: ./app
-  sourceRef: {kind: GitRepository, name: flux-system}
-  %s
-"""
-
-
-def test_a_flux_kustomization_that_nothing_deploys_is_renamed(sample):
-    project = sample(
-        {
-            "cluster/infra.yaml": LOOSE % ("infra", ""),
-            "cluster/apps.yaml": LOOSE % ("apps", "dependsOn: [{name: infra}]"),
-            "app/kustomization.yaml": "configMapGenerator: [{name: infra}]\n",
-        }
-    )
-    done = renaming(project, "cluster/infra.yaml", "name: ‸infra", "base")
-    apply(project, done.edits)
-    assert project.read("cluster/infra.yaml") == LOOSE % ("base", "")
-    assert project.read("cluster/apps.yaml") == LOOSE % ("apps", "dependsOn: [{name: base}]")
-    assert (len(done.edits), done.left, done.doubt) == (2, [], "")
-
-
-@pytest.mark.parametrize(
-    "source",
-    [
-        "{apiVersion: v1, kind: ConfigMap, metadata: {name: vars}, data: {A: b}}",
-        '{\n  "apiVersion": "v1",\n  "kind": "ConfigMap",\n  "metadata": {"name": "vars"}\n}',
-    ],
-)
-def test_a_source_of_flux_variables_in_flow_style_is_followed(sample, source):
-    flux = LOOSE % ("apps", "postBuild: {substituteFrom: [{kind: ConfigMap, name: vars}]}")
-    project = sample(
-        {
-            "cluster/apps.yaml": flux,
-            "cluster/vars.yaml": source,
-            "app/kustomization.yaml": "configMapGenerator: [{name: a}]\n",
-        }
-    )
-    apply(project, renaming(project, "cluster/apps.yaml", "name: ‸vars", "new").edits)
-    assert project.read("cluster/vars.yaml") == source.replace("vars", "new")

@@ -1,14 +1,13 @@
-import os
 import shutil
 import subprocess
 
 import pytest
 
-from kustomize_engine.edits.text import apply_edits
 from kustomize_engine.ide.renaming.refusals import RefusedError
 from kustomize_engine.ide.renaming.rename import rename, subject_at
 from tests.support.places import place, shown, typed
 from tests.support.projects import Sample
+from tests.support.renames import apply
 from tests.support.shop import SHOP
 
 BASE, WEB, PROD = "base/kustomization.yaml", "base/web.yaml", "prod/kustomization.yaml"
@@ -19,18 +18,6 @@ metadata: {name: pod}
 spec:
   volumes: [{name: v, configMap: {name: conf}}]
 """
-
-
-def apply(project, edits):
-    """Returns the lines that changed."""
-    changed = []
-    for path in sorted({edit.location.path for edit in edits}):
-        old = project.read(path)
-        project.write(path, apply_edits(old, [e for e in edits if e.location.path == path]))
-        pairs = zip(old.splitlines(), project.read(path).splitlines(), strict=True)
-        name = os.path.relpath(path, project.root)
-        changed += [f"{name}: {now.strip()}" for was, now in pairs if was != now]
-    return changed
 
 
 def renamed(project, name, text, new):

@@ -3,8 +3,7 @@
 import pytest
 
 from kustomize_engine.ide.renaming.refusals import RefusedError
-from tests.ide.renaming.test_reach import lines, renaming
-from tests.ide.renaming.test_rename import apply
+from tests.support.renames import apply, lines, renaming
 
 BASE = """
 === .git/config
