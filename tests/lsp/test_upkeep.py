@@ -34,3 +34,22 @@ def test_garbage_does_not_pile_up(monkeypatch, is_interrupted):
         with suppress(Interrupted):
             background()
     assert collected == [30_000] * 4
+
+
+def test_a_first_look_does_not_wait_for_a_collection(monkeypatch):
+    events = []
+
+    def scan():
+        raise Interrupted
+
+    monkeypatch.setattr(gc, "get_count", lambda: (30_000, 0, 0))
+    monkeypatch.setattr(gc, "collect", lambda: events.append("collection"))
+    session = Session()
+    background = upkeep.Upkeep(session)
+    background.first_followers.append(lambda: events.append("look"))
+    background.followers.append(scan)
+    for _ in range(2):
+        session.revision += 1
+        with suppress(Interrupted):
+            background()
+    assert events == ["look", "look", "collection"]

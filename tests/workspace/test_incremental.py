@@ -175,8 +175,18 @@ def test_typing_in_a_large_overlay_equals_a_cold_start(sample):
         text = content(project.workspace, project.path(file))
         project.workspace.set_buffer(project.path(file), edited(chance, text, [files[file]]))
         if chance.random() < 0.3:
-            interrupt(project, chance.randrange(40))
+            interrupt(project, chance.randrange(chance.choice([40, 400])))
         assert outcome(project.workspace, project.project) == cold_outcome(project)
+
+
+def test_a_first_check_that_is_interrupted_again_and_again_equals_a_cold_start(sample):
+    files, chance = estate(30), random.Random(0)
+    project, name = sample(files), "app1/app.yaml"
+    for after in range(0, 900, 15):
+        text = content(project.workspace, project.path(name))
+        project.workspace.set_buffer(project.path(name), edited(chance, text, [files[name]]))
+        interrupt(project, after)
+    assert outcome(project.workspace, project.project) == cold_outcome(project)
 
 
 def test_an_editors_answers_follow_text_that_moves(sample):

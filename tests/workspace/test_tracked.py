@@ -6,6 +6,7 @@ from itertools import chain
 import pytest
 
 from kustomize_engine.workspace.blocks import blocks_of
+from kustomize_engine.workspace.memo import Memos, memoised
 from kustomize_engine.workspace.tracked import Tracked, tracked
 
 
@@ -105,3 +106,13 @@ def test_a_join_looks_again_at_those_that_asked_for_what_changed():
 def test_other_inputs_give_another_view():
     notes = {}
     assert [Tracked([[2]], notes, keeps=True).map(pow, power)[0] for power in (2, 3)] == [4, 8]
+
+
+@pytest.mark.parametrize(
+    "view", [Tracked.map, lambda numbers, look: numbers.join("", lambda n: (look(n), []), digits)]
+)
+def test_a_long_pass_can_be_interrupted_after_each_block(view):
+    seen, seen_at_checkpoints, memos = [], [], Memos()
+    memos.checkpoint = lambda: seen_at_checkpoints.append(len(seen))
+    memoised(lambda _: view(Tracked([[1, 2], [3], [4, 5]], {}), seen.append))(memos)
+    assert seen_at_checkpoints == [0, 2, 3, 5]

@@ -10,6 +10,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Container, Hashable, Iterator
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 T = TypeVar("T")
@@ -20,6 +21,7 @@ Key = tuple[Any, ...]
 
 FIREWALLS: set[Callable[..., Any]] = set()
 _LINGERING: set[Callable[..., Any]] = set()
+_COMPUTING: ContextVar[Memos | None] = ContextVar("computing", default=None)
 
 
 class Cell:
@@ -241,6 +243,7 @@ class Memos:
         self._save(cell)
         formerly_read, cell.reads = cell.reads, set()
         cell.spare, cell.kept = cell.kept, {}
+        outer = None if self._running else _COMPUTING.set(self)
         self._running.append(cell)
         try:
             cell.value = cell.key[0](self, *cell.key[1:])
@@ -252,7 +255,8 @@ class Memos:
         finally:
             cell.spare = {}
             self._running.pop()
-            if not self._running:
+            if outer:
+                _COMPUTING.reset(outer)
                 self._passing.clear()
         cell.fresh = True
         for unread in formerly_read - cell.reads:
@@ -270,6 +274,12 @@ class Memos:
                 for read in cell.reads:
                     read.readers.discard(cell)
                     pending.append(read)
+
+
+def checkpoint() -> None:
+    """That of the computation under way, if any, for a long loop that has no workspace at hand."""
+    if memos := _COMPUTING.get():
+        memos.checkpoint()
 
 
 def memoised(function: Callable[Concatenate[M, P], T]) -> Callable[Concatenate[M, P], T]:

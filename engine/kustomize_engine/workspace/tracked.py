@@ -24,6 +24,7 @@ from kustomize_engine.workspace.blocks import (
     unlike,
     with_places,
 )
+from kustomize_engine.workspace.memo import checkpoint
 
 T = TypeVar("T")
 H = TypeVar("H", bound=Hashable)
@@ -241,7 +242,7 @@ class Tracked(Generic[T]):
         earlier = self._notes.get(key)
         # Which of several comes first may matter, so their order must hold.
         if not earlier or earlier[1] != inputs or self._since(earlier[0]).exchanged is None:
-            pairs = [list(map(look, block)) for block in blocks]
+            pairs = [list(map(look, block)) for block in _interruptibly(blocks)]
             values = [[pair[0] for pair in block] for block in pairs]
             joined = _Joined([[pair[1] for pair in block] for block in pairs])
         else:
@@ -288,7 +289,8 @@ class Tracked(Generic[T]):
     ) -> Blocks[R]:
         """The earlier ones themselves if they are equal, as most views outlast an edit."""
         if not earlier or earlier[1] != inputs or self._is_short:
-            return [[*map(look, block, *map(repeat, inputs))] for block in self.blocks]
+            blocks = self.blocks if self._is_short else _interruptibly(self.blocks)
+            return [[*map(look, block, *map(repeat, inputs))] for block in blocks]
         delta, old = self._delta, earlier[2]
         if delta is None or delta.old is not earlier[0]:
             delta = self._since(earlier[0])
@@ -312,6 +314,13 @@ def flattened(groups: Iterable[Collection[R]]) -> list[R]:
 
 def present(values: Iterable[R | None]) -> list[R]:
     return list(filter(None, values))
+
+
+def _interruptibly(blocks: Blocks[T]) -> Iterator[list[T]]:
+    """A pass over thousands of objects takes longer than a keystroke may wait."""
+    for block in blocks:
+        yield block
+        checkpoint()
 
 
 def _flattened(groups: list[Collection[R]], _: int) -> list[R]:

@@ -27,12 +27,14 @@ _SLOW_COLLECTION_SECONDS = 0.01
 class Upkeep:
     """`followers`, then `slow_followers`, run after each change, and again if interrupted.
 
+    `first_followers` run before both, and before the garbage of interrupted work is collected.
     Slow followers that were interrupted wait for a pause in typing: they may be parsing a large
     document when the next keystroke comes, and that cannot be cut short. `idle_followers` always
     wait for that pause, so that no diagnostic waits for them.
     """
 
     def __init__(self, session: Session) -> None:
+        self.first_followers: list[Callable[[], None]] = []
         self.followers: list[Callable[[], None]] = []
         self.slow_followers: list[Callable[[], None]] = []
         self.idle_followers: list[Callable[[], None]] = []
@@ -49,9 +51,10 @@ class Upkeep:
     def __call__(self) -> float:
         revision = self._session.revision
         if self._followed != revision:
-            if self._was_interrupted and gc.get_count()[0] >= _OBJECTS_PER_COLLECTION:
+            was_interrupted, self._was_interrupted = self._was_interrupted, True
+            _follow(self.first_followers)
+            if was_interrupted and gc.get_count()[0] >= _OBJECTS_PER_COLLECTION:
                 self._free_memory()
-            self._was_interrupted = True
             _follow(self.followers)
             self._was_interrupted = False
             self._followed, self._changed_at = revision, time.monotonic()

@@ -30,11 +30,8 @@ _ALWAYS_ATTACHED = (".yaml", ".yml", *FILE_NAMES)
 
 def register(server: Server) -> None:
     publisher = _Publisher(server)
-    server.upkeep.followers[:0] = (
-        publisher.publish_first_looks,
-        server.scan.run,
-        publisher.publish_open_files,
-    )
+    server.upkeep.first_followers.append(publisher.publish_first_looks)
+    server.upkeep.followers[:0] = (server.scan.run, publisher.publish_open_files)
     server.upkeep.slow_followers.append(publisher.publish_the_rest)
     server.upkeep.slow_followers.append(publisher.publish_changes)
     server.upkeep.idle_followers.append(publisher.look_at_revisions)
