@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import json
-import os
 from collections import Counter
 from collections.abc import Collection
 
 from kustomize_engine.evaluate.paths.field_path import spell
 from kustomize_engine.kubernetes.merge_keys import item_key
+from kustomize_engine.workspace.paths import relative_path
 from kustomize_engine.yaml.json_text import go_json
 from kustomize_engine.yaml.nodes import Mapping, Node, Path, Scalar, find, text_at
 from kustomize_engine.yaml.resolve import resolve_plain
@@ -60,7 +60,7 @@ def field_path(root: Node, path: Path) -> str:
 
 def file_label(path: str, root: str) -> str:
     try:
-        return os.path.relpath(path, root).replace(os.sep, "/")
+        return relative_path(path, root)
     except ValueError:  # On another drive, or without a path.
         return path
 

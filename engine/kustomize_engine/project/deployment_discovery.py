@@ -31,7 +31,7 @@ from kustomize_engine.project.gitops.restrictor import named_unrestricted, unres
 from kustomize_engine.workspace.files import Kind, Workspace, listing, resolve
 from kustomize_engine.workspace.kustomization import kustomization_in
 from kustomize_engine.workspace.memo import firewall, memoised
-from kustomize_engine.workspace.paths import is_within, join
+from kustomize_engine.workspace.paths import is_within, join, relative_path
 from kustomize_engine.yaml.nodes import Scalar, walk
 
 if TYPE_CHECKING:
@@ -224,7 +224,7 @@ def _titled(project: Project, deployments: list[Deployment]) -> list[Deployment]
 
 def _titles(project: Project, deployment: Deployment) -> list[str]:
     def relative(path: str) -> str:
-        return os.path.relpath(path, project.root).replace(os.sep, "/")
+        return relative_path(path, project.root)
 
     (namespace, name), file = deployment.name.shown, deployment.name.file
     home = relative(deployment.home)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
@@ -21,6 +20,7 @@ from kustomize_engine.workspace.graph import reachable
 from kustomize_engine.workspace.kustomization import Kustomization, kustomization_in
 from kustomize_engine.workspace.memo import memoised
 from kustomize_engine.workspace.parsing import start_of
+from kustomize_engine.workspace.paths import relative_path
 from kustomize_engine.workspace.problems import Problem, Unknown
 from kustomize_engine.yaml.nodes import mapping
 from kustomize_engine.yaml.spans import Span
@@ -40,7 +40,7 @@ class EntryPoint:
         return self.directory
 
     def label(self, root: str) -> str:
-        return os.path.relpath(self.directory, root).replace(os.sep, "/")
+        return relative_path(self.directory, root)
 
     def span(self, workspace: Workspace) -> Span:
         """Where it is declared."""

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from kustomize_engine.workspace.files import Workspace, git_file
 from kustomize_engine.workspace.memo import memoised
+from kustomize_engine.workspace.paths import relative_path
 from kustomize_engine.workspace.repository import git_top, head_files
 
 _MOST_COMMITS = 5_000  # About a second of reading.
@@ -29,9 +30,7 @@ def history_since(workspace: Workspace, path: str, added: str) -> History:
         return History()
     for head in head_files(workspace, top):
         git_file(workspace, head)  # So that a commit is noticed.
-    return _read(
-        top, *(os.fsencode(os.path.relpath(p, top).replace(os.sep, "/")) for p in (path, added))
-    )
+    return _read(top, *(os.fsencode(relative_path(p, top)) for p in (path, added)))
 
 
 def _read(top: str, path: bytes, added: bytes) -> History:

@@ -48,3 +48,8 @@ def way_down(top: str, path: str) -> list[str]:
 def join(directory: str, relative: str) -> str:
     """As kustomize joins: `..` is dropped before links are followed."""
     return os.path.normpath(os.path.join(directory, relative))
+
+
+def relative_path(path: str, directory: str) -> str:
+    """With slashes on every platform, as kustomizations, git and labels spell it."""
+    return os.path.relpath(path, directory).replace(os.sep, "/")

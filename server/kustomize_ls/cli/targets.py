@@ -11,7 +11,7 @@ from kustomize_engine.project.entry_points import EntryPoint
 from kustomize_engine.tools.address import git_address
 from kustomize_engine.tools.program import ExternalError
 from kustomize_engine.workspace.files import Workspace
-from kustomize_engine.workspace.paths import is_within
+from kustomize_engine.workspace.paths import is_within, relative_path
 from kustomize_ls.cli.common import printable
 
 if TYPE_CHECKING:
@@ -67,7 +67,7 @@ def _deployment_named(workspace: Workspace, place: str, name: str, options: Opti
         if isinstance(found, Deployment)
         and (is_within(found.name.file, path) or found.home == path)
     ]
-    label = f"{os.path.relpath(path, project.root).replace(os.sep, '/')}:{name}"
+    label = f"{relative_path(path, project.root)}:{name}"
     fitting = [found for found in there if found.title == label] or [
         found
         for found in there

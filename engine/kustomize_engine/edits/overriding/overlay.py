@@ -23,6 +23,7 @@ from kustomize_engine.project.argo.application import Application
 from kustomize_engine.project.entry_points import EntryPoint
 from kustomize_engine.project.gitops.deployments import Deployment
 from kustomize_engine.workspace.files import Workspace
+from kustomize_engine.workspace.paths import relative_path
 from kustomize_engine.yaml.json_text import to_data
 from kustomize_engine.yaml.nodes import Node, Path, find, items_at, text_at, walk
 from kustomize_engine.yaml.parse.documents import Document
@@ -170,5 +171,5 @@ class Overlay:
         except RefusedError:  # A file or a link has the name of the usual folder.
             path = free_path(self.workspace, venue.directory, [*map(os.path.basename, names)])
         is_crlf = "\r\n" in venue.spot.document.source.text and path.endswith((".yaml", ".yml"))
-        name = os.path.relpath(path, venue.directory).replace(os.sep, "/")
+        name = relative_path(path, venue.directory)
         return name, create_file(path, text.replace("\n", "\r\n") if is_crlf else text)

@@ -12,7 +12,7 @@ from kustomize_engine.edits.text import Edit, replace, replace_scalar
 from kustomize_engine.ide.paths import PathEntry
 from kustomize_engine.workspace.files import Workspace, resolve
 from kustomize_engine.workspace.layout import Layout
-from kustomize_engine.workspace.paths import is_within, join
+from kustomize_engine.workspace.paths import is_within, join, relative_path
 from kustomize_engine.yaml.nodes import Scalar
 from kustomize_engine.yaml.scalar_text import span_within
 from kustomize_engine.yaml.spans import Location
@@ -76,7 +76,7 @@ def path_like(text: str, directory: str, target: str) -> str:
         return text
     if os.path.isabs(text):
         return target
-    new = os.path.relpath(target, directory).replace(os.sep, "/")
+    new = relative_path(target, directory)
     dot = "./" if text.startswith("./") and new.partition("/")[0] not in (".", "..") else ""
     return dot + new + "/" * text.endswith("/")
 

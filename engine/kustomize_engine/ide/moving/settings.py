@@ -11,7 +11,7 @@ from kustomize_engine.workspace.boundary import SETTINGS_FILE
 from kustomize_engine.workspace.decode import scalars_at
 from kustomize_engine.workspace.discovery import whole_tree
 from kustomize_engine.workspace.parsing import documents, first_document
-from kustomize_engine.workspace.paths import is_within, join, way_down
+from kustomize_engine.workspace.paths import is_within, join, relative_path, way_down
 from kustomize_engine.yaml.nodes import Scalar, Sequence, find
 
 # A gitignore pattern: its negation and anchor, its literal directories, and the rest.
@@ -50,7 +50,7 @@ def _follow_pattern(
     texts, is_needed = [], False
     for old in olds:
         new = respelling.layout.moved(old)
-        relative = os.path.relpath(new, top).replace(os.sep, "/")
+        relative = relative_path(new, top)
         is_matched = (os.path.basename(new) if is_name else relative) == literal
         if is_matched or not is_within(new, top):
             is_needed = True

@@ -11,7 +11,7 @@ from kustomize_engine.edits.components import is_component
 from kustomize_engine.edits.overriding.free_paths import free_path, is_free
 from kustomize_engine.edits.overriding.values import RefusedError
 from kustomize_engine.edits.text import spell_string
-from kustomize_engine.ide.refactorings.files import checked_name, relative
+from kustomize_engine.ide.refactorings.files import checked_name
 from kustomize_engine.ide.refactorings.kustomization_text import (
     HEADER_KEYS,
     Entry,
@@ -30,7 +30,7 @@ from kustomize_engine.ide.refactorings.refactoring import (
 from kustomize_engine.ide.refactorings.relocating import Relocation
 from kustomize_engine.kubernetes.conventions import COMPONENTS_DIRECTORY, OVERLAYS_DIRECTORY
 from kustomize_engine.workspace.files import listing
-from kustomize_engine.workspace.paths import is_within, join
+from kustomize_engine.workspace.paths import is_within, join, relative_path
 from kustomize_engine.yaml.nodes import Scalar, items_at, text_at
 
 # These hold only for the kustomization that has them, or for the one that is built.
@@ -72,7 +72,7 @@ def _extract(
     if options and any(entry.key in _GENERATORS for entry in entries):
         body += text.text_of(options)
     created = [text.new_kustomization(directory, "Component", body), *relocation.created]
-    item = f"- {spell_string(relative(directory, text.directory))}\n"
+    item = f"- {spell_string(relative_path(directory, text.directory))}\n"
 
     def attempt(first: bool) -> SourceChange:
         added = text.with_items("components", item, first=first)

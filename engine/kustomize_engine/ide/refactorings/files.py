@@ -30,10 +30,6 @@ def checked_name(name: str) -> str:
     return name
 
 
-def relative(path: str, directory: str) -> str:
-    return os.path.relpath(path, directory).replace(os.sep, "/")
-
-
 def movable_text(selection: Selection, path: str) -> str:
     """A file's text, if that may go elsewhere."""
     workspace, label = selection.workspace, selection.label(path)

@@ -10,7 +10,7 @@ from kustomize_engine.edits.comments import comments_in
 from kustomize_engine.edits.effects import Effect, changed_output
 from kustomize_engine.edits.overriding.values import RefusedError, canonical
 from kustomize_engine.edits.users import all_entry_points
-from kustomize_engine.ide.refactorings.files import movable_text, relative
+from kustomize_engine.ide.refactorings.files import movable_text
 from kustomize_engine.ide.refactorings.kustomization_text import (
     Entry,
     KustomizationText,
@@ -40,7 +40,7 @@ from kustomize_engine.workspace.files import Workspace
 from kustomize_engine.workspace.graph import includes
 from kustomize_engine.workspace.memo import memoised
 from kustomize_engine.workspace.parsing import plain_source
-from kustomize_engine.workspace.paths import is_within, join
+from kustomize_engine.workspace.paths import is_within, join, relative_path
 from kustomize_engine.yaml.json_text import to_data
 from kustomize_engine.yaml.nodes import fields_at, text_at
 from kustomize_engine.yaml.spans import LocatedError
@@ -63,7 +63,7 @@ def offers(selection: Selection, text: KustomizationText) -> Iterator[Refactorin
         is_possible = selection.can_create or not _file_of(text, entries[0])
         if is_possible and _is_for(selection, entries[0], directory):
             copies = [(text, entries[0]), *(_patches(workspace, o)[meaning] for o in others)]
-            where = relative(directory, text.directory)
+            where = relative_path(directory, text.directory)
             title = f"Move this patch from all {len(copies)} overlays to {where}"
             yield Refactoring(title, ActionKind.REWRITE, partial(_hoist, selection, base, copies))
 

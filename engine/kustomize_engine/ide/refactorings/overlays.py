@@ -12,7 +12,7 @@ from kustomize_engine.edits.overriding.free_paths import is_free
 from kustomize_engine.edits.overriding.values import RefusedError
 from kustomize_engine.edits.text import spell_string
 from kustomize_engine.edits.trial import trial
-from kustomize_engine.ide.refactorings.files import checked_name, relative
+from kustomize_engine.ide.refactorings.files import checked_name
 from kustomize_engine.ide.refactorings.kustomization_text import (
     HEADER_KEYS,
     KustomizationText,
@@ -36,7 +36,7 @@ from kustomize_engine.project.project import Project
 from kustomize_engine.workspace.files import Workspace
 from kustomize_engine.workspace.graph import includes
 from kustomize_engine.workspace.memo import memoised
-from kustomize_engine.workspace.paths import is_within
+from kustomize_engine.workspace.paths import is_within, relative_path
 from kustomize_engine.yaml.nodes import text_at
 
 _MOST_NAMES = 4
@@ -106,7 +106,7 @@ def _create(selection: Selection, text: KustomizationText, name: str) -> SourceC
         raise RefusedError(f"{selection.label(directory)} exists already")
     siblings = (kustomization_text(workspace, other) for other in _siblings(selection, base))
     model = next(filter(None, siblings), text)
-    item = indented(f"- {spell_string(relative(base, directory))}\n", model.style.dashes)
+    item = indented(f"- {spell_string(relative_path(base, directory))}\n", model.style.dashes)
     kept = "".join(text.text_of(text.fields[key]) for key in _OF_THE_TOP if key in text.fields)
     edit = model.new_kustomization(directory, "Kustomization", f"resources:\n{item}{kept}")
     effect = SAME_OUTPUT._replace(is_moot=lambda unknown: True)

@@ -13,7 +13,7 @@ from kustomize_engine.edits.overriding.free_paths import free_path
 from kustomize_engine.edits.overriding.habits import habits_of
 from kustomize_engine.edits.overriding.values import Data, RefusedError, same
 from kustomize_engine.edits.text import spell_string
-from kustomize_engine.ide.refactorings.files import checked_name, movable_text, relative
+from kustomize_engine.ide.refactorings.files import checked_name, movable_text
 from kustomize_engine.ide.refactorings.kustomization_text import (
     Entry,
     KustomizationText,
@@ -33,7 +33,7 @@ from kustomize_engine.tools.address import is_remote
 from kustomize_engine.workspace.decode import scalar_at
 from kustomize_engine.workspace.files import Kind, resolve
 from kustomize_engine.workspace.parsing import BYTE_ORDER_MARK, documents
-from kustomize_engine.workspace.paths import join
+from kustomize_engine.workspace.paths import join, relative_path
 from kustomize_engine.yaml.json_text import to_data
 from kustomize_engine.yaml.nodes import Mapping, Scalar, items_at, text_at, walk
 from kustomize_engine.yaml.parse.documents import parse
@@ -102,7 +102,7 @@ def _extract(
     kind, subject = subject_of(entry, patch)
     names = [checked_name(name)] if name else habits.file_names(kind, subject or "all" * (not kind))
     path = free_path(workspace, text.directory, names)
-    spelled = spell_string(relative(path, text.directory), in_flow=True)
+    spelled = spell_string(relative_path(path, text.directory), in_flow=True)
     changed = text.replacing(entry, _with_holder(text, entry, "patch", "path", spelled))
     edits = [*text.edits_to(changed), text.new_file(path, body)]
     return proved(selection, edits, _SAME_PATCH, opens=path)

@@ -9,12 +9,12 @@ from kustomize_engine.edits.overriding.free_paths import free_path
 from kustomize_engine.edits.overriding.values import RefusedError
 from kustomize_engine.edits.text import Edit, apply_edits, create_file, replace_scalar
 from kustomize_engine.ide.paths import PathEntry, entries_of, paths_in
-from kustomize_engine.ide.refactorings.files import movable_text, relative
+from kustomize_engine.ide.refactorings.files import movable_text
 from kustomize_engine.ide.refactorings.kustomization_text import Entry, KustomizationText
 from kustomize_engine.ide.refactorings.refactoring import Selection, SourceChange
 from kustomize_engine.workspace.files import Kind
 from kustomize_engine.workspace.kustomization import PLUGIN_KEYS
-from kustomize_engine.workspace.paths import is_within
+from kustomize_engine.workspace.paths import is_within, relative_path
 from kustomize_engine.yaml.parse.documents import parse
 from kustomize_schemas.kustomization import KUSTOMIZATION
 
@@ -46,7 +46,7 @@ class Relocation:
         for named in entries_of(parse("", text)[0].root, field, self._text.directory, keys):
             if named.is_remote or os.path.isabs(named.text):
                 continue
-            spelled = relative(self._new_path(named), self._directory)
+            spelled = relative_path(self._new_path(named), self._directory)
             if spelled != posixpath.normpath(named.text):
                 edits.append(replace_scalar(named.node, named.node.text[: named.start] + spelled))
         return apply_edits(text, edits)
@@ -86,7 +86,7 @@ class Relocation:
         selection = self._selection
         if path not in self._copies:
             text = movable_text(selection, path)
-            name = relative(path, self._text.directory)
+            name = relative_path(path, self._text.directory)
             new = free_path(selection.workspace, self._directory, [name])
             self._copies[path] = create_file(new, text)
         return self._copies[path].location.path

@@ -12,7 +12,6 @@ from kustomize_engine.edits.overriding.values import RefusedError
 from kustomize_engine.edits.plan import Plan
 from kustomize_engine.edits.proof import prove
 from kustomize_engine.edits.text import spell_string
-from kustomize_engine.ide.refactorings.files import relative
 from kustomize_engine.ide.refactorings.kustomization_text import (
     KustomizationText,
     kustomization_text,
@@ -32,7 +31,7 @@ from kustomize_engine.rules.framework.rule import Finding
 from kustomize_engine.workspace.graph import reachable
 from kustomize_engine.workspace.kustomization import FILE_NAMES, kustomization_in
 from kustomize_engine.workspace.parsing import documents, first_document
-from kustomize_engine.workspace.paths import is_within
+from kustomize_engine.workspace.paths import is_within, relative_path
 from kustomize_engine.yaml.nodes import Mapping, text_at
 
 
@@ -60,7 +59,7 @@ def offers(selection: Selection) -> Iterator[Refactoring]:
     users = (root for root, _ in builds_using(workspace, selection.project, path))
     is_unused = all(type(root) is EntryPoint and root.directory == subject for root in users)
     if is_unused and not _has_fix(selection, text.directory):
-        title = f"List {relative(subject, text.directory)} in {selection.label(text.path)}"
+        title = f"List {relative_path(subject, text.directory)} in {selection.label(text.path)}"
         make = partial(_list, selection, text, subject)
         yield Refactoring(f"{title} (changes the output)", ActionKind.QUICK_FIX, make)
 
@@ -81,7 +80,7 @@ def _list(selection: Selection, text: KustomizationText, subject: str, _: str) -
         edits = [listing_edit(workspace, project, kustomization, subject)]
     else:
         key = "components" if is_component(workspace, subject) else "resources"
-        item = f"- {spell_string(relative(subject, text.directory))}\n"
+        item = f"- {spell_string(relative_path(subject, text.directory))}\n"
         edits = text.edits_to(text.with_items(key, item))
     if harm := prove(workspace, project, Plan(edits), STILL_BUILDS).harm:
         raise RefusedError(harm)

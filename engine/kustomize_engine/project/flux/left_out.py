@@ -18,7 +18,7 @@ from kustomize_engine.project.flux.artifact import (
 from kustomize_engine.tools.address import is_remote
 from kustomize_engine.workspace.files import Workspace
 from kustomize_engine.workspace.parsing import start_of
-from kustomize_engine.workspace.paths import join
+from kustomize_engine.workspace.paths import join, relative_path
 from kustomize_engine.workspace.problems import Problem, Related
 from kustomize_engine.yaml.nodes import Scalar
 from kustomize_engine.yaml.spans import Span
@@ -80,15 +80,15 @@ def _reads(layer: Layer) -> list[tuple[Scalar, str, Layer | None]]:
 
 def absence(artifact: Artifact, name: str, span: Span, path: str, exclusion: Exclusion) -> Problem:
     """`name` is the text at `span`, which leads to `path`."""
-
-    def relative(inner: str, outer: str = artifact.root) -> str:
-        return os.path.relpath(inner, outer).replace(os.sep, "/")
-
     is_in_file = exclusion.cause is Cause.IGNORE_FILE
     start = os.path.dirname(exclusion.path) if is_in_file else artifact.root
     is_base = os.path.basename(name) != os.path.basename(path)
-    own = relative(os.path.dirname(path), start) + "/" if is_base else relative(path, start)
-    reason = _REASONS[exclusion.cause].format(file=relative(exclusion.path or path), own=own)
+    own = (
+        relative_path(os.path.dirname(path), start) + "/" if is_base else relative_path(path, start)
+    )
+    reason = _REASONS[exclusion.cause].format(
+        file=relative_path(exclusion.path or path, artifact.root), own=own
+    )
     related = (Related(start_of(exclusion.path), "The patterns"),) if is_in_file else ()
     message = f"Flux does not find '{name}' in its artifact: {reason}"
     return Problem(NOT_IN_ARTIFACT, message, span, related)

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from kustomize_engine.workspace.files import Workspace, git_file
 from kustomize_engine.workspace.memo import memoised
+from kustomize_engine.workspace.paths import relative_path
 from kustomize_engine.workspace.repository import git_top, ref_files
 
 if TYPE_CHECKING:
@@ -222,7 +223,7 @@ def was_a_file(top: str, path: str) -> bool:
     """Whether the recent history of a work tree shows that a path which is gone was a file."""
     from dulwich.objects import Tree
 
-    name = os.fsencode(os.path.relpath(path, top).replace(os.sep, "/"))
+    name = os.fsencode(relative_path(path, top))
     with suppress(Exception), open_repository(top) as repository:
         for step in repository.get_walker(max_entries=_RECENT_COMMITS):
             with suppress(KeyError):

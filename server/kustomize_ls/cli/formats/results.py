@@ -10,7 +10,7 @@ from kustomize_engine.project.project import Project
 from kustomize_engine.rules.framework.coverage import Coverage
 from kustomize_engine.rules.framework.diagnostics import Diagnostic
 from kustomize_engine.workspace.files import Workspace
-from kustomize_engine.workspace.paths import is_within
+from kustomize_engine.workspace.paths import is_within, relative_path
 from kustomize_engine.workspace.repository import git_top
 from kustomize_engine.yaml.spans import Location
 
@@ -70,7 +70,7 @@ class Results:
         tops = (git_top(self.workspace, working), git_top(self.workspace, project.root))
         for top in (*tops, working if is_within(project.root, working) else project.root):
             if top and is_within(path, top):
-                return os.path.relpath(path, top).replace(os.sep, "/")
+                return relative_path(path, top)
         return path
 
 
