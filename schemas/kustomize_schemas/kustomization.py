@@ -7,6 +7,7 @@ from kustomize_schemas.fields import Field as Field
 from kustomize_schemas.fields import flag, pairs, record, records, text, texts
 
 REPLACEMENT = shared.REPLACEMENT
+GENERATED_KINDS = {"configMapGenerator": "ConfigMap", "secretGenerator": "Secret"}
 
 _PATCH = record("One patch, and the objects that it applies to.", shared.PATCH)
 

@@ -176,3 +176,9 @@ def pointed_at(root: Node, pointer: str, value: Node | None = None) -> Path | No
         else:
             path += (part,)
     return path if find(root, *path) else None
+
+
+def common_length(old: Items[object], new: Items[object]) -> int:
+    """How many items both start with."""
+    pairs = enumerate(zip(old, new, strict=False))
+    return next((at for at, (a, b) in pairs if a != b), min(len(old), len(new)))

@@ -9,9 +9,9 @@ import json
 import re
 from bisect import bisect_left
 from collections.abc import Iterable
-from collections.abc import Sequence as Items
 from typing import NamedTuple
 
+from kustomize_engine.analysis.pairing import common_length
 from kustomize_engine.workspace.parsing import BYTE_ORDER_MARK, start_of
 from kustomize_engine.yaml.nodes import PLAIN, Mapping, Node, Scalar, Sequence
 from kustomize_engine.yaml.parse.documents import EmbeddedSource
@@ -48,11 +48,6 @@ def edits_between(source: Source, text: str) -> list[Edit]:
     end = start + len("\n".join(old[head : len(old) - tail]))
     middle = "\n".join(new[head : len(new) - tail]).removeprefix(BYTE_ORDER_MARK)
     return [] if old == new else [Edit(source.locate(start, end), middle)]
-
-
-def common_length(old: Items[object], new: Items[object]) -> int:
-    pairs = enumerate(zip(old, new, strict=False))
-    return next((at for at, (a, b) in pairs if a != b), min(len(old), len(new)))
 
 
 def in_file(span: Span) -> Span:

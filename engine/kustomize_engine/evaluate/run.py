@@ -32,7 +32,7 @@ from kustomize_engine.yaml.nodes import Node, mapping
 from kustomize_engine.yaml.scalars import value_of, yaml11_value_of
 from kustomize_engine.yaml.spans import LocatedError, Span
 from kustomize_engine.yaml.step_kinds import StepKind
-from kustomize_schemas.kustomization import Field
+from kustomize_schemas.fields import Field
 from kustomize_schemas.merge_schema import OpenApi
 
 T = TypeVar("T")

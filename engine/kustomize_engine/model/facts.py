@@ -15,7 +15,7 @@ from kustomize_engine.yaml.parse.documents import Document
 from kustomize_engine.yaml.spans import Source, Span
 from kustomize_engine.yaml.step_kinds import StepKind
 from kustomize_schemas.field_specs import FieldSpec
-from kustomize_schemas.kustomization import Field
+from kustomize_schemas.fields import Field
 
 
 class Instruction(Step):

@@ -16,7 +16,7 @@ from kustomize_engine.yaml.merges import merged
 from kustomize_engine.yaml.nodes import Mapping, Node, Scalar, Sequence, find, mapping
 from kustomize_engine.yaml.scalars import UnprintableError, is_null, yaml11_value_of
 from kustomize_engine.yaml.spans import LocatedError
-from kustomize_schemas.kustomization import Field
+from kustomize_schemas.fields import Field
 
 _ID_KEYS = ("group", "version", "kind", "name", "namespace")
 _EXPECTED = {

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
+from kustomize_engine.analysis.pairing import common_length
 from kustomize_engine.project.revisions.revision import Revision
 from kustomize_engine.workspace.files import Workspace
 from kustomize_engine.workspace.memo import memoised
@@ -60,8 +61,3 @@ def line_changes(old: list[str], new: list[str], context: int) -> Iterator[list[
     matcher = SequenceMatcher(None, old[start : len(old) - tail], new[start : len(new) - tail])
     for group in matcher.get_grouped_opcodes(context):
         yield [(tag, a + start, b + start, c + start, d + start) for tag, a, b, c, d in group]
-
-
-def common_length(old: Sequence[str], new: Sequence[str]) -> int:
-    pairs = enumerate(zip(old, new, strict=False))
-    return next((at for at, (a, b) in pairs if a != b), min(len(old), len(new)))

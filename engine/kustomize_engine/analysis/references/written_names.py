@@ -11,6 +11,7 @@ from kustomize_engine.project.gitops.declarations import searched_files
 from kustomize_engine.project.project import Project
 from kustomize_engine.workspace.files import Workspace, summary
 from kustomize_engine.workspace.memo import firewall, memoised
+from kustomize_schemas.kustomization import GENERATED_KINDS
 
 _DOCUMENT_START = re.compile(r"\n---")
 _KIND = re.compile(r"""^\ufeff?["']?kind["']?: *["']?(\w+)""", re.M)
@@ -18,7 +19,6 @@ _KIND = re.compile(r"""^\ufeff?["']?kind["']?: *["']?(\w+)""", re.M)
 _NAME = re.compile(
     r"""(?:(?:ame|app|instance|component)["']?:|&[\w-]++) +["']?([a-z0-9][\w.:-]*)"""
 )
-_GENERATED = {"configMapGenerator": "ConfigMap", "secretGenerator": "Secret"}
 
 
 class _Files:
@@ -96,7 +96,7 @@ def _spelled(text: str) -> list[tuple[str, str]]:
         stated = _KIND.search(document)
         if stated and stated[1] == "CustomResourceDefinition":
             continue
-        kinds = [kind for key, kind in _GENERATED.items() if key in document]
+        kinds = [kind for key, kind in GENERATED_KINDS.items() if key in document]
         names = _NAME.findall(document)
         found.update((k, n) for k in kinds or [stated[1] if stated else ""] for n in names)
     return sorted(found)

@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple, TypeVar
 
-from kustomize_engine.edits.text import common_length
+from kustomize_engine.analysis.pairing import common_length
 from kustomize_engine.project.project import Project
 from kustomize_engine.workspace.decode import records_at, scalars_at
 from kustomize_engine.workspace.files import Workspace

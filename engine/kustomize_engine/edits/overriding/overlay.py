@@ -8,12 +8,13 @@ from enum import Enum
 from functools import cached_property
 from typing import NamedTuple
 
+from kustomize_engine.analysis.pairing import common_length
 from kustomize_engine.edits.overriding.free_paths import free_path
 from kustomize_engine.edits.overriding.reach import own_layers
 from kustomize_engine.edits.overriding.rewriting import rewrite
 from kustomize_engine.edits.overriding.style import Style, style_of
 from kustomize_engine.edits.overriding.values import ABSENT, Data, RefusedError, appended, at, put
-from kustomize_engine.edits.text import Edit, common_length, create_file
+from kustomize_engine.edits.text import Edit, create_file
 from kustomize_engine.evaluate.patterns import is_literal
 from kustomize_engine.model.build import Build
 from kustomize_engine.model.facts import Applied, Loaded

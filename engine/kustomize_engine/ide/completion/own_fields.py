@@ -16,8 +16,8 @@ from kustomize_engine.workspace.decode import Decoder, flag_at
 from kustomize_engine.workspace.kustomization import API_VERSIONS
 from kustomize_engine.yaml.nodes import Node, fields_at, find, items_at, text_at
 from kustomize_schemas.fields import Field
+from kustomize_schemas.kustomization import GENERATED_KINDS
 
-_GENERATED = {"configMapGenerator": "ConfigMap", "secretGenerator": "Secret"}
 _IDENTITY_ROLES = ("api-version", "group", "version", "kind", "name", "namespace")
 _EXCLUDES = {"path": "patch", "patch": "path", "source": "sourceValue", "sourceValue": "source"}
 
@@ -87,7 +87,7 @@ def _fitting_values(scope: Scope, names: list[str]) -> list[str]:
     if names == ["kind"]:
         stated = text_at(root, "apiVersion")
         return [kind for kind, version in API_VERSIONS.items() if version == stated]
-    if names[1:] == ["behavior"] and names[0] in _GENERATED:
+    if names[1:] == ["behavior"] and names[0] in GENERATED_KINDS:
         name = text_at(_decoded(scope, 1), "name")
         bases = _candidates(scope, names)
         if any(name in ("", key.name) for base in bases for key in base.keys):
@@ -111,7 +111,7 @@ def _decoded(scope: Scope, depth: int) -> Node | None:
 
 
 def _candidates(scope: Scope, names: list[str]) -> list[Resource]:
-    if kind := _GENERATED.get(names[0]):
+    if kind := GENERATED_KINDS.get(names[0]):
         return [r for r in scope.objects if r.id.kind == kind or names[-1] == "namespace"]
     if names[0] in ("replicas", "replica"):
         return [resource for resource in scope.objects if resource.id.kind in SCALABLE]
@@ -139,7 +139,7 @@ def _dotted(scope: Scope) -> Iterator[Suggestion]:
 def _inherited_keys(scope: Scope, names: list[str]) -> Iterator[Suggestion]:
     """A generator that merges mostly overrides a key of its base."""
     name = text_at(_decoded(scope, 2), "name")
-    for resource in _candidates(scope, names) if names[0] in _GENERATED else ():
+    for resource in _candidates(scope, names) if names[0] in GENERATED_KINDS else ():
         if name in (key.name for key in resource.keys):
             for key in fields_at(resource.node, "data"):
                 yield Suggestion(f"{key}=", "key", resource.label)

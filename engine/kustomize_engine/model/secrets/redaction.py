@@ -11,7 +11,8 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from kustomize_engine.yaml.resolve import resolve_plain
-from kustomize_schemas.kustomization import KUSTOMIZATION, Field
+from kustomize_schemas.fields import Field
+from kustomize_schemas.kustomization import KUSTOMIZATION
 
 MASK = "<hidden>"
 

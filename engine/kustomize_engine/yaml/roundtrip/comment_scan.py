@@ -19,9 +19,9 @@ _SPACE = re.compile(r"[ \t\r\n]*").match
 _BESIDE = re.compile(r"[ \t]*(#[^\r\n]*)").match
 _IN_HEADER = re.compile(r"[|>][-+\d]*[ \t]*(#[^\r\n]*)").match
 _NEXT = re.compile(r"[ \t]*(#[^\r\n]*|.|\Z)", re.DOTALL).match
-_BLOCK_STARTS = (yaml.BlockMappingStartToken, yaml.BlockSequenceStartToken)
+BLOCK_STARTS = (yaml.BlockMappingStartToken, yaml.BlockSequenceStartToken)
 _FLOW_STARTS = (yaml.FlowMappingStartToken, yaml.FlowSequenceStartToken)
-_FLOW_ENDS = (yaml.FlowMappingEndToken, yaml.FlowSequenceEndToken)
+FLOW_ENDS = (yaml.FlowMappingEndToken, yaml.FlowSequenceEndToken)
 
 
 class Token(NamedTuple):
@@ -74,11 +74,11 @@ class Scan:
             return
         previous = self.tokens[-1]
         self.tokens.append(token := Token(kind, start, end))
-        if kind in _BLOCK_STARTS:
+        if kind in BLOCK_STARTS:
             self._indents.append(found.start_mark.column)
         if start == end:
             return
-        self._flow_depth += (kind in _FLOW_STARTS) - (kind in _FLOW_ENDS)
+        self._flow_depth += (kind in _FLOW_STARTS) - (kind in FLOW_ENDS)
         style = found.style if kind is yaml.ScalarToken else "no scalar"
         if style in ("|", ">") and (header := _IN_HEADER(self._text, start)):
             self.comments.append(Comment("line", header[1], start))

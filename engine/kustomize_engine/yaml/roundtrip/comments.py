@@ -9,15 +9,13 @@ import yaml
 
 from kustomize_engine.yaml.events import SYNTAX_ERRORS, events
 from kustomize_engine.yaml.nodes import Mapping, Node, Scalar, Sequence
-from kustomize_engine.yaml.roundtrip.comment_scan import Kind, Scan, Token
+from kustomize_engine.yaml.roundtrip.comment_scan import BLOCK_STARTS, FLOW_ENDS, Kind, Scan, Token
 from kustomize_engine.yaml.spans import Source
 
 # A map starts where its first key does.
 Place = tuple[type, int]
 
 _PROPERTIES = (yaml.AnchorToken, yaml.TagToken)
-_BLOCK_STARTS = (yaml.BlockMappingStartToken, yaml.BlockSequenceStartToken)
-_FLOW_ENDS = (yaml.FlowMappingEndToken, yaml.FlowSequenceEndToken)
 
 
 @dataclass
@@ -141,7 +139,7 @@ class _Reader:
         while self._peek().kind is yaml.BlockEntryToken:
             above_dash = self._pile.get("head", "")
             self._tokens.pop()
-            if self._peek().kind in _BLOCK_STARTS and above_dash:
+            if self._peek().kind in BLOCK_STARTS and above_dash:
                 self._pile["head"] = self._pile["head"][len(above_dash) + 1 :]
                 self._node().head = above_dash
             else:
@@ -171,7 +169,7 @@ class _Reader:
     def _flow(self) -> Notes:
         head = self._take().head
         self._tokens.pop()
-        while self._peek().kind not in _FLOW_ENDS:
+        while self._peek().kind not in FLOW_ENDS:
             self._skip(yaml.KeyToken)
             self._value_of(self._node())
             self._skip(yaml.FlowEntryToken)

@@ -9,7 +9,7 @@ from collections.abc import Sequence as Items
 from dataclasses import dataclass
 from itertools import pairwise
 
-from kustomize_engine.analysis.changes.lines import common_length
+from kustomize_engine.analysis.pairing import common_length
 from kustomize_engine.analysis.suggestions import listed
 from kustomize_engine.analysis.wording import counted
 from kustomize_engine.ide.review.model import (

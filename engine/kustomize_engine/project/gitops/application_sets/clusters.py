@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from kustomize_engine.evaluate.load.manifests import manifests_in
 from kustomize_engine.model.resource import Resource
+from kustomize_engine.model.secrets.kinds import LAST_APPLIED
 from kustomize_engine.project.gitops.addresses import is_unfilled
 from kustomize_engine.project.gitops.application_sets.parameters import placeholder
 from kustomize_engine.project.gitops.declarations import file_of
@@ -30,7 +31,6 @@ _SECRET_AT = {
     "SealedSecret": ("spec", "template"),
     "ExternalSecret": ("spec", "target", "template"),
 }
-_COPY_OF_DATA = "kubectl.kubernetes.io/last-applied-configuration"
 
 
 class Fleet(NamedTuple):
@@ -94,7 +94,7 @@ def _metadata(resource: Resource, field: str) -> dict[str, str]:
     pairs = fields_at(_secret_of(resource), "metadata", field)
     if not pairs and resource.id.kind == "ExternalSecret":  # Its own are copied.
         pairs = fields_at(resource.node, "metadata", field)
-    return {key: text_at(node) for key, node in pairs.items() if key != _COPY_OF_DATA}
+    return {key: text_at(node) for key, node in pairs.items() if key != LAST_APPLIED}
 
 
 def _cluster_secrets(resources: Iterable[Resource]) -> list[Resource]:
