@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple, TypeVar
 
 from kustomize_engine.analysis.masking import shown
+from kustomize_engine.analysis.outcomes import Outcome
 from kustomize_engine.analysis.pairing import (
     Difference,
     before_empty_affix,
@@ -20,7 +21,6 @@ from kustomize_engine.evaluate.finalize.variables import VARIABLE, var_name
 from kustomize_engine.evaluate.paths.field_path import spell
 from kustomize_engine.model.build import Build
 from kustomize_engine.model.facts import Applied, Copied, Instruction, Read, Substituted
-from kustomize_engine.model.layer import Layer
 from kustomize_engine.model.resource import Resource
 from kustomize_engine.model.secrets.redaction import MASK
 from kustomize_engine.yaml.nodes import (
@@ -66,13 +66,6 @@ _ACTIONS = {
     StepKind.VARIABLES: "read for vars",
     StepKind.CLEANUP: "tidied by kustomize",
 }
-
-
-class Outcome(NamedTuple):
-    """An object's last version in a build, and the step that took it out of the output, if any."""
-
-    last: Resource
-    dropped_by: Instruction | None = None
 
 
 class Event(NamedTuple):
@@ -122,37 +115,6 @@ class History(NamedTuple):
     @property
     def value(self) -> Node | None:
         return self.events[-1].value
-
-
-def outcomes_of(build: Build, version: Resource) -> list[Outcome]:
-    """Several where a base is included twice, and none where an error lost the object."""
-    dropped = dropped_in(build).get(version.first, ())
-    return [
-        *map(Outcome, build.finals_of(version)),
-        *(outcome for outcome in dropped if version in outcome.last.versions()),
-    ]
-
-
-def dropped_in(build: Build) -> dict[Resource, list[Outcome]]:
-    """The objects that a build deletes or does not print, by their first version."""
-
-    def index(_: Layer) -> dict[Resource, list[Outcome]]:
-        found: dict[Resource, list[Outcome]] = {}
-        for layer in build.layers:
-            for outcome in layer.derived(_deletions, _deletions):
-                found.setdefault(outcome.last.first, []).append(outcome)
-        return found
-
-    return build.final.derived(dropped_in, index)
-
-
-def _deletions(layer: Layer) -> list[Outcome]:
-    return [
-        Outcome(before, applied.step)
-        for applied in layer.facts_of(Applied)
-        for before, after in applied.changes
-        if before and after is None
-    ]
 
 
 def history_of(

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence as Items
 from difflib import get_close_matches
 
-from kustomize_engine.analysis.history import History, Outcome, dropped_in, history_of
+from kustomize_engine.analysis.history import History, history_of
 from kustomize_engine.analysis.masking import shown
 from kustomize_engine.analysis.near_paths import nearest_path
+from kustomize_engine.analysis.outcomes import Outcome, dropped_in
 from kustomize_engine.analysis.suggestions import listed
 from kustomize_engine.analysis.wording import field_path
 from kustomize_engine.evaluate.paths.field_path import describe_dead_end, follow, split_var_path

@@ -8,7 +8,8 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 from urllib.parse import quote
 
-from kustomize_engine.analysis.history import history_of, outcomes_of
+from kustomize_engine.analysis.history import history_of
+from kustomize_engine.analysis.outcomes import outcomes_of
 from kustomize_engine.analysis.pairing import reach
 from kustomize_engine.analysis.references.objects import defined_in
 from kustomize_engine.evaluate.finalize.variables import VARIABLE

@@ -9,7 +9,7 @@ from itertools import chain
 from kustomize_engine.analysis.changes.change_set import ChangeSet, ObjectChange
 from kustomize_engine.analysis.changes.lines import Hunk, hunks_in
 from kustomize_engine.analysis.changes.owners import Owner
-from kustomize_engine.analysis.history import dropped_in
+from kustomize_engine.analysis.outcomes import dropped_in
 from kustomize_engine.analysis.pairing import Difference, changes
 from kustomize_engine.model.build import Build
 from kustomize_engine.model.facts import Instruction, Loaded

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from collections.abc import Sequence as Items
 from itertools import product
 
-from kustomize_engine.analysis.history import Event, History, Outcome, history_of, outcomes_of
+from kustomize_engine.analysis.history import Event, History, history_of
+from kustomize_engine.analysis.outcomes import Outcome, outcomes_of
 from kustomize_engine.analysis.pairing import counterpart, is_same
 from kustomize_engine.analysis.references.fields import field_references, picked_keys
 from kustomize_engine.analysis.references.kind_names import DATA_FIELDS

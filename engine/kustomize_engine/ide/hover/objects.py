@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from kustomize_engine.analysis.history import Outcome, dropped_in, outcomes_of
 from kustomize_engine.analysis.masking import shown, side_by_side
+from kustomize_engine.analysis.outcomes import Outcome, dropped_in, outcomes_of
 from kustomize_engine.analysis.suggestions import listed
 from kustomize_engine.analysis.usage import makes_a_difference
 from kustomize_engine.analysis.wording import counted

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from kustomize_engine.analysis.history import outcomes_of
+from kustomize_engine.analysis.outcomes import outcomes_of
 from kustomize_engine.analysis.pairing import pointed_at
 from kustomize_engine.analysis.suggestions import listed
 from kustomize_engine.analysis.usage import effects_in, net_changes, usage_of

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 
-from kustomize_engine.analysis.history import Outcome, history_of
+from kustomize_engine.analysis.history import history_of
 from kustomize_engine.analysis.masking import shown
+from kustomize_engine.analysis.outcomes import Outcome
 from kustomize_engine.analysis.wording import counted, field_path
 from kustomize_engine.evaluate.paths.field_specs import visit
 from kustomize_engine.evaluate.selector import Selector

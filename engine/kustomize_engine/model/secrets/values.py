@@ -22,6 +22,11 @@ from kustomize_engine.model.secrets.kinds import (
 from kustomize_engine.model.secrets.layers import LayerSecrets, secrets_of_layer
 from kustomize_engine.model.secrets.ranges import Ranges, overlaps, ranges_of
 from kustomize_engine.model.secrets.redaction import Redactor, words_in
+from kustomize_engine.model.secrets.variable_settings import (
+    patches_that_set,
+    setting_pattern,
+    variable_fields,
+)
 from kustomize_engine.workspace.problems import Problem, Related
 from kustomize_engine.workspace.tracked import Tracked
 from kustomize_engine.yaml.nodes import (
@@ -29,9 +34,7 @@ from kustomize_engine.yaml.nodes import (
     Node,
     Path,
     Scalar,
-    fields_at,
     find,
-    items_at,
     text_at,
     walk,
 )
@@ -40,7 +43,6 @@ from kustomize_engine.yaml.spans import Location, Span
 from kustomize_engine.yaml.step_kinds import StepKind
 
 _HOLDERS = (*((field,) for field in SECRET_FIELDS), ("metadata", "annotations", LAST_APPLIED))
-_OWN_FIELDS = ("apiVersion", "kind", "name", "namespace")
 _SHORTEST_PART = 4
 _SECRETS, _PATHS, _SPANS = map(attrgetter, ("secrets", "paths", "spans"))
 _EXPONENT = re.compile(r"-?\d(\.\d+)?e\+\d+").fullmatch
@@ -162,8 +164,8 @@ class Secrets:
                 is_source = any(v.id.name in self._around.config_maps for v in resource.versions())
                 is_source &= resource.id.kind == "ConfigMap"
                 if is_source or resource.id.kind == "Kustomization":
-                    found += (node for node, key in _fields_of(resource) if key in names)
-                    found += _patches_that_set(resource, names)
+                    found += (node for node, key in variable_fields(resource) if key in names)
+                    found += patches_that_set(resource, names)
         return list(filter(None, found))
 
     @cached_property
@@ -174,7 +176,8 @@ class Secrets:
         spans += (node.span for node in self._variables if not (node.write and node.write.copied))
         if names := self._around.variables:
             loose = (source for own in self._own for source in own.may_set_variables)
-            spans += (Span(s, *m.span(1)) for s in loose for m in _setting(names).finditer(s.text))
+            settings_in = setting_pattern(names).finditer
+            spans += (Span(s, *m.span(1)) for s in loose for m in settings_in(s.text))
         return spans + (self._around.holder._spans if self._around.holder else [])
 
     @cached_property
@@ -311,33 +314,6 @@ def _new_words(node: Scalar, secrets: Secrets) -> set[str]:
 def _has_any(text: str, words: set[str]) -> bool:
     text = text.lower() if words else ""
     return any(w in text if len(w) >= _SHORTEST_PART else w in words_in(text) for w in words)
-
-
-def _fields_of(source: Resource) -> Iterator[tuple[Node, str]]:
-    """Where a ConfigMap or a Kustomization of Flux sets variables, or does but for their indent."""
-    post_build = ("spec", "postBuild")
-    for version in source.versions():
-        for path in ((), ("data",), ("metadata",), post_build, (*post_build, "substitute")):
-            for key, node in fields_at(version.node, *path).items():
-                is_own_field = path in ((), ("metadata",)) and key in _OWN_FIELDS
-                if isinstance(node, Scalar) and not is_own_field:
-                    yield node, key
-
-
-@lru_cache(maxsize=16)
-def _setting(names: frozenset[str]) -> re.Pattern[str]:
-    """One of some variables in a map, an env file or a JSON pointer, and then its own value."""
-    name = "|".join(sorted(names))
-    to_value = r"""["']?(?:\s*[:=]|[,\s]+["']?value["']?:)"""
-    return re.compile(rf"""(?<!\w)(?<!\$\{{)(?:{name}){to_value}(?! *["']?\$\{{)(.+)""")
-
-
-def _patches_that_set(flux: Resource, names: frozenset[str]) -> Iterator[Node]:
-    """A Kustomization may set the variables of its children, in a patch that is text to it."""
-    for entry in items_at(flux.node, "spec", "patches"):
-        text = text_at(entry, "patch")
-        if "substitute" in text and _setting(names).search(text):
-            yield fields_at(entry)["patch"]
 
 
 def _data_of(secret: Resource) -> set[Mapping]:

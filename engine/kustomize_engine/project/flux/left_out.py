@@ -83,12 +83,10 @@ def absence(artifact: Artifact, name: str, span: Span, path: str, exclusion: Exc
     is_in_file = exclusion.cause is Cause.IGNORE_FILE
     start = os.path.dirname(exclusion.path) if is_in_file else artifact.root
     is_base = os.path.basename(name) != os.path.basename(path)
-    own = (
-        relative_path(os.path.dirname(path), start) + "/" if is_base else relative_path(path, start)
-    )
-    reason = _REASONS[exclusion.cause].format(
-        file=relative_path(exclusion.path or path, artifact.root), own=own
-    )
+    folder = relative_path(os.path.dirname(path), start) + "/"
+    own = folder if is_base else relative_path(path, start)
+    file = relative_path(exclusion.path or path, artifact.root)
+    reason = _REASONS[exclusion.cause].format(file=file, own=own)
     related = (Related(start_of(exclusion.path), "The patterns"),) if is_in_file else ()
     message = f"Flux does not find '{name}' in its artifact: {reason}"
     return Problem(NOT_IN_ARTIFACT, message, span, related)
