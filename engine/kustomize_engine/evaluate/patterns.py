@@ -36,7 +36,7 @@ def prefixes_of(pattern: str) -> tuple[str, ...]:
 
 def searcher(pattern: str, span: Span, *, whole: bool = False) -> Matcher:
     """A test for the pattern anywhere in a text, or for all of the text."""
-    matcher = _compiled(pattern, whole)
+    matcher = matcher_of(pattern, whole=whole)
     if isinstance(matcher, str):
         message = f"'{pattern}' is read as a regular expression, and is not a valid one: {matcher}"
         raise failure("invalid-pattern", message, span)
@@ -44,7 +44,8 @@ def searcher(pattern: str, span: Span, *, whole: bool = False) -> Matcher:
 
 
 @lru_cache(maxsize=4096)
-def _compiled(pattern: str, whole: bool) -> Matcher | str:
+def matcher_of(pattern: str, *, whole: bool = False) -> Matcher | str:
+    """Or else why the pattern is not valid."""
     if is_literal(pattern):
         return pattern.__eq__ if whole else lambda text: pattern in text
     if _IS_FIXED_WIDTH(pattern):

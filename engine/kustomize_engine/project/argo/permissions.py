@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
+from kustomize_engine.evaluate.patterns import matcher_of
 from kustomize_engine.project.argo.patterns import matches
 from kustomize_engine.project.gitops import globs
 from kustomize_engine.project.gitops.addresses import is_unfilled
@@ -54,14 +55,9 @@ def permits_namespace_of_application(spec: Node | None, namespace: str) -> bool:
 def _matches_name(pattern: str, name: str) -> bool:
     if len(pattern) < 2 or pattern[0] != "/" or pattern[-1] != "/":
         return matches(pattern, name)
-    import re2
-
-    options = re2.Options()
-    options.log_errors = False
-    try:
-        return re2.search(pattern[1:-1], name, options) is not None
-    except re2.error:  # Argo CD also takes lookarounds.
-        return True
+    matcher = matcher_of(pattern[1:-1])
+    # Argo CD also takes lookarounds, which RE2 refuses.
+    return isinstance(matcher, str) or bool(matcher(name))
 
 
 def permits_destination(spec: Node | None, destination: Destination) -> bool:

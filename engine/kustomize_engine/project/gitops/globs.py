@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import functools
 import re
-from collections.abc import Callable
+
+from kustomize_engine.evaluate.patterns import Matcher, matcher_of
 
 _TOKEN = re.compile(r"\\(.)|\[(\^?)((?:\\.|[^\]\\])+)\]|(.)", re.S)
 _CLASS_ITEM = re.compile(r"\\(.)|(.)", re.S)
@@ -17,9 +18,7 @@ def matches(pattern: str, text: str, *, across_slashes: bool = False) -> bool:
 
 
 @functools.lru_cache(maxsize=256)
-def _matcher(pattern: str, across_slashes: bool) -> Callable[[str], object]:
-    import re2
-
+def _matcher(pattern: str, across_slashes: bool) -> Matcher:
     anything = "." if across_slashes else "[^/]"
     special = {"*": anything + "*", "?": anything, "[": "(", "\\": "("}  # "(" cannot compile.
     expression = "(?s)"
@@ -32,13 +31,8 @@ def _matcher(pattern: str, across_slashes: bool) -> Callable[[str], object]:
             expression += f"[{negated}{listed}]"
         else:
             expression += special.get(character) or _code(escaped or character)
-    options = re2.Options()
-    options.log_errors = False
-    try:
-        matcher: Callable[[str], object] = re2.compile(expression, options).fullmatch
-    except re2.error:
-        return lambda text: False
-    return matcher
+    matcher = matcher_of(expression, whole=True)
+    return (lambda text: False) if isinstance(matcher, str) else matcher
 
 
 def _code(character: str) -> str:

@@ -1,4 +1,5 @@
 import os
+import sys
 
 import pytest
 
@@ -168,6 +169,16 @@ def test_an_option_that_needs_the_cluster_leaves_the_directory_to_be_checked_alo
     )
     project = sample(application_set(generator, "{{name}}", "envs/dev", "", source))
     assert labels(project) == ["envs/dev", "envs/prod", "argo:set"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Elsewhere, no name has such bytes")
+@pytest.mark.parametrize(
+    ("generator", "name"), [(DIRECTORIES, "{{path.basename}}"), ("{clusters: {}}", "{{name}}")]
+)
+def test_a_folder_whose_name_is_not_utf8_does_not_stop_the_others(sample, generator, name):
+    stray = {os.fsdecode(b"envs/caf\xe9/kustomization.yaml"): "configMapGenerator: [{name: c}]"}
+    project = sample(application_set(generator, name, f"envs/{name}") | stray)
+    assert {"dev", "prod"} <= set(applications(project))
 
 
 def test_a_new_directory_or_an_edited_file_changes_the_applications(sample):

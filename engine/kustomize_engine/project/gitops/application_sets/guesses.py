@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import posixpath
 import re
 from collections.abc import Iterator
@@ -93,8 +94,10 @@ def deployable(repository: Repository, root: str, paths: list[str]) -> list[str]
 def _binding(fixed: list[str], names: list[str], path: str) -> dict[str, str] | None:
     import re2
 
-    found = re2.fullmatch("([^/]*)".join(map(re2.escape, fixed)), path)
-    pairs = set(zip(names, found.groups(), strict=True)) if found else set()
+    # As bytes, since a folder's name need not be UTF-8.
+    expression = b"([^/]*)".join(re2.escape(os.fsencode(part)) for part in fixed)
+    found = re2.fullmatch(expression, os.fsencode(path))
+    pairs = set(zip(names, map(os.fsdecode, found.groups()), strict=True)) if found else set()
     return dict(pairs) if len(pairs) == len(set(names)) else None
 
 
