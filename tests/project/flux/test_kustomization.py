@@ -67,7 +67,8 @@ def test_a_bare_directory_gets_a_kustomization(sample):
 
 def test_the_patches_of_the_beta_api_are_a_note(sample):
     old = "patchesStrategicMerge: [{kind: ConfigMap, metadata: {name: a}}]"
-    project = sample({"apps.yaml": flux("apps", "./apps", old), "apps/a.yaml": config("a")})
+    beta = flux("apps", "./apps", old).replace("/v1\n", "/v1beta2\n")
+    project = sample({"apps.yaml": beta, "apps/a.yaml": config("a")})
     assert [found.code for found in project.diagnostics()] == ["not-evaluated"]
 
 
