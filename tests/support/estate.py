@@ -70,6 +70,26 @@ images:
 - {name: example.com/app1, newTag: v1}
 - {name: example.com/app0, newTag: v0}
 """
+DEPLOYERS = {
+    "flux": """\
+apiVersion: kustomize.toolkit.fluxcd.io/v1
+kind: Kustomization
+metadata: {name: shop, namespace: flux-system}
+spec:
+  path: ./top
+  sourceRef: {kind: GitRepository, name: flux-system}
+  targetNamespace: live
+  patches: [{target: {kind: Service}, patch: '[{op: add, path: /spec/type, value: NodePort}]'}]
+""",
+    "argocd": """\
+apiVersion: argoproj.io/v1alpha1
+kind: Application
+metadata: {name: shop}
+spec:
+  source: {path: top, kustomize: {commonLabels: {stage: live}}}
+  destination: {namespace: shop}
+""",
+}
 
 
 def estate(bases):

@@ -12,7 +12,7 @@ from kustomize_engine.rules.framework.lowering.case import deployed_in
 from kustomize_engine.workspace import tracked
 from kustomize_engine.workspace.parsing import documents
 from kustomize_schemas import formats
-from tests.support.estate import estate
+from tests.support.estate import DEPLOYERS, estate
 from tests.support.work import calls_in
 
 DOCUMENT = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: c%d}\ndata: {text: %s}\n"
@@ -216,28 +216,6 @@ def test_a_mark_that_comes_and_goes_leaves_nothing_behind(sample, monkeypatch):
 
     warm = objects_after(range(60))
     assert objects_after(range(60, 100)) - warm < 40
-
-
-DEPLOYERS = {
-    "flux": """\
-apiVersion: kustomize.toolkit.fluxcd.io/v1
-kind: Kustomization
-metadata: {name: shop, namespace: flux-system}
-spec:
-  path: ./top
-  sourceRef: {kind: GitRepository, name: flux-system}
-  targetNamespace: live
-  patches: [{target: {kind: Service}, patch: '[{op: add, path: /spec/type, value: NodePort}]'}]
-""",
-    "argocd": """\
-apiVersion: argoproj.io/v1alpha1
-kind: Application
-metadata: {name: shop}
-spec:
-  source: {path: top, kustomize: {commonLabels: {stage: live}}}
-  destination: {namespace: shop}
-""",
-}
 
 
 @pytest.mark.parametrize("kind", DEPLOYERS)

@@ -1,13 +1,16 @@
 """Each view of a tracked list is what it would be without notes, and looks only at what is new."""
 
 import random
-from itertools import chain
+from contextlib import suppress
+from functools import partial
+from itertools import chain, count
 
 import pytest
 
 from kustomize_engine.workspace.blocks import blocks_of
 from kustomize_engine.workspace.memo import Memos, memoised
 from kustomize_engine.workspace.tracked import Tracked, tracked
+from kustomize_ls.lsp.engine_thread import Interrupted
 
 
 def digits(number):
@@ -108,11 +111,53 @@ def test_other_inputs_give_another_view():
     assert [Tracked([[2]], notes, keeps=True).map(pow, power)[0] for power in (2, 3)] == [4, 8]
 
 
+def interrupted(action, after):
+    """Its result, or None if it reaches more checkpoints than that."""
+    memos, passed = Memos(), count()
+
+    def checkpoint():
+        if next(passed) > after:
+            raise Interrupted
+
+    memos.checkpoint = checkpoint
+    with suppress(Interrupted):
+        return memoised(lambda _: action())(memos)
+
+
+@pytest.mark.parametrize("earlier", [[], [range(1000, 1200)]], ids=["first", "all items are new"])
 @pytest.mark.parametrize(
-    "view", [Tracked.map, lambda numbers, look: numbers.join("", lambda n: (look(n), []), digits)]
+    "view",
+    [Tracked.map, lambda numbers, look: numbers.join("", lambda n: (look(n), []), digits)],
+    ids=["map", "join"],
 )
-def test_a_long_pass_can_be_interrupted_after_each_block(view):
-    seen, seen_at_checkpoints, memos = [], [], Memos()
-    memos.checkpoint = lambda: seen_at_checkpoints.append(len(seen))
-    memoised(lambda _: view(Tracked([[1, 2], [3], [4, 5]], {}), seen.append))(memos)
-    assert seen_at_checkpoints == [0, 2, 3, 5]
+def test_a_long_pass_gives_way_after_each_block_and_goes_on_from_there(view, earlier):
+    seen, notes, progress = [], {}, []
+
+    def look(number):
+        seen.append(number)
+        return -number
+
+    for numbers in earlier:
+        view(tracked(numbers, notes), look)
+    seen.clear()
+    for _ in range(4):
+        result = interrupted(lambda: view(tracked(range(200), notes), look), after=0)
+        progress.append(len(seen))
+    assert progress == [64, 128, 192, 200]
+    assert result.items == [-number for number in range(200)]
+
+
+def test_an_interrupted_pass_is_of_no_use_for_other_inputs():
+    numbers = tracked(range(200))
+    assert interrupted(lambda: numbers.map(pow, 2), after=1) is None
+    assert numbers.map(pow, 3).items == [number**3 for number in range(200)]
+
+
+def test_the_notes_of_interrupted_passes_give_the_views_of_none():
+    chance, notes = random.Random(0), {}
+    for _ in range(40):
+        blocks = blocks_of(chance.sample(range(1000), 300))
+        for _ in range(chance.randrange(12)):
+            blocks = edited(chance, blocks)
+            interrupted(partial(views, blocks, notes), after=chance.randrange(12))
+        assert views(blocks, notes) == views([[*chain(*blocks)]], {})

@@ -11,7 +11,7 @@ from __future__ import annotations
 from collections.abc import Callable, Container, Hashable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar
 
 T = TypeVar("T")
 P = ParamSpec("P")
@@ -24,8 +24,29 @@ _LINGERING: set[Callable[..., Any]] = set()
 _COMPUTING: ContextVar[Memos | None] = ContextVar("computing", default=None)
 
 
+class _Run(NamedTuple):
+    """What one computation read and kept. `extent` says how far it got."""
+
+    reads: set[Cell]
+    kept: dict[Hashable, Any]
+    extent: int = 0
+
+
 class Cell:
-    __slots__ = ("failed", "fresh", "kept", "key", "pinned", "readers", "reads", "spare", "value")
+    """`runs` is empty unless the last run was cut short: see `hold_on`."""
+
+    __slots__ = (
+        "failed",
+        "fresh",
+        "kept",
+        "key",
+        "pinned",
+        "readers",
+        "reads",
+        "runs",
+        "spare",
+        "value",
+    )
 
     def __init__(self, key: Key) -> None:
         self.key = key
@@ -37,13 +58,29 @@ class Cell:
         self.reads: set[Cell] = set()
         self.kept: dict[Hashable, Any] = {}
         self.spare: dict[Hashable, Any] = {}
+        self.runs: tuple[_Run, ...] = ()
+
+    def hold_on(self, formerly_read: set[Cell]) -> None:
+        """After a run that was cut short, keep also the last whole one and the furthest since.
+
+        Not all of them: each may have its own version of every object, and typing may go on.
+        """
+        latest = _Run(self.reads, self.kept, len(self.reads) + len(self.kept))
+        whole, furthest = self.runs or (_Run(formerly_read, self.spare), latest)
+        self.runs = whole, furthest if furthest.extent > latest.extent else latest
+        self.reads = latest.reads | self.runs[1].reads | whole.reads
+        self.kept = latest.kept | self.runs[1].kept | whole.kept
+
+    def succeed(self, other: Cell) -> None:
+        self.kept = other.kept
+        self.runs = tuple(run._replace(reads=set()) for run in other.runs)
 
     def stop_reading(self) -> None:
         for read in self.reads:
             read.readers.discard(self)
 
 
-_State = tuple[Any, bool, bool, set[Cell], dict[Hashable, Any]]
+_State = tuple[Any, bool, bool, set[Cell], dict[Hashable, Any], tuple[_Run, ...]]
 
 
 class Memos:
@@ -85,7 +122,7 @@ class Memos:
         key = getattr(function, "__wrapped__", function), *arguments
         notes = self.notes(function)
         if key not in self._cells:
-            self._new_cell(key).kept = notes[Cell].kept if notes else {}
+            self._new_cell(key).succeed(notes.get(Cell) or Cell(key))
         notes[Cell] = self._cells[key]
         result: T = self.value(key)
         return result
@@ -175,11 +212,12 @@ class Memos:
         """What the running function kept last time is left for its next run, and not used here."""
         cell = self._running[-1]
         kept, spare = cell.kept, cell.spare
+        left = (cell.runs and cell.runs[0].kept) or spare  # Or runs cut short would pile up here.
         cell.kept, cell.spare = {}, {}
         try:
             yield
         finally:
-            cell.kept, cell.spare = spare | kept, spare
+            cell.kept, cell.spare = left | kept, spare
 
     @contextmanager
     def undone(self) -> Iterator[None]:
@@ -197,7 +235,7 @@ class Memos:
                     del self._cells[cell.key]
             for cell, state in saved.items():
                 if state:
-                    cell.value, cell.fresh, cell.failed, cell.reads, cell.kept = state
+                    cell.value, cell.fresh, cell.failed, cell.reads, cell.kept, cell.runs = state
                     self._cells[cell.key] = cell
                     for read in cell.reads:
                         read.readers.add(cell)
@@ -211,7 +249,8 @@ class Memos:
     def _save(self, cell: Cell) -> None:
         """A computation replaces `reads` and `kept`, so neither needs a copy."""
         if self._saved is not None and cell not in self._saved:
-            self._saved[cell] = cell.value, cell.fresh, cell.failed, cell.reads, cell.kept
+            state = cell.value, cell.fresh, cell.failed, cell.reads, cell.kept, cell.runs
+            self._saved[cell] = state
 
     def _mark_stale(self, pending: list[Cell]) -> None:
         while pending:
@@ -247,10 +286,10 @@ class Memos:
         self._running.append(cell)
         try:
             cell.value = cell.key[0](self, *cell.key[1:])
+            cell.fresh, cell.runs = True, ()
         except BaseException as error:
             cell.failed = isinstance(error, Exception)
-            cell.reads |= formerly_read
-            cell.kept = cell.kept | cell.spare
+            cell.hold_on(formerly_read)
             raise
         finally:
             cell.spare = {}
@@ -258,10 +297,9 @@ class Memos:
             if outer:
                 _COMPUTING.reset(outer)
                 self._passing.clear()
-        cell.fresh = True
-        for unread in formerly_read - cell.reads:
-            unread.readers.discard(cell)
-            self._drop_if_unread(unread, _LINGERING)
+            for unread in formerly_read - cell.reads:
+                unread.readers.discard(cell)
+                self._drop_if_unread(unread, _LINGERING)
 
     def _drop_if_unread(self, cell: Cell, spared: Container[object] = ()) -> None:
         pending = [cell]

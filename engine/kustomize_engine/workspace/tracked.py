@@ -3,6 +3,9 @@
 A view is noted with the blocks that it was made from. The next list of that name looks only at the
 items of those blocks that it does not share. So any notes give the right answer, and recent ones
 give it quickly. A block or a noted view is never changed.
+
+A pass over thousands of items takes longer than a keystroke may wait, or than the gap between two.
+So it can be interrupted after each block, and notes how far it got.
 """
 
 from __future__ import annotations
@@ -10,10 +13,11 @@ from __future__ import annotations
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping
 from itertools import chain, compress, count, pairwise, repeat, starmap
-from operator import eq
+from operator import eq, itemgetter
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from kustomize_engine.workspace.blocks import (
+    SIZE,
     STRIDE,
     Blocks,
     Delta,
@@ -41,7 +45,8 @@ ANYTHING: Any = object()
 
 _FEW = 24
 _MANY_CHANGES = 256
-_UNSET = object()
+_UNSET: Any = object()
+_UNFINISHED = object()
 
 
 class Index(Mapping[Any, list[T]]):
@@ -90,6 +95,14 @@ class _Joined(NamedTuple):
     needs: Blocks[Keys]
     readers: _Places | None = None
     recent: frozenset[int] = frozenset()
+
+    def needing(self, places: list[int], keys: Iterable[Keys]) -> _Joined:
+        needs = patched(self.needs, zip(places, keys, strict=True))
+        if needs is self.needs:
+            return self
+        if self.readers is None or len(self.recent) + len(places) > _MANY_CHANGES:
+            return _Joined(needs)
+        return _Joined(needs, self.readers, self.recent.union(places))
 
 
 class _Order(NamedTuple):
@@ -195,7 +208,7 @@ class Tracked(Generic[T]):
         if earlier and earlier[0] is self.blocks and earlier[1] == inputs:
             index: Index[T] = earlier[3]
             return index
-        keys = self._values(earlier, keys_of, inputs)
+        keys = self._values(key, earlier, keys_of, inputs)
         if not earlier or earlier[1] != inputs or self._is_short:
             places = _places_of(keys)
         elif keys is earlier[2]:
@@ -209,7 +222,7 @@ class Tracked(Generic[T]):
     def sorted(self, rank_of: Callable[..., Any], *inputs: object) -> Blocks[T]:
         key = self._name, sorted, rank_of
         earlier = self._notes.get(key)
-        ranks, order = self._values(earlier, rank_of, inputs), None
+        ranks, order = self._values(key, earlier, rank_of, inputs), None
         if earlier and earlier[1] == inputs and earlier[3] and not self._is_short:
             order = _reordered(earlier[3], earlier[2], ranks, self._since(earlier[0]))
         is_strict = True
@@ -242,12 +255,23 @@ class Tracked(Generic[T]):
         earlier = self._notes.get(key)
         # Which of several comes first may matter, so their order must hold.
         if not earlier or earlier[1] != inputs or self._since(earlier[0]).exchanged is None:
-            pairs = [list(map(look, block)) for block in _interruptibly(blocks)]
-            values = [[pair[0] for pair in block] for block in pairs]
-            joined = _Joined([[pair[1] for pair in block] for block in pairs])
+            values = [[_UNSET] * len(block) for block in blocks]
+            joined, due = _Joined(values), [place for place, _ in with_places(blocks)]
         else:
-            values, joined = _rejoined(earlier, self._since(earlier[0]), look, keys_of)
-        self._notes[key] = blocks, inputs, values, joined
+            values, joined, due = _carried_over(earlier, self._since(earlier[0]), keys_of)
+        pairs: list[tuple[R, Keys]] = []
+        try:
+            for places in blocks_of(due):
+                if pairs:
+                    checkpoint()
+                pairs += map(look, items_at(blocks, places))
+        finally:
+            if due:
+                # What was not reached needs anything, and so is due next time.
+                pairs += [(_UNSET, (ANYTHING,))] * (len(due) - len(pairs))
+                values = patched(values, zip(due, map(itemgetter(0), pairs), strict=True))
+                joined = joined.needing(due, map(itemgetter(1), pairs))
+            self._notes[key] = blocks, inputs, values, joined
         return Tracked(values, self._notes, key)
 
     def _since(self, old: Blocks[T]) -> Delta:
@@ -270,7 +294,7 @@ class Tracked(Generic[T]):
         earlier: _View | None = self._notes.get(key)
         if earlier and earlier[0] is self.blocks and earlier[1] == inputs:
             return earlier
-        values, summary = self._values(earlier, look, inputs), None
+        values, summary = self._values(key, earlier, look, inputs), None
         if earlier and values is earlier[2]:
             summary = earlier[3]
         elif part and earlier and len(values) == len(earlier[2]):
@@ -285,23 +309,53 @@ class Tracked(Generic[T]):
         return view
 
     def _values(
-        self, earlier: _View | None, look: Callable[..., R], inputs: tuple[object, ...]
+        self,
+        key: Hashable,
+        earlier: _View | None,
+        look: Callable[..., R],
+        inputs: tuple[object, ...],
     ) -> Blocks[R]:
         """The earlier ones themselves if they are equal, as most views outlast an edit."""
-        if not earlier or earlier[1] != inputs or self._is_short:
-            blocks = self.blocks if self._is_short else _interruptibly(self.blocks)
-            return [[*map(look, block, *map(repeat, inputs))] for block in blocks]
+        if self._is_short:
+            return [[*map(look, self.blocks[0], *map(repeat, inputs))]]
+        if not earlier or earlier[1] != inputs:
+            return self._pass(key, self.blocks, look, inputs)
         delta, old = self._delta, earlier[2]
         if delta is None or delta.old is not earlier[0]:
             delta = self._since(earlier[0])
         values, changed = delta.resized(old, _UNSET) if delta.sizes else old, []
+        many = None
+        if len(delta.come) > SIZE:
+            new = blocks_of([item for _, item, source in delta.come if source is None])
+            many = chain.from_iterable(self._pass(key, new, look, inputs))
         for place, item, source in delta.come:
-            value = (
-                look(item, *inputs) if source is None else old[source // STRIDE][source % STRIDE]
-            )
+            if source is None:
+                value = next(many) if many else look(item, *inputs)
+            else:
+                value = old[source // STRIDE][source % STRIDE]
             if value != values[place // STRIDE][place % STRIDE]:
                 changed.append((place, value))
         return patched(values, changed) if changed else values
+
+    def _pass(
+        self, key: Hashable, blocks: Blocks[T], look: Callable[..., R], inputs: tuple[object, ...]
+    ) -> Blocks[R]:
+        """It goes on from where the last one was interrupted."""
+        key = key, _UNFINISHED
+        given, done = self._notes.get(key, (inputs, {}))
+        done = done.copy() if given == inputs else {}
+        self._notes[key] = inputs, done
+        values: Blocks[R] = []
+        has_got_on = False
+        for number, block in enumerate(blocks):
+            if number not in done or done[number][0] != block:
+                if has_got_on:
+                    checkpoint()
+                has_got_on = True
+                done[number] = block, [*map(look, block, *map(repeat, inputs))]
+            values.append(done[number][1])
+        self._notes.pop(key, None)
+        return values
 
 
 def tracked(items: Iterable[T], notes: Notes | None = None, name: Hashable = None) -> Tracked[T]:
@@ -314,13 +368,6 @@ def flattened(groups: Iterable[Collection[R]]) -> list[R]:
 
 def present(values: Iterable[R | None]) -> list[R]:
     return list(filter(None, values))
-
-
-def _interruptibly(blocks: Blocks[T]) -> Iterator[list[T]]:
-    """A pass over thousands of objects takes longer than a keystroke may wait."""
-    for block in blocks:
-        yield block
-        checkpoint()
 
 
 def _flattened(groups: list[Collection[R]], _: int) -> list[R]:
@@ -367,35 +414,30 @@ def _replaced(places: _Places, old: Blocks[Keys], new: Blocks[Keys], delta: Delt
     return places
 
 
-def _rejoined(
-    earlier: _View,
-    delta: Delta,
-    look: Callable[[T], tuple[R, Keys]],
-    keys_of: Callable[[T], Keys],
-) -> tuple[Blocks[R], _Joined]:
+def _carried_over(
+    earlier: _View, delta: Delta, keys_of: Callable[[T], Keys]
+) -> tuple[Blocks[Any], _Joined, list[int]]:
+    """A join's results at their new places, and the places that are due for a look."""
     _, _, values, (needs, readers, recent) = earlier
-    if readers is None or len(recent) > _MANY_CHANGES:
-        readers, recent = _places_of(needs), frozenset()
+    if readers is None:
+        readers = _places_of(needs)
     touched = {ANYTHING}.union(*map(keys_of, delta.exchanged or ()))
     suspects = recent.union(*filter(None, map(readers.get, touched))).difference(delta.gone)
     sources: dict[int, int | None] = {at: at for at in suspects if has_place(needs, at)}
     sources.update((place, source) for place, _, source in delta.come)
-    new_values, new_needs = [], []
+    due, moved, origins = [], [], []
     for place, source in sorted(sources.items()):
         if source is None or not touched.isdisjoint(needs[source // STRIDE][source % STRIDE]):
-            value, need = look(delta.new[place // STRIDE][place % STRIDE])
-        elif place == source:
-            continue
-        else:
-            (value,), (need,) = items_at(values, [source]), items_at(needs, [source])
-        new_values.append((place, value))
-        new_needs.append((place, need))
-    if delta.sizes:
-        values, needs = delta.resized(values, _UNSET), delta.resized(needs, _UNSET)
-    now = patched(needs, new_needs)
-    if now is not needs:
-        recent = recent.union(place for place, _ in new_needs)
-    return patched(values, new_values), _Joined(now, readers, recent)
+            due.append(place)
+        elif place != source:
+            moved.append(place)
+            origins.append(source)
+    joined = _Joined(delta.resized(needs, _UNSET) if delta.sizes else needs, readers, recent)
+    now = delta.resized(values, _UNSET) if delta.sizes else values
+    if moved:
+        now = patched(now, zip(moved, items_at(values, origins), strict=True))
+        joined = joined.needing(moved, items_at(needs, origins))
+    return now, joined, due
 
 
 def _reordered(order: _Order, old: Blocks[Any], new: Blocks[Any], delta: Delta) -> _Order | None:
