@@ -53,3 +53,68 @@ def test_a_first_look_does_not_wait_for_a_collection(monkeypatch):
         with suppress(Interrupted):
             background()
     assert events == ["look", "look", "collection"]
+
+
+class Heap:
+    """A clock and a collector, where every keystroke makes garbage of the one before."""
+
+    def __init__(self, monkeypatch):
+        self.now, self.young, self.frozen, self.full_scans = 0.0, 0, 0, 0
+        monkeypatch.setattr(upkeep.time, "monotonic", lambda: self.now)
+        monkeypatch.setattr(upkeep.sys, "getallocatedblocks", self.size)
+        monkeypatch.setattr(upkeep, "gc", self)
+
+    def size(self):
+        return 2_000_000 + self.young + self.frozen
+
+    def get_count(self):
+        return self.young, 0, 0
+
+    def collect(self):
+        self.young = 0
+
+    def freeze(self):
+        self.young, self.frozen = 0, self.frozen + self.young
+
+    def unfreeze(self):
+        self.young, self.frozen = self.young + self.frozen, 0
+        self.full_scans += 1
+
+
+@pytest.mark.parametrize("is_interrupted", [False, True])
+@pytest.mark.parametrize("stage", ["first_followers", "followers"])
+def test_frozen_garbage_does_not_pile_up(monkeypatch, stage, is_interrupted):
+    heap, session, sizes = Heap(monkeypatch), Session(), []
+
+    def follow():
+        heap.young += 400_000
+        if is_interrupted:
+            raise Interrupted
+
+    background = upkeep.Upkeep(session)
+    getattr(background, stage).append(follow)
+    heap.now = 60
+    for _ in range(100):
+        session.revision += 1
+        with suppress(Interrupted):
+            background()
+        sizes.append(heap.size())
+    assert max(sizes) < 6_000_000
+    assert heap.full_scans < 20
+
+
+def test_quick_typing_after_a_long_pause_is_not_taken_for_that_pause(monkeypatch):
+    heap, session, released = Heap(monkeypatch), Session(), []
+
+    def follow():
+        heap.young += 30_000
+        raise Interrupted
+
+    monkeypatch.setattr(session.workspace, "release_stale", lambda: released.append(heap.now))
+    background = upkeep.Upkeep(session)
+    background.followers.append(follow)
+    for heap.now in range(60, 120):
+        session.revision += 1
+        with suppress(Interrupted):
+            background()
+    assert (released, heap.full_scans) == ([], 0)

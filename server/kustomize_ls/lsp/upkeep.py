@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import gc
 import logging
+import sys
 import time
 from collections.abc import Callable, Iterator
 
@@ -18,7 +19,8 @@ _PAUSE_SECONDS = 0.4
 _DEEP_IDLE_SECONDS = 30
 _POLL_SECONDS, _POLL_SECONDS_IF_WATCHED = 1.0, 10.0
 _POLL_REST_FACTOR = 30
-_MANY_OBJECTS = 100_000
+_FIRST_LOAD_SECONDS = 30
+_FEW_OBJECTS, _BULK_OF_OBJECTS = 10_000, 300_000
 # Collected without a pause in typing. A collection cannot be cut short, so it must stay small.
 _OBJECTS_PER_COLLECTION = 20_000
 _SLOW_COLLECTION_SECONDS = 0.01
@@ -44,6 +46,8 @@ class Upkeep:
         self._collected = self._swept = 0
         self._is_behind = self._was_interrupted = False
         self._changed_at = self._poll_at = time.monotonic()
+        self._loaded_at = self._changed_at + _FIRST_LOAD_SECONDS
+        self._heap_size = 0
         self._poller = Poller(session.workspace)
         self._poll: Iterator[bool] | None = None
         self._poll_cost = 0.0
@@ -52,6 +56,9 @@ class Upkeep:
         revision = self._session.revision
         if self._followed != revision:
             was_interrupted, self._was_interrupted = self._was_interrupted, True
+            self._changed_at = time.monotonic()  # Work that never gets done is no pause.
+            if was_interrupted and gc.get_count()[0] >= _BULK_OF_OBJECTS:
+                self._freeze()
             _follow(self.first_followers)
             if was_interrupted and gc.get_count()[0] >= _OBJECTS_PER_COLLECTION:
                 self._free_memory()
@@ -96,21 +103,35 @@ class Upkeep:
     def _free_memory(self) -> None:
         """The automatic collector is off, as scanning every node would stall a keystroke.
 
-        What lives long is frozen out of its sight, and scanned only after a long pause.
+        What lives long is frozen out of its sight, and scanned only after a long pause, or when
+        the heap has doubled.
         """
         revision = self._session.revision
         if self._swept != revision and self._is_quiet_for(_DEEP_IDLE_SECONDS):
             self._swept = revision
             self._session.workspace.release_stale()
-            gc.unfreeze()
-            gc.collect()
-            gc.freeze()
-        elif self._collected != revision or gc.get_count()[0] >= _MANY_OBJECTS // 10:
-            is_bulk_load = gc.get_count()[0] >= 3 * _MANY_OBJECTS
+            self._collect_all()
+        elif self._collected != revision or gc.get_count()[0] >= _FEW_OBJECTS:
+            is_bulk_load = gc.get_count()[0] >= _BULK_OF_OBJECTS
             # Garbage can make one collection slow. Only the survivors can make the next one so.
             if is_bulk_load or (_collects_slowly() and _collects_slowly()):
-                gc.freeze()
+                self._freeze()
         self._collected = revision
+
+    def _freeze(self) -> None:
+        """An edit that changes every object makes garbage of all that was frozen before it."""
+        gc.freeze()
+        if time.monotonic() >= self._loaded_at:
+            size = sys.getallocatedblocks()
+            self._heap_size = self._heap_size or size
+            if size > 2 * self._heap_size:
+                self._collect_all()
+
+    def _collect_all(self) -> None:
+        gc.unfreeze()
+        gc.collect()
+        gc.freeze()
+        self._heap_size = sys.getallocatedblocks()
 
 
 def _follow(followers: list[Callable[[], None]]) -> None:
