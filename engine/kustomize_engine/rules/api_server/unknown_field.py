@@ -1,24 +1,45 @@
 """An object has a field that its kind does not have.
 
-Depending on the tool and the kind, the object is refused, or the field dropped without a word. It
-is often misspelt, or indented under the wrong key. The schema is that of the chosen Kubernetes
-version, or [that of a custom kind](schemas.md), where only a CRD of the same build gives an error.
+It is often misspelt, or indented under the wrong key. kubectl then refuses the object, and
+[Flux and Argo CD](validation.md#unknown-fields) either fail or drop the field without a word. Once
+committed, a dropped field is a warning, or an info if no setting is lost. The schema is that of the
+chosen Kubernetes version, or [that of a custom kind](schemas.md), where only a CRD of the same
+build gives an error.
+
 A note at the top of a SOPS file, under a key that ends in `_unencrypted`, is only an info.
-So is a misplaced copy of a value that the object also has in the right place.
+So is a misplaced copy of a value that the object also has in the right place, unless Flux or
+Argo CD fails on it.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 
+from kustomize_engine.analysis.suggestions import is_one_slip
 from kustomize_engine.analysis.validation.builds import InvalidObject
 from kustomize_engine.analysis.validation.certainty import proper_place
+from kustomize_engine.analysis.validation.dropped_fields import (
+    drops_unknown_fields,
+    security_contexts,
+    why_nothing_is_lost,
+)
+from kustomize_engine.analysis.validation.schemas.kinds import Origin
 from kustomize_engine.analysis.validation.violations import Fault, Violation
 from kustomize_engine.kubernetes.conventions import SOPS_PLAIN_SUFFIX
+from kustomize_engine.kubernetes.workloads import pod_path
+from kustomize_engine.model.resource import Resource
+from kustomize_engine.project.gitops.deployments import Deployment
 from kustomize_engine.rules.api_server.scaffolds import is_scaffold_field
 from kustomize_engine.rules.common.causes import did_you_mean, path_tail, place_of_key, respelling
-from kustomize_engine.rules.common.validity import meant_field, on_violations, pod_example
-from kustomize_engine.rules.framework.rule import Finding, Rule, Severity
+from kustomize_engine.rules.common.validity import (
+    meant_field,
+    on_violations,
+    pod_example,
+    validation,
+)
+from kustomize_engine.rules.framework.mild import harmless, survivable
+from kustomize_engine.rules.framework.rule import Finding, Rule, RuleContext, Severity
 from kustomize_engine.yaml.nodes import Mapping, Path, Scalar, find, text_at, walk
 from kustomize_schemas.resource_schema import Schema
 
@@ -30,28 +51,65 @@ RULE = Rule(
 )
 
 
-@on_violations(RULE, Fault.UNKNOWN_FIELD)
+def _is_dropped(resource: Resource, context: RuleContext) -> bool:
+    release = validation(context).release
+    return drops_unknown_fields(context.workspace, context.entry_point, resource, release)
+
+
+def _is_refused(resource: Resource, context: RuleContext) -> bool:
+    return isinstance(context.entry_point, Deployment) and not _is_dropped(resource, context)
+
+
+def _has_no_deployer(_: Resource, context: RuleContext) -> bool:
+    return not isinstance(context.entry_point, Deployment)
+
+
+@on_violations(RULE, Fault.UNKNOWN_FIELD, when=_has_no_deployer)
 def unknown_fields(invalid: InvalidObject, found: list[Violation]) -> Iterator[Finding]:
-    root = invalid.resource.node
+    return (_finding(invalid, violation) for violation in found)
+
+
+@on_violations(RULE, Fault.UNKNOWN_FIELD, when=_is_refused)
+def refused(invalid: InvalidObject, found: list[Violation]) -> Iterator[Finding]:
+    """A note or a spare copy is refused like any other."""
     for violation in found:
-        holder, name = violation.path[:-1], str(violation.path[-1])
-        parent = find(root, *holder)
-        assert isinstance(parent, Mapping)
-        meant = meant_field(root, violation)
-        where = f" in '{path_tail(holder)}'" if holder else ""
-        home = _home(root, invalid.schema, holder, name)
-        is_misplaced = home and (meant or "").lower() != name.lower()
-        advice = home if is_misplaced else did_you_mean(meant)
-        is_note = not holder and name.endswith(SOPS_PLAIN_SUFFIX)
-        is_deliberate = is_note or is_scaffold_field(invalid, violation.path)
-        if twin := _twin(root, invalid.schema, violation.path):
-            advice, is_misplaced = f". '{path_tail(twin)}' already has this value", True
-        yield Finding(
-            place_of_key(root, violation.path),
-            f"{invalid.resource.id.kind} has no field '{name}'{where}{advice}",
-            fix=None if is_misplaced else respelling(parent.keys.get(name), meant),
-            severity=Severity.INFO if is_deliberate or twin else None,
-        )
+        yield replace(_finding(invalid, violation, ", so the object is refused"), severity=None)
+
+
+@on_violations(RULE, Fault.UNKNOWN_FIELD, when=_is_dropped)
+def dropped(invalid: InvalidObject, found: list[Violation]) -> Iterator[Finding]:
+    root, is_builtin = invalid.resource.node, invalid.source.origin is Origin.KUBERNETES
+    for violation in found:
+        finding = _finding(invalid, violation, ", so it is silently dropped")
+        reason = why_nothing_is_lost(root, invalid.schema, violation.path, is_builtin)
+        is_misspelt = _is_misspelt(root, violation)
+        yield harmless(finding, reason) if reason and not is_misspelt else survivable(finding)
+
+
+def _is_misspelt(root: Mapping, violation: Violation) -> bool:
+    name, meant = str(violation.path[-1]), meant_field(root, violation)
+    return meant is not None and (name.lower() == meant.lower() or is_one_slip(name, meant))
+
+
+def _finding(invalid: InvalidObject, violation: Violation, effect: str = "") -> Finding:
+    root, holder, name = invalid.resource.node, violation.path[:-1], str(violation.path[-1])
+    parent = find(root, *holder)
+    assert isinstance(parent, Mapping)
+    meant = meant_field(root, violation)
+    where = f" in '{path_tail(holder)}'" if holder else ""
+    home = _home(root, invalid.schema, holder, name)
+    is_misplaced = home and (meant or "").lower() != name.lower()
+    advice = home if is_misplaced else did_you_mean(meant)
+    is_note = not holder and name.endswith(SOPS_PLAIN_SUFFIX)
+    is_deliberate = is_note or is_scaffold_field(invalid, violation.path)
+    if twin := _twin(root, invalid.schema, violation.path):
+        advice, is_misplaced = f". '{path_tail(twin)}' already has this value", True
+    return Finding(
+        place_of_key(root, violation.path),
+        f"{invalid.resource.id.kind} has no field '{name}'{where}{effect}{advice}",
+        fix=None if is_misplaced else respelling(parent.keys.get(name), meant),
+        severity=Severity.INFO if is_deliberate or twin else None,
+    )
 
 
 def _twin(root: Mapping, schema: Schema, path: Path) -> Path | None:
@@ -67,6 +125,9 @@ def _twin(root: Mapping, schema: Schema, path: Path) -> Path | None:
 
 def _home(root: Mapping, schema: Schema, holder: Path, name: str) -> str:
     home = proper_place(root, schema, holder, name)
+    if home is None and (others := security_contexts(root, schema, holder, name)):
+        whose = "the pod's" if others[0][:-1] == pod_path(root) else "each container's"
+        return f". It belongs in {whose} 'securityContext'"
     if home is None:
         return ""
     return f". It belongs in '{path_tail(home)}'" if home else ". It belongs at the top level"

@@ -26,6 +26,7 @@ from kustomize_engine.workspace.problems import Related
 from kustomize_engine.yaml.nodes import Node, find, items_at, text_at
 from kustomize_engine.yaml.step_kinds import StepKind
 
+_COMMENTED_REMOTE = re.compile(r"""(?m)^[ \t]*+#[ \t#]*+-[ \t]++["']?(https://|github\.com/)""")
 _WORD = re.compile(r"[\w./-]+")
 
 
@@ -47,6 +48,22 @@ def switched_off(choice: Choice) -> Finding | None:
     if "name" in choice.parts() or not commented_entries(kustomization.spec.source.text):
         return None
     return _aside(choice, "It may be for an entry that is commented out here")
+
+
+def why_nothing_is_missed(choice: Choice) -> str | None:
+    """Of a target with no object of its kind in sight, so that it can mean none that is there."""
+    kind, name = (text_at(choice.entry, key) for key in ("kind", "name"))
+    kustomization = choice.layer.kustomization
+    if any(choice.fitting_only("kind" if kind else "name")):
+        return None
+    text = kustomization.spec.source.text
+    if _COMMENTED_REMOTE.search(text) or (commented_entries(text) and not any(choice.scope)):
+        return "it may be for an entry that is commented out here"
+    # A workload, or what a chart makes, is not an extra that an application may go without.
+    is_extra = kind not in WORKLOADS and not any(choice.scope.having(_kind_of, "HelmRelease"))
+    if kustomization.is_component and is_extra and kind and any(choice.scope.named(name)):
+        return "a component may adapt an extra that this application goes without"
+    return None
 
 
 def stops_nothing(choice: Choice) -> Finding | None:

@@ -32,10 +32,12 @@ from kustomize_engine.rules.common.harmless_miss import (
     stops_nothing,
     superseded,
     switched_off,
+    why_nothing_is_missed,
 )
 from kustomize_engine.rules.common.scope import final_scope, identities_of
 from kustomize_engine.rules.common.step_effects import lists_empty_file, step_from, works
 from kustomize_engine.rules.common.target_choice import Choice
+from kustomize_engine.rules.framework.mild import harmless
 from kustomize_engine.rules.framework.rule import Finding, Fix, RuleContext, Severity, Works
 from kustomize_engine.workspace.omissions import Omission
 from kustomize_engine.workspace.paths import is_within, join
@@ -71,9 +73,11 @@ def judge(choice: Choice, is_chosen: bool) -> Iterable[Works | Miss]:
     if has_slip(choice):
         finding = replace(finding, severity=None, is_typo=True)
     elif not _has_named_object(choice):
-        harmless = named_by_replacement(choice) or one_of_a_family(choice)
-        explained = harmless or superseded(choice) or guess or one_of_several_kinds(choice)
+        meant = named_by_replacement(choice) or one_of_a_family(choice)
+        explained = meant or superseded(choice) or guess or one_of_several_kinds(choice)
         finding = explained or switched_off(choice) or stops_nothing(choice) or finding
+        if not explained:
+            finding = harmless(finding, why_nothing_is_missed(choice))
     is_open = finding.severity is None and may_be_for_another_build(choice)
     return [Miss(choice, finding, True, is_open)]
 

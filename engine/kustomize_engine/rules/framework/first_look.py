@@ -7,19 +7,15 @@ finding is an info until the whole project gives it its severity.
 
 from __future__ import annotations
 
-from kustomize_engine.analysis.changes.lines import hunks_between
 from kustomize_engine.analysis.validation.builds import builtin_kind, validation_of
 from kustomize_engine.project.discovery import builds_using
 from kustomize_engine.project.entry_points import EntryPoint, build_of
 from kustomize_engine.project.project import Project
 from kustomize_engine.rules.framework.diagnostics import Diagnostic, merge_reports
+from kustomize_engine.rules.framework.new_lines import is_on_new_line
 from kustomize_engine.rules.framework.report import Report, Verdict, report_of
 from kustomize_engine.rules.framework.rule import Severity
-from kustomize_engine.workspace.committed import committed_text
 from kustomize_engine.workspace.files import Workspace
-from kustomize_engine.workspace.memo import memoised
-from kustomize_engine.workspace.parsing import plain_source
-from kustomize_engine.yaml.spans import Source
 
 # Wrong whoever builds the file.
 IN_THE_TEXT = frozenset(("yaml-syntax", "duplicate-key", "unknown-key"))
@@ -56,10 +52,10 @@ def _is_new_mistake(
 ) -> bool:
     if verdict.code not in ON_NEW_LINES or verdict.severity is not Severity.ERROR:
         return False
-    path, start, _ = verdict.said.span.locate()
+    path = verdict.said.span.path
     if verdict.problem is None and not _has_sure_schema(workspace, near, entry_point, path):
         return False
-    return any(start.line in lines for lines in _new_lines(workspace, path))
+    return is_on_new_line(workspace, verdict.said.span)
 
 
 def _has_sure_schema(
@@ -70,9 +66,3 @@ def _has_sure_schema(
     own = (one.resource for one in validation.invalid if path in one.resource.files)
     is_builtin = all(builtin_kind(resource, validation.release) for resource in own)
     return is_builtin and not build_of(workspace, entry_point).problems
-
-
-@memoised
-def _new_lines(workspace: Workspace, path: str) -> list[range]:
-    committed = Source(path, committed_text(workspace, path))
-    return [hunk.new for hunk in hunks_between(committed, plain_source(workspace, path))]

@@ -2,7 +2,8 @@
 
 All before the first `=` is the key, with any `export` and spaces. All after it is the value, with
 its quotes, trailing spaces and `# comment`. Nothing is expanded, a value has one line, and a key
-without `=` is not taken from the environment.
+without `=` is not taken from the environment. A committed `KEY=""` is only an info: it is a
+setting that was left blank, and so is likely unused.
 """
 
 from __future__ import annotations
@@ -14,6 +15,7 @@ from kustomize_engine.edits.text import Edit, replace
 from kustomize_engine.kubernetes.conventions import JOINED_KEY
 from kustomize_engine.model.facts import Generated, Pair
 from kustomize_engine.model.layer import Layer
+from kustomize_engine.rules.framework.mild import harmless
 from kustomize_engine.rules.framework.rule import Finding, Fix, Rule, Severity, Verdicts
 from kustomize_engine.yaml.spans import Span
 
@@ -105,7 +107,9 @@ def _line(pair: Pair) -> Iterator[Finding]:
         # Without its quotes, such a value would look like a mistake again, and be cut short.
         needs_quotes = value != value.strip() or _COMMENT(value) or _QUOTED(value)
         fix = None if needs_quotes else Fix("Write it as KEY=value", lambda: [replace(span, line)])
-        yield Finding(span, f"kustomize is no shell: {', and '.join(faults)}", fix=fix)
+        finding = Finding(span, f"kustomize is no shell: {', and '.join(faults)}", fix=fix)
+        is_blank = quoted and not value and len(faults) == 1
+        yield harmless(finding, "the setting is left blank, so likely unused" if is_blank else None)
 
 
 def _ends_in_joint(key: str, value: str) -> bool:

@@ -2,7 +2,8 @@
 
 kustomize then drops the item, and often the object's own items with it. The key is `name` for
 containers, variables and volumes, `mountPath` for mounts, and `containerPort` or `port` for ports.
-A stray dash that splits an item in two is a common cause.
+A stray dash that splits an item in two is a common cause. A committed `$patch: delete` that
+leaves the list as it should be all the same is only an info.
 """
 
 from __future__ import annotations
@@ -11,6 +12,7 @@ from kustomize_engine.edits.text import add_key, replace, spell_string
 from kustomize_engine.evaluate.patch.strategic_merge import DIRECTIVE
 from kustomize_engine.model.layer import Layer
 from kustomize_engine.rules.common.example_files import patched_pod
+from kustomize_engine.rules.framework.mild import harmless
 from kustomize_engine.rules.framework.rule import Finding, Fix, Rule, Severity, Verdicts
 from kustomize_engine.rules.patches.merge_places import MergeSite, merge_places
 from kustomize_engine.workspace.decode import scalar_at
@@ -42,7 +44,26 @@ def check(layer: Layer) -> Verdicts:
                 and not text_at(item, key)
             ):
                 fix = (_joined(items[at - 1], item) if at else None) or _keyed(place, item)
-                yield Finding(item.span, _message(place), fix=fix)
+                finding = Finding(item.span, _message(place), fix=fix)
+                is_done = _deletes_as_meant(place, item)
+                yield harmless(finding, "only what it deletes is lost" if is_done else None)
+
+
+def _deletes_as_meant(place: MergeSite, item: Mapping) -> bool:
+    """The patch may restate all other items."""
+    if text_at(item, DIRECTIVE) != "delete":
+        return False
+    key, stated = place.merge_key, item.fields.keys() - {DIRECTIVE}
+    meant = {
+        text_at(old, key)
+        for old in items_at(place.old)
+        if all(text_at(old, field) == text_at(item, field) for field in stated)
+    }
+    old, patch, new = (
+        {text_at(each, key) for each in items_at(node)} - {""}
+        for node in (place.old, place.patch, place.new)
+    )
+    return bool(meant) and new == (old - meant) | patch
 
 
 def _message(place: MergeSite) -> str:

@@ -8,7 +8,9 @@ It is only an info where the target is not meant for this build: a patch has del
 another part of the repository has it, a replacement writes such names, other targets select by
 the same label, the same patch works for another kind, each object of its kind has a patch of its
 own that sets those fields or deletes it, its object is commented out, it names no object and
-entries are commented out, or the patch only scales to 0.
+entries are commented out, or the patch only scales to 0. Once committed, so is a target
+for a kind that the build lacks, if a remote entry or every entry is commented out, or if a
+component asks for an extra of the application, such as a NetworkPolicy with its name.
 A target that misses an object by its version or namespace is a warning.
 Where a chart or a remote base is left out, only a typo is
 marked: a kind that is one slip from a well-known one, or a name that is one slip from a known

@@ -3,7 +3,8 @@
 kustomize updates only the fields that it has a `nameReference` for, only within one namespace, and
 not after a rename by `patchesJson6902` or a replacement. Custom resources, `namespace/name`
 annotations, flags and variables keep the old name. A name that the build never had is not marked:
-the object may well come from elsewhere.
+the object may well come from elsewhere. A committed subject of a binding is only an info if the
+build has no such account, while it has and moves others of that binding.
 """
 
 from __future__ import annotations
@@ -19,9 +20,10 @@ from kustomize_engine.model.build import Build
 from kustomize_engine.model.facts import Instruction
 from kustomize_engine.rules.common.elsewhere import files_with_object, shown_path
 from kustomize_engine.rules.common.name_reference_fix import name_reference_fix
+from kustomize_engine.rules.framework.mild import harmless
 from kustomize_engine.rules.framework.rule import Finding, Fix, Rule, RuleContext, Severity
 from kustomize_engine.workspace.kustomization import kustomization_in
-from kustomize_engine.yaml.nodes import Mapping, text_at
+from kustomize_engine.yaml.nodes import Mapping, items_at, text_at
 from kustomize_engine.yaml.step_kinds import StepKind
 
 _PROJECT = """
@@ -68,7 +70,20 @@ def check(context: RuleContext) -> Iterator[Finding]:
             severity = Severity.INFO if found.confidence is Confidence.POSSIBLE else None
             if twin := _namesake(found, context):
                 why, severity = f"it may mean the one in {shown_path(context, twin)}", Severity.INFO
-            yield Finding(found.span, f"{_what(found)}: {why}", found.related, fix, severity)
+            finding = Finding(found.span, f"{_what(found)}: {why}", found.related, fix, severity)
+            is_spare = _is_spare_subject(found, context.build)
+            yield harmless(finding, "the build has no such account" if is_spare else None)
+
+
+def _is_spare_subject(found: StaleReference, build: Build) -> bool:
+    """An installer's binding lists the accounts of all its parts, also of those left out."""
+    root, path = found.referrer.node, found.mention.path
+    if found.referent.id.kind != "Namespace" or path[0] != "subjects":
+        return False
+    accounts = {v.id.name for one in build.of_kind("ServiceAccount") for v in one.versions()}
+    moved = (s for s in items_at(root, "subjects") if text_at(s, "namespace") != found.mention.name)
+    is_installed = text_at(root, *path[:2], "name") in accounts
+    return not is_installed and any(text_at(subject, "name") in accounts for subject in moved)
 
 
 def _namesake(found: StaleReference, context: RuleContext) -> str | None:

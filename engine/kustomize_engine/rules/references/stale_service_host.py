@@ -3,7 +3,8 @@
 To kustomize, a URL is plain text: a prefix, a suffix or a namespace changes the Service and not the
 addresses of it. Write the name with a replacement that has a `delimiter`, or set the address in the
 overlay that renames the Service. It is only an info where the text also names the Service with a
-variable for its namespace, as a list of candidates does.
+variable for its namespace, as a list of candidates does. So is a committed name in a Certificate
+whose `dnsNames` have the new one.
 """
 
 from __future__ import annotations
@@ -12,7 +13,9 @@ import re
 from collections.abc import Iterator
 
 from kustomize_engine.analysis.references.stale import StaleReference, stale_references
+from kustomize_engine.rules.framework.mild import harmless
 from kustomize_engine.rules.framework.rule import Finding, Rule, RuleContext, Severity
+from kustomize_engine.yaml.nodes import items_at, text_at
 
 _PROJECT = """
 === kustomization.yaml
@@ -48,7 +51,16 @@ def check(context: RuleContext) -> Iterator[Finding]:
             )
             is_covered = not found.is_renamed and _has_alternative(found)
             severity = Severity.INFO if is_covered else None
-            yield Finding(found.span, message, found.related, severity=severity)
+            finding = Finding(found.span, message, found.related, severity=severity)
+            yield harmless(finding, "'dnsNames' has the new name" if _covers(found, now) else None)
+
+
+def _covers(found: StaleReference, host: str) -> bool:
+    """Clients accept a certificate by any of its `dnsNames`, and then ignore its `commonName`."""
+    if found.mention.path[:2] not in (("spec", "commonName"), ("spec", "dnsNames")):
+        return False
+    names = map(text_at, items_at(found.referrer.node, "spec", "dnsNames"))
+    return any(f"{name}.".startswith(f"{host}.") for name in names)
 
 
 def _has_alternative(found: StaleReference) -> bool:

@@ -7,12 +7,14 @@ serves every named port of the pods, and no route or monitor in the build uses t
 So is a port for metrics that nothing scrapes, where other Services serve all the named ports.
 Unless the pods have one that was likely meant, so is a port of a workload with `replicas: 0`,
 and an unused one among those of a headless Service, whose clients call the pods directly.
+Once committed, so is a port for metrics that nothing scrapes, where the others only answer probes.
 
 The same goes for the `port` of a probe, which must be one of its own container's.
 """
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from itertools import product
 
@@ -27,6 +29,7 @@ from kustomize_engine.rules.common.causes import Flaw, did_you_mean, place_of, r
 from kustomize_engine.rules.common.clusters import blamed, breaking_change, cluster_of, shows_all
 from kustomize_engine.rules.common.elsewhere import names_of_kind
 from kustomize_engine.rules.common.validity import is_whole, on_kinds
+from kustomize_engine.rules.framework.mild import harmless
 from kustomize_engine.rules.framework.rule import Finding, Rule, RuleContext, Severity
 from kustomize_engine.rules.references.pod_and_service import pod_and_service
 from kustomize_engine.yaml.nodes import (
@@ -43,6 +46,8 @@ from kustomize_engine.yaml.nodes import (
 RULE = Rule(
     "unknown-target-port", Severity.WARNING, pod_and_service(target_port="web"), pod_and_service()
 )
+
+_FOR_PROBES = re.compile(r"(http-)?(health|live|read[iy]|probe)")
 
 _Port = tuple[str, str]  # A name and a protocol.
 
@@ -151,7 +156,9 @@ def _judge(
     if is_unscraped and not nearest(name, free):
         served = _served_by_others(service, workload, context)
         free = [each for each in free if each not in served]
-    is_only = len(free) == len(items_at(service.node, "spec", "ports")) == 1
+    is_idle = is_unscraped and not nearest(name, free) and all(map(_FOR_PROBES.match, free))
+    is_idle = is_idle and not change and not _is_used(service, path, context)
+    is_only = not is_idle and len(free) == len(items_at(service.node, "spec", "ports")) == 1
     meant = free[0] if is_only else nearest(name, free)
     what = f"{protocol} port" if name in dict(_ports(workload)) else "port"
     message = f"{workload.label} has no {what} named '{name}', so {service.label} sends it nothing"
@@ -164,7 +171,8 @@ def _judge(
     is_harmless = is_spare or (is_off and not meant and not change)
     place, severity = place_of(service.node, path), Severity.INFO if is_harmless else None
     finding = Finding(place, message, fix=respelling(node, meant), severity=severity)
-    yield blamed(finding, None if node and node.write else change, selected[0], context)
+    finding = blamed(finding, None if node and node.write else change, selected[0], context)
+    yield harmless(finding, "nothing in the repository scrapes it" if is_idle else None)
 
 
 def _served_by_others(service: Resource, workload: Resource, context: RuleContext) -> set[str]:

@@ -6,14 +6,15 @@ files of a `secretGenerator` count as well, and so does a plain value added to a
 Placeholders, empty values and files that git ignores are not marked. Where the rule takes every
 file of a folder, and the file is not named like `db.enc.yaml`, a key must name a credential, as
 `password` does. That is only an info if the rule has no `path_regex`, and so is an example,
-a Secret whose credentials are all variables, or a committed one with nothing but addresses.
+a Secret whose credentials are all variables, or a committed one with nothing but addresses,
+or whose credentials are all placeholders.
 """
 
 from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from kustomize_engine.analysis.references.fields import from_base64
@@ -128,9 +129,12 @@ def _in_secret(workspace: Workspace, secret: Resource, rule: CreationRule) -> It
         advice = "Edit the file with sops" if sops else "Encrypt the file with sops"
         finding = _finding(root.key_span(plain[0][0]), what, advice, rule)
         has_credential = any(_is_credential(key, text) for _, key, text in plain)
-        is_sample = _is_sample(root.source.path) or (not has_credential and _is_to_be_filled(root))
+        is_old = is_as_committed(workspace, root.source.path)
+        is_blank = _has_for_credential(root, is_template)
+        is_blank = is_blank or (is_old and _has_for_credential(root, is_stand_in))
+        is_sample = _is_sample(root.source.path) or (not has_credential and is_blank)
         is_public = not has_credential and all(_ADDRESS.fullmatch(text) for *_, text in plain)
-        is_public = is_public and is_as_committed(workspace, root.source.path)
+        is_public = is_public and is_old
         if sops or rule.is_by_name or has_credential:
             is_meant = sops or ((rule.is_by_name or rule.names_paths) and not is_public)
             is_sure = is_meant and not is_sample
@@ -141,10 +145,10 @@ def _is_credential(key: str, text: str) -> bool:
     return bool(CREDENTIAL_KEY.search(key) or _URL_WITH_PASSWORD.search(text))
 
 
-def _is_to_be_filled(root: Mapping) -> bool:
-    """A variable stands for its credential, so what is plain is such as the user's name."""
+def _has_for_credential(root: Mapping, is_blank: Callable[[str], bool]) -> bool:
+    """Its credential is still to be filled in, so what is plain is such as the user's name."""
     keys = filter(CREDENTIAL_KEY.search, fields_at(root, "stringData"))
-    return any(is_template(text_set(root, "stringData", key)) for key in keys)
+    return any(is_blank(text_set(root, "stringData", key)) for key in keys)
 
 
 def _plain_text(root: Mapping, field: str, key: str) -> str:

@@ -57,3 +57,25 @@ def test_a_workload_without_containers_that_argo_cd_applies(sample):
     assert set(reasons(committed(sample, files))) == {
         "it has no containers, so it likely updates an existing workload"
     }
+
+
+@pytest.mark.parametrize(
+    ("metadata", "is_loud"),
+    [
+        ("namespace: kube-system", False),
+        ("namespace: dns, annotations: {argocd.argoproj.io/sync-options: Prune=false}", False),
+        ("namespace: dns", True),
+    ],
+)
+def test_one_value_for_an_object_of_the_cluster(sample, metadata, is_loud):
+    text = f"apiVersion: v1\nkind: Service\nmetadata: {{name: dns, {metadata}}}\n"
+    text += "spec: {sessionAffinity: ClientIP}\n"
+    files = {"argo/dns.yaml": application("dns", "dns"), "dns/it.yaml": text}
+    assert bool(loud(committed(sample, files))) == is_loud
+
+
+@pytest.mark.parametrize(("more", "is_loud"), [("tty: true", False), ("image: dns", True)])
+def test_a_workload_that_only_adjusts_a_container(sample, more, is_loud):
+    text = "apiVersion: apps/v1\nkind: Deployment\nmetadata: {name: dns}\n"
+    text += f"spec: {{template: {{spec: {{containers: [{{name: dns, {more}}}]}}}}}}\n"
+    assert bool(loud(committed(sample, fleet("web") | {"apps/web/map.yaml": text}))) == is_loud

@@ -4,8 +4,13 @@ from __future__ import annotations
 
 import os
 
-from kustomize_engine.kubernetes.conventions import FLUX_SSA_ANNOTATION, PARTIAL_FILE_NAME
-from kustomize_engine.kubernetes.workloads import WORKLOADS
+from kustomize_engine.kubernetes.conventions import (
+    CLUSTER_NAMESPACES,
+    FLUX_SSA_ANNOTATION,
+    PARTIAL_FILE_NAME,
+)
+from kustomize_engine.kubernetes.deployer_marks import has_flux_mark, sync_option
+from kustomize_engine.kubernetes.workloads import LONG_RUNNING, WORKLOADS, containers
 from kustomize_engine.model.resource import Resource
 from kustomize_engine.project.gitops.declarations import file_of
 from kustomize_engine.rules.framework.lowering.case import Case, Excuse
@@ -13,12 +18,12 @@ from kustomize_engine.rules.framework.lowering.habits import HABIT, files_with_s
 from kustomize_engine.workspace.committed import is_committed
 from kustomize_engine.yaml.nodes import Scalar, find, walk
 
-_CODE = "missing-field"
+_CODES = ("missing-field", "missing-image")
 
 
 def updates_existing(case: Case) -> Excuse | None:
     """A cluster refuses the first such object at once, so nobody goes on to commit more of them."""
-    if case.code != _CODE or case.entry_point is None or case.is_being_edited:
+    if case.code not in _CODES or case.entry_point is None or case.is_being_edited:
         return None
     if not is_committed(case.workspace, case.path):
         return None
@@ -32,6 +37,10 @@ def updates_existing(case: Case) -> Excuse | None:
         return Excuse("Flux applies on the server, where this can update an existing object")
     if case.is_deployment and any(map(_runs_nothing, objects)):
         return Excuse("it has no containers, so it likely updates an existing workload")
+    if case.is_deployment and any(map(_adjusts_containers, objects)):
+        return Excuse("it has no selector and no image, so it likely updates an existing workload")
+    if case.is_deployment and any(_is_of_another(r) and _sets_one_value(r) for r in objects):
+        return Excuse("it sets one value of an object that the cluster likely has already")
     # A field of a list's item is needed by an update too.
     if not case.finding.message.endswith(" in 'spec'") or not any(map(_sets_one_value, objects)):
         return None
@@ -56,6 +65,22 @@ def _is_shared_with_flux(resource: Resource) -> bool:
     is_named_so = PARTIAL_FILE_NAME.search(os.path.basename(file_of(resource)))
     is_marked = FLUX_SSA_ANNOTATION in resource.metadata_texts("annotations")
     return bool(is_named_so) or is_marked
+
+
+def _is_of_another(resource: Resource) -> bool:
+    """It lies where the cluster's own objects do, must outlive its deployer, or is merged in."""
+    root = resource.first.node
+    is_kept = sync_option(root, "Prune") == "false" or has_flux_mark(root, "prune", "disabled")
+    is_merged = sync_option(root, "ServerSideApply") == "true"
+    is_named_so = PARTIAL_FILE_NAME.search(os.path.basename(file_of(resource))) is not None
+    return resource.first.id.namespace in CLUSTER_NAMESPACES or is_kept or is_merged or is_named_so
+
+
+def _adjusts_containers(resource: Resource) -> bool:
+    """Nobody forgets both of these in a workload that is meant to stand alone."""
+    keys = (path[-1] for path, _ in walk(resource.node) if path)
+    has_neither = {"selector", "image"}.isdisjoint(keys)
+    return resource.id.kind in LONG_RUNNING and has_neither and any(containers(resource.node))
 
 
 def _runs_nothing(resource: Resource) -> bool:

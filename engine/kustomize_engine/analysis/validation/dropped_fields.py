@@ -1,0 +1,151 @@
+"""Whether a deployer drops an unknown field or is refused, and whether a setting is then lost."""
+
+from __future__ import annotations
+
+from kustomize_engine.analysis.validation.builtin.server_side_apply import is_applied_server_side
+from kustomize_engine.analysis.validation.certainty import proper_place
+from kustomize_engine.kubernetes.workloads import WORKLOADS, containers, in_pod, pod_path
+from kustomize_engine.model.resource import Resource
+from kustomize_engine.project.entry_points import EntryPoint
+from kustomize_engine.workspace.files import Workspace
+from kustomize_engine.yaml.nodes import (
+    Mapping,
+    Node,
+    Path,
+    Scalar,
+    Sequence,
+    fields_at,
+    find,
+    items_at,
+    text_at,
+    walk,
+)
+from kustomize_engine.yaml.scalars import is_null
+from kustomize_schemas.kubernetes import Release
+from kustomize_schemas.resource_schema import Schema
+
+# Flux passes objects through client-go's types, which lack the first two. It spares the roles.
+_SENT_AS_WRITTEN = ("CustomResourceDefinition", "APIService", "Role", "ClusterRole")
+# The same in each built-in kind that has such a field.
+_DEFAULTS = {
+    "allowPrivilegeEscalation": "true",
+    "hostIPC": "false",
+    "hostNetwork": "false",
+    "hostPID": "false",
+    "optional": "false",
+    "privileged": "false",
+    "protocol": "TCP",
+    "readOnly": "false",
+    "readOnlyRootFilesystem": "false",
+    "scheme": "HTTP",
+}
+# What stays behind when one kind, or one way to probe, becomes another that has nothing like it.
+_STATEFUL_ONLY = ("serviceName", "podManagementPolicy")
+_OF_HTTP = ("scheme", "path", "httpHeaders")
+_LEFT_OVER: dict[tuple[str, ...], tuple[str, ...]] = {
+    ("ConfigMap",): ("type",),
+    ("DaemonSet", "spec"): ("replicas", "progressDeadlineSeconds", *_STATEFUL_ONLY),
+    ("Deployment", "spec"): ("backoffLimit", "ttlSecondsAfterFinished", *_STATEFUL_ONLY),
+    ("StatefulSet", "spec"): ("progressDeadlineSeconds",),
+    ("Job", "spec"): ("replicas", "revisionHistoryLimit", "strategy"),
+    ("roleRef",): ("namespace",),
+    ("tcpSocket",): _OF_HTTP,
+}
+_OTHER_STRATEGY = {
+    ("Deployment", "updateStrategy"): "OnDelete",
+    ("DaemonSet", "strategy"): "Recreate",
+    ("StatefulSet", "strategy"): "Recreate",
+}
+
+
+def drops_unknown_fields(
+    workspace: Workspace, entry_point: EntryPoint, resource: Resource, release: Release
+) -> bool:
+    """kubectl and a server-side apply refuse them. Argo CD's other ways do not ask to be strict."""
+    if entry_point.kind == "flux":
+        is_builtin = release.schema_for(resource.id.api_version, resource.id.kind) is not None
+        return is_builtin and resource.id.kind not in _SENT_AS_WRITTEN
+    is_argo = entry_point.kind == "argocd"
+    return is_argo and not is_applied_server_side(workspace, entry_point, resource.node)
+
+
+def why_nothing_is_lost(root: Mapping, schema: Schema, path: Path, is_builtin: bool) -> str | None:
+    """Of an unknown field that is no misspelling. The reason follows "as"."""
+    holder, name, value = path[:-1], str(path[-1]), find(root, *path)
+    if value is None or is_null(value) or (isinstance(value, Sequence) and not value.items):
+        return "it is empty"
+    if not holder and name.startswith(("x-", ".")):
+        return "such a key only holds anchors or notes"
+    homes = _homes(root, schema, holder, name)
+    if homes and all(_is_same(value, find(root, *home, name)) for home in homes):
+        return "it is also set where it belongs"
+    if not is_builtin:
+        return None
+    if _is_left_over(root, holder, name, value):
+        return "there is no such setting here to lose"
+    is_unset = not any(find(root, *home, name) for home in homes)
+    if is_unset and _is_default(root, name, value):
+        return "it only states the default"
+    if name in ("fsGroup", "fsGroupChangePolicy") and is_unset:
+        return _why_no_group_is_needed(root, holder)
+    return None
+
+
+def security_contexts(root: Mapping, schema: Schema, holder: Path, name: str) -> list[Path]:
+    """A container's has other fields than the pod's. Those of the other sort, if they take it."""
+    if text_at(root, "kind") not in WORKLOADS or holder[-1:] != ("securityContext",):
+        return []
+    pod = pod_path(root)
+    owners = [path for path, _ in in_pod(root, "containers")] if holder[:-1] == pod else [pod]
+    others = ((*owner, "securityContext") for owner in owners)
+    return [at for at in others if (known := schema.at(*at)) and name in known.field_names]
+
+
+def _homes(root: Mapping, schema: Schema, holder: Path, name: str) -> list[Path]:
+    """All maps that would need the field for it to do what it says."""
+    volumes = (*pod_path(root), "volumes")
+    if name == "readOnly" and holder[: len(volumes)] == volumes:
+        return _mounts_of(root, text_at(root, *holder[: len(volumes) + 1], "name"))
+    if others := security_contexts(root, schema, holder, name):
+        return others
+    home = proper_place(root, schema, holder, name)
+    return [] if home is None else [home]
+
+
+def _mounts_of(root: Mapping, volume: str) -> list[Path]:
+    return [
+        (*path, "volumeMounts", at)
+        for path, container in containers(root)
+        for at, mount in enumerate(items_at(container, "volumeMounts"))
+        if text_at(mount, "name") == volume
+    ]
+
+
+def _is_same(one: Node, other: Node | None) -> bool:
+    def values(node: Node) -> dict[Path, str]:
+        return {at: part.text for at, part in walk(node) if isinstance(part, Scalar)}
+
+    return other is not None and values(one) == values(other)
+
+
+def _is_left_over(root: Mapping, holder: Path, name: str, value: Node) -> bool:
+    kind = text_at(root, "kind")
+    if holder == ("spec",) and (foreign := _OTHER_STRATEGY.get((kind, name))):
+        # The kind's own field would take the limits of a rolling update, and one other type.
+        is_plain = fields_at(value).keys() == {"type"}
+        return is_plain and text_at(value, "type") in (foreign, "RollingUpdate")
+    places = ((kind, *map(str, holder)), tuple(map(str, holder[-1:])))
+    return any(name in _LEFT_OVER.get(place, ()) for place in places)
+
+
+def _is_default(root: Mapping, name: str, value: Node) -> bool:
+    """A reference without a namespace means the object's own."""
+    default = text_at(root, "metadata", name) if name == "namespace" else _DEFAULTS.get(name)
+    return bool(default) and text_at(value) == default
+
+
+def _why_no_group_is_needed(root: Mapping, holder: Path) -> str | None:
+    if not any(in_pod(root, "volumes")) and not items_at(root, "spec", "volumeClaimTemplates"):
+        return "the pod has no volume to give a group"
+    is_root = all(text_at(root, *holder, key) == "0" for key in ("runAsUser", "fsGroup"))
+    return "the container runs as root, and it names root's group" if is_root else None

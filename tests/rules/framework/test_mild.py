@@ -1,0 +1,231 @@
+"""Findings that are quieter once their line is committed."""
+
+import pytest
+
+from tests.support.lowering import application, committed, fleet
+
+pytestmark = pytest.mark.usefixtures("git")
+
+WORKLOAD = """apiVersion: apps/v1
+kind: {kind}
+metadata: {{name: web, namespace: shop}}
+spec:
+  {spec}
+  selector: {{matchLabels: {{app: web}}}}
+  template:
+    metadata: {{labels: {{app: web}}}}
+    spec:
+      {pod}
+      containers:
+        - name: web
+          image: web:1
+          {container}
+"""
+SERVICE = """---
+apiVersion: v1
+kind: Service
+metadata: {name: %s, namespace: shop}
+spec: {selector: {app: web}, ports: [{port: 443, targetPort: %s}]}
+"""
+DISK = "volumes: [{name: a, hostPath: {path: /a%s}}]"
+MOUNT = "volumeMounts: [{name: a, mountPath: /a%s}]"
+READ_ONLY = ", readOnly: true"
+CONFINED = "securityContext: {allowPrivilegeEscalation: false}"
+SPARE = "serviceName: web"
+
+
+def workload(spec="", pod="", container="", kind="Deployment"):
+    return WORKLOAD.format(kind=kind, spec=spec, pod=pod, container=container)
+
+
+def by_flux(text):
+    return fleet("web") | {"apps/web/map.yaml": text}
+
+
+def levels(project, code):
+    return [found.severity.value for found in project.diagnostics() if found.code == code]
+
+
+@pytest.mark.parametrize(
+    ("text", "level"),
+    [
+        (workload(SPARE), "info"),
+        (workload("labels:"), "info"),
+        (workload("labels: {a: b}"), "warning"),
+        (workload("replica:"), "warning"),
+        (workload("strategy: {type: Recreate}", kind="StatefulSet"), "info"),
+        (workload("strategy: {type: OnDelete}", kind="StatefulSet"), "warning"),
+        (workload("updateStrategy: {type: Recreate}"), "warning"),
+        (workload(pod=CONFINED, container=CONFINED), "info"),
+        (workload(pod=CONFINED), "warning"),
+        (workload(pod=DISK % READ_ONLY, container=MOUNT % READ_ONLY), "info"),
+        (workload(pod=DISK % READ_ONLY, container=MOUNT % ""), "warning"),
+        (workload(container="privileged: false"), "info"),
+        (workload(container="privileged: true"), "warning"),
+        (workload(container="livenessProbe: {tcpSocket: {port: 1, scheme: HTTPS}}"), "info"),
+        (workload(container="securityContext: {fsGroup: 7}"), "info"),
+        (workload(pod=DISK % "", container="securityContext: {fsGroup: 7}"), "warning"),
+        (workload(pod=DISK % "", container="securityContext: {fsGroup: 0, runAsUser: 0}"), "info"),
+    ],
+)
+def test_a_dropped_field_is_loud_if_a_setting_is_lost(sample, text, level):
+    assert levels(committed(sample, by_flux(text)), "unknown-field") == [level]
+
+
+def test_a_field_for_the_other_security_context(sample):
+    (found,) = sample(by_flux(workload(pod=CONFINED))).diagnostics()
+    assert "silently dropped. It belongs in each container's 'securityContext'" in found.message
+
+
+def test_only_a_committed_line_is_quieter(sample):
+    project = committed(sample, by_flux(workload(SPARE)))
+    project.write("apps/web/map.yaml", workload(SPARE, container="privileged: false"))
+    assert levels(project, "unknown-field") == ["info", "error"]
+
+
+def test_without_git_every_line_is_new(sample):
+    assert levels(sample(by_flux(workload(SPARE))), "unknown-field") == ["error"]
+
+
+@pytest.mark.parametrize(
+    ("options", "level"),
+    [
+        ("", "info"),
+        ("ServerSideApply=true", "error"),
+        ("ServerSideApply=true, Replace=true", "info"),
+    ],
+)
+def test_argo_cd_refuses_a_field_only_on_the_server_side(sample, options, level):
+    declared = application("web", "web") + f"  syncPolicy: {{syncOptions: [{options}]}}\n"
+    files = {"argo/web.yaml": declared, "web/it.yaml": workload(SPARE)}
+    assert levels(committed(sample, files), "unknown-field") == [level]
+
+
+def test_flux_sends_a_role_as_it_is_written(sample):
+    role = "apiVersion: rbac.authorization.k8s.io/v1\nkind: Role\nmetadata: {name: a}\nnote:\n"
+    (found,) = committed(sample, by_flux(role)).diagnostics()
+    assert (found.severity.value, "is refused" in found.message) == ("error", True)
+
+
+def test_kubectl_refuses_any_field(sample):
+    files = {"kustomization.yaml": "resources: [a.yaml]\n", "a.yaml": workload(SPARE)}
+    assert levels(committed(sample, files), "unknown-field") == ["error"]
+
+
+def test_the_worst_deployer_counts(sample):
+    strict = (
+        application("web", "apps/web") + "  syncPolicy: {syncOptions: [ServerSideApply=true]}\n"
+    )
+    files = by_flux(workload(SPARE)) | {"argo/web.yaml": strict}
+    assert levels(committed(sample, files), "unknown-field") == ["error"]
+
+
+PATCH = "patches:\n- target: {kind: %s, name: %s}\n  patch: '- {op: add, path: /a, value: b}'\n"
+COMPONENT = "apiVersion: kustomize.config.k8s.io/v1alpha1\nkind: Component\n"
+REMOTE = "# - https://example.com/install.yaml\n"
+
+
+@pytest.mark.parametrize(
+    ("entries", "kind", "level"),
+    [
+        ("# - a.yaml\n", "ConfigMap", "info"),
+        ("- a.yaml\n" + REMOTE, "ConfigMap", "info"),
+        ("- a.yaml\n" + REMOTE, "Deployment", "warning"),
+        ("- a.yaml\n# - b.yaml\n", "ConfigMap", "warning"),
+    ],
+)
+def test_a_patch_for_entries_that_are_commented_out(sample, entries, kind, level):
+    files = {"kustomization.yaml": f"resources:\n{entries}" + PATCH % (kind, "gateway")}
+    files["a.yaml"] = workload()
+    assert levels(committed(sample, files), "unmatched-patch-target") == [level]
+
+
+@pytest.mark.parametrize(("name", "level"), [("web", "info"), ("queue", "warning")])
+def test_a_component_that_adapts_an_extra(sample, name, level):
+    files = {
+        "kustomization.yaml": "resources: [a.yaml]\ncomponents: [mesh]\n",
+        "a.yaml": workload() + SERVICE % ("web", 80),
+        "mesh/kustomization.yaml": COMPONENT + PATCH % ("NetworkPolicy", name),
+    }
+    assert levels(committed(sample, files), "unmatched-patch-target") == [level]
+
+
+@pytest.mark.parametrize(
+    ("kept", "level"), [("{name: a, mountPath: /a}, ", "info"), ("", "warning")]
+)
+def test_a_deletion_without_its_merge_key(sample, kept, level):
+    files = {
+        "kustomization.yaml": "resources: [a.yaml]\npatches: [{path: b.yaml}]\n",
+        "a.yaml": workload(container=MOUNT % "}, {name: b, mountPath: /b"),
+        "b.yaml": workload(container=f"volumeMounts: [{kept}{{name: b, $patch: delete}}]"),
+    }
+    assert levels(committed(sample, files), "missing-merge-key") == [level]
+
+
+@pytest.mark.parametrize(("first", "count", "level"), [("web", 1, "info"), ("job", 2, "warning")])
+def test_a_subject_that_is_not_installed(sample, first, count, level):
+    subject = "{kind: ServiceAccount, name: %s, namespace: old}"
+    objects = f"""apiVersion: v1
+kind: Namespace
+metadata: {{name: old}}
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata: {{name: web, namespace: old}}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata: {{name: all}}
+roleRef: {{apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: view}}
+subjects: [{subject % first}, {subject % "extra"}]
+"""
+    files = {"kustomization.yaml": "namespace: new\nresources: [a.yaml]\n", "a.yaml": objects}
+    assert levels(committed(sample, files), "stale-reference") == [level] * count
+
+
+@pytest.mark.parametrize(("host", "level"), [("web.new.svc", "info"), ("example.com", "warning")])
+def test_a_certificate_that_has_the_new_name_too(sample, host, level):
+    certificate = "---\napiVersion: cert-manager.io/v1\nkind: Certificate\nmetadata: {name: a}\n"
+    certificate += f"spec: {{commonName: web.shop.svc, dnsNames: [{host}]}}\n"
+    files = {
+        "kustomization.yaml": "namespace: new\nresources: [a.yaml]\n",
+        "a.yaml": SERVICE % ("web", 80) + certificate,
+    }
+    assert levels(committed(sample, files), "stale-service-host") == [level]
+
+
+@pytest.mark.parametrize(
+    ("name", "port", "level"),
+    [
+        ("web-metrics", "healthz", "info"),
+        ("web-metrics", "api", "warning"),
+        ("web", "healthz", "warning"),
+    ],
+)
+def test_a_port_for_metrics_that_nothing_scrapes(sample, name, port, level):
+    pods = workload(container=f"ports: [{{name: {port}, containerPort: 81}}]")
+    files = {
+        "kustomization.yaml": "resources: [a.yaml]\n",
+        "a.yaml": pods + SERVICE % (name, "https"),
+    }
+    assert levels(committed(sample, files), "unknown-target-port") == [level]
+
+
+def test_a_setting_that_is_left_blank(sample):
+    files = {
+        "kustomization.yaml": "configMapGenerator: [{name: a, envs: [a.env]}]\n",
+        "a.env": 'A=""\nB="b"\nexport C=""\n',
+    }
+    assert levels(committed(sample, files), "shell-syntax") == ["info", "warning", "warning"]
+
+
+@pytest.mark.parametrize(("token", "level"), [("CHANGE_ME", "info"), ("hunter2", "warning")])
+def test_a_secret_whose_credentials_are_placeholders(sample, token, level):
+    secret = "apiVersion: v1\nkind: Secret\nmetadata: {name: a}\n"
+    files = {
+        ".sops.yaml": "creation_rules: [{path_regex: sops}]\n",
+        "kustomization.yaml": "resources: [a.sops.yaml]\n",
+        "a.sops.yaml": secret
+        + f"stringData: {{user: shop, password: CHANGE_ME, token: {token}}}\n",
+    }
+    assert levels(committed(sample, files), "unencrypted-secret") == [level]
