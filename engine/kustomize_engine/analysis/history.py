@@ -65,6 +65,7 @@ _ACTIONS = {
     StepKind.VAR: "filled in by the var",
     StepKind.VARIABLES: "read for vars",
     StepKind.CLEANUP: "tidied by kustomize",
+    StepKind.CONVERSION: "read by Argo CD as YAML 1.1",
 }
 
 

@@ -74,6 +74,8 @@ ASIDE_FILE_NAME = re.compile(
     r"(?i)^[._]|example|sample|template|\.tmpl|\.dist|\btest"
     r"|_(admin|editor|viewer)_role\.|^(cainjection|webhook)_in_"
 )
+# Such a file stands for an object that is made by hand, with other values and maybe more keys.
+EXAMPLE_FILE_NAME = re.compile(r"(?i)[._-](example|sample|template|tmpl|dist)\.ya?ml$")
 # These look like manifests, but a tool reads them from where they lie.
 TOOL_API_VERSION = re.compile(
     r"(?m)^apiVersion: \W?(skaffold|kustomize\.(toolkit|config)|kind\.x-k8s|backstage)"
@@ -182,6 +184,8 @@ LITERAL_KEYS = frozenset(
         *("version", "tag", "branch"),
     )
 )
+# These say what an object is or where something lies, so an empty one is no setting that is off.
+ADDRESS_KEYS = frozenset(("name", "server", "url", "address", "endpoint", "repository", "path"))
 # Argo CD and OpenShift GitOps are installed in such a namespace, so it may hold a second instance.
 ARGO_NAMESPACE = re.compile(r"argo-?cd|gitops|^argo$")
 # A shell reads what lies under such a key, and expands its own variables.

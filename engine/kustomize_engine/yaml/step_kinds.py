@@ -40,5 +40,6 @@ class StepKind(Enum):
     PLUGIN = "plugin"
     SUBSTITUTION = "substitution"
     DECRYPTION = "decryption"
+    CONVERSION = "conversion"
 
     __hash__ = object.__hash__  # Enum's own is written in Python, and kinds key hot tables.

@@ -99,3 +99,23 @@ def test_a_stub_gets_its_keys_in_the_cluster(sample, annotation, count):
         "web/c.yaml": config("c", "{url: '${DOMAIN}'}", "shop"),
     })  # fmt: skip
     assert [d.code for d in made.diagnostics()].count("undefined-flux-variable") == count
+
+
+@pytest.mark.parametrize(("file", "count"), [("vars.example.yaml", 0), ("vars.yaml", 1)])
+def test_an_example_is_not_the_source_that_was_made_by_hand(sample, file, count):
+    spec = "postBuild: {substituteFrom: [{kind: ConfigMap, name: vars}]}"
+    made = sample({
+        "cluster/web.yaml": flux("web", "./web", spec),
+        f"setup/{file}": config("vars", "{A: b}", "flux-system"),
+        "web/c.yaml": config("c", "{url: '${DOMAIN}'}", "shop"),
+    })  # fmt: skip
+    assert [d.code for d in made.diagnostics()].count("undefined-flux-variable") == count
+
+
+def test_a_name_that_another_cluster_defines_is_no_misspelling(sample):
+    made = sample({
+        "prod/web.yaml": flux("web", "./web", "postBuild: {substitute: {sns_role_arn: a}}"),
+        "test/web.yaml": flux("web", "./web", "postBuild: {substitute: {dns_zone_role_arn: a}}"),
+        "web/c.yaml": config("c", "{role: 'a${sns_role_arn}'}", "shop"),
+    })  # fmt: skip
+    assert "as prod/web.yaml does" in only(made, "undefined-flux-variable").message

@@ -85,3 +85,8 @@ def test_age_alone_excuses_nothing_but_a_revised_parent_does(sample):
     commit_in_process(made.root)
     list(made.workspace.poll())
     assert marks(made, CODE) == ["info: new"]
+
+
+def test_the_one_that_applies_the_parent_needs_no_entry(sample):
+    made = sample({PARENT: LISTING, "apps/sync/ks.yaml": flux("sync", "./apps")} | app("old"))
+    assert marks(made, CODE) == []

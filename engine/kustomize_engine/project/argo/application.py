@@ -18,7 +18,7 @@ from kustomize_engine.project.argo.components import components_of
 from kustomize_engine.project.argo.destination import destination_namespace, place_objects
 from kustomize_engine.project.argo.directory import combined, directory_build
 from kustomize_engine.project.argo.overrides import overridden
-from kustomize_engine.project.argo.sources import rendered_sources
+from kustomize_engine.project.argo.sources import rendered_sources, tools_of
 from kustomize_engine.project.entry_points import EntryPoint, build_of
 from kustomize_engine.project.gitops.addresses import argo_address, is_unfilled
 from kustomize_engine.project.gitops.checkouts import checkout_of
@@ -124,6 +124,11 @@ class Application(Deployment):
             source and directory and _is_plain_manifests(workspace, source, directory)
             for source, directory in zip(sources, self.directories, strict=True)
         )
+
+    def leaves_tool_open(self, workspace: Workspace) -> bool:
+        """Whether a source names no tool, so that Argo CD picks one."""
+        sources = (self.source(workspace, index) for index in range(len(self.directories)))
+        return any(source and not tools_of(source) for source in sources)
 
     def bare_run(self, workspace: Workspace, directory: str, place: Node) -> Run:
         stand_in = Kustomization(directory, self.name.file, mapping({}, place.span))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from kustomize_engine.evaluate.load.confinement import may_read, not_read
@@ -16,17 +17,18 @@ from kustomize_engine.model.layer import Inclusion, Layer
 from kustomize_engine.model.resource import Resource, id_of
 from kustomize_engine.project.argo.destination import placed
 from kustomize_engine.project.argo.patterns import matches
+from kustomize_engine.project.argo.scalars import as_argo_reads
 from kustomize_engine.project.gitops.addresses import argo_address
 from kustomize_engine.workspace.blocks import blocks_of
-from kustomize_engine.workspace.decode import flag_at
+from kustomize_engine.workspace.decode import flag_at, scalars_at
 from kustomize_engine.workspace.files import Workspace, content, listing
 from kustomize_engine.workspace.ignores import is_ignored_by_git
 from kustomize_engine.workspace.kustomization import FILE_NAMES
 from kustomize_engine.workspace.memo import firewall
 from kustomize_engine.workspace.parsing import documents, first_document, start_of
-from kustomize_engine.workspace.paths import is_within
+from kustomize_engine.workspace.paths import is_within, join
 from kustomize_engine.workspace.problems import Detail, Inputs, Problem, Related, Unknown
-from kustomize_engine.yaml.nodes import Mapping, Node, Scalar, find, string, text_at
+from kustomize_engine.yaml.nodes import Mapping, Node, Scalar, fields_at, find, string, text_at
 from kustomize_engine.yaml.parse.documents import Document
 
 _ENDINGS = (".yaml", ".yml", ".json", ".jsonnet")
@@ -36,8 +38,11 @@ _AS_MANIFEST = "kustomization-as-manifest"
 _KUSTOMIZE = "kustomize.config.k8s.io"
 
 
+@dataclass(eq=False)
 class SkippedKustomization(Detail):
-    """It has no `kind`, so Argo CD passes over it."""
+    """It has no `kind`, so Argo CD passes over it. With `is_index`, it only lists what is read."""
+
+    is_index: bool
 
 
 def directory_build(run: Run, source: Mapping, namespace: Scalar | None) -> Build:
@@ -90,7 +95,10 @@ def _check_kustomizations(run: Run, source: Mapping, paths: list[str]) -> list[s
         elif root and not id_of(root).kind and os.path.dirname(path) == run.directory:
             message = "'directory' turns kustomize off, so Argo CD ignores the kustomization here"
             related = (Related(start_of(path), "The kustomization"),)
-            run.report(Problem(_AS_MANIFEST, message, place, related, SkippedKustomization()))
+            listed = {join(run.directory, entry.text) for entry in scalars_at(root, "resources")}
+            is_index = fields_at(root).keys() <= {"apiVersion", "resources"} and listed <= {*paths}
+            detail = SkippedKustomization(is_index)
+            run.report(Problem(_AS_MANIFEST, message, place, related, detail))
     if applied:
         first = min(applied, key=len)
         is_own = os.path.dirname(first) == run.directory
@@ -151,7 +159,7 @@ def _objects(run: Run, path: str) -> list[Resource]:
     for resource in (*manifests.resources, *hooks):
         with run:
             raise_if_bad_value(resource)
-            found.append(resource)
+            found.append(as_argo_reads(resource))
     return found
 
 

@@ -99,6 +99,10 @@ class FluxKustomization(Deployment):
         """The one that deploys it in the end, and that no other is known to deploy."""
         return self.holder.first if isinstance(self.holder, FluxKustomization) else self
 
+    def is_rooted(self, workspace: Workspace) -> bool:
+        """Whether the repository sets up its cluster, and is not just one tenant of it."""
+        return self.first.name.name == BOOTSTRAP or self.installation(workspace).file is not None
+
     def is_shelved(self, workspace: Workspace) -> bool:
         """Whether it comes from a part of the repository that the artifact leaves out."""
         first = self.first

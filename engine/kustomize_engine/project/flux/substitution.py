@@ -34,6 +34,7 @@ from kustomize_engine.yaml.merges import merged
 from kustomize_engine.yaml.nodes import (
     Mapping,
     Node,
+    Path,
     Scalar,
     Sequence,
     Write,
@@ -60,10 +61,12 @@ _OWN_DEFINITION = "kustomizations.kustomize.toolkit.fluxcd.io"
 
 
 class Use(NamedTuple):
-    """A `${…}` at the place where it was written."""
+    """A `${…}` at the place where it was written. It is part of `text`, which `keys` lead to."""
 
     reference: envsubst.Expression
     span: Span
+    text: str
+    keys: tuple[str, ...]
 
 
 @dataclass(eq=False)
@@ -214,14 +217,15 @@ def _is_subject(resource: Resource) -> bool:
     return not opts_out(resource) and bool(resource.derived(_templates, _templates))
 
 
-def _templates(resource: Resource) -> list[Scalar]:
+def _templates(resource: Resource) -> list[tuple[Path, Scalar]]:
     """The keys and values that substitution may change."""
     found = []
-    for _, node in walk(resource.node):
+    for path, node in walk(resource.node):
         if isinstance(node, Scalar) and _is_template(node.text):
-            found.append(node)
+            found.append((path, node))
         elif isinstance(node, Mapping):
-            found += (string(key, node.key_span(key)) for key in node.fields if _is_template(key))
+            keys = filter(_is_template, node.fields)
+            found += (((*path, key), string(key, node.key_span(key))) for key in keys)
     return found
 
 
@@ -235,8 +239,9 @@ def uses_in(resource: Resource) -> list[Use]:
 
 def _uses(resource: Resource) -> list[Use]:
     return [
-        Use(reference, _place(node, reference.start, reference.end))
-        for node in resource.derived(_templates, _templates)
+        Use(reference, _place(node, reference.start, reference.end), node.text, keys)
+        for path, node in resource.derived(_templates, _templates)
+        if (keys := tuple(key for key in path if isinstance(key, str)))
         for reference in envsubst.expressions_in(node.text)
     ]
 
@@ -264,7 +269,7 @@ class _Filler:
         self._keeps_defaults = keeps_defaults
 
     def filled(self, resource: Resource) -> Resource:
-        templates = resource.derived(_templates, _templates)
+        templates = [node for _, node in resource.derived(_templates, _templates)]
         root = self._substituted(resource, templates)
         if root is None and not self._keeps_defaults:
             # A default can be part of the syntax, as the quotes in `${q:='}${LIST}${q:='}` are.

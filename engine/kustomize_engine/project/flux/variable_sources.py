@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from kustomize_engine.evaluate.load.manifests import manifests_in
 from kustomize_engine.kubernetes.conventions import COPIED_FROM_ANNOTATIONS, FLUX_SSA_ANNOTATION
 from kustomize_engine.model.resource import Resource
+from kustomize_engine.project.gitops.aside import is_example
 from kustomize_engine.project.gitops.declarations import (
     BOOTSTRAP,
     declaring_files,
@@ -87,6 +88,7 @@ def _places(
     home = flux.home
     declaring = declaring_files(workspace, flux.project)
     files = [file for file in files if not _is_another_clusters(file, home, declaring)]
+    files = [file for file in files if not is_example(flux.project, file)]
     for folder in way_up(home):
         near = (file for file in files if is_within(file, folder))
         yield [found for file in near for found in manifests_in(workspace, file).resources], True

@@ -1,11 +1,15 @@
-"""Folders whose names say that nothing in them is deployed."""
+"""Folders and files whose names say that nothing in them is deployed."""
 
 from __future__ import annotations
 
 import os
 from typing import TYPE_CHECKING
 
-from kustomize_engine.kubernetes.conventions import ARCHIVE_DIRECTORY, FIXTURE_DIRECTORIES
+from kustomize_engine.kubernetes.conventions import (
+    ARCHIVE_DIRECTORY,
+    EXAMPLE_FILE_NAME,
+    FIXTURE_DIRECTORIES,
+)
 from kustomize_engine.workspace.paths import way_down
 
 if TYPE_CHECKING:
@@ -19,3 +23,9 @@ def set_aside(project: Project, directory: str) -> str | None:
         if name in FIXTURE_DIRECTORIES or ARCHIVE_DIRECTORY.fullmatch(name):
             return folder
     return None
+
+
+def is_example(project: Project, path: str) -> bool:
+    """Whether a file is set aside, or only shows what to make outside git."""
+    directory, name = os.path.split(path)
+    return bool(EXAMPLE_FILE_NAME.search(name) or set_aside(project, directory))

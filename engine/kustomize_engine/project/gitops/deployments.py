@@ -212,7 +212,9 @@ def expansion_of(
     build: Build | None = None,
 ) -> Expansion:
     """Of an ApplicationSet. `beside` are the objects that are deployed with it, by that `build`."""
-    fleet = fleet_of(workspace, project, beside) if uses_clusters(resource) else Fleet()
+    fleet = Fleet()
+    if uses_clusters(resource):
+        fleet = fleet_of(workspace, project, beside, resource.id.namespace)
     return expand(workspace, project, resource, fleet, secret_inputs(resource, build))
 
 

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 
 from kustomize_engine.analysis.validation.builds import InvalidObject
 from kustomize_engine.analysis.validation.violations import Fault, Violation
+from kustomize_engine.kubernetes.scopes import is_known_namespaced
 from kustomize_engine.rules.api_server.refusals import tell_refusals
 from kustomize_engine.rules.common.causes import (
     path_tail,
@@ -50,7 +51,17 @@ def invalid_names(invalid: InvalidObject, found: list[Violation]) -> Iterator[Fi
         subject = quoted(root, path, f"The value of '{path_tail(path)}'")
         if len(text_at(node)) > 50:
             subject += f" ({len(text_at(node))} characters)"
-        yield Finding(replacement_of(cause) or cause.span, f"{subject} {detail}", source_of(cause))
+        span, excuse = replacement_of(cause) or cause.span, ""
+        if path == ("metadata", "namespace") and node.write and _may_be_global(invalid):
+            excuse = f"a {invalid.resource.id.kind} may be cluster-scoped, and then ignores it"
+        yield Finding(span, f"{subject} {detail}", source_of(cause), excuse=excuse)
+
+
+def _may_be_global(invalid: InvalidObject) -> bool:
+    """A step gives its namespace to any kind that it does not know."""
+    group, kind = invalid.resource.id.group, invalid.resource.id.kind
+    is_defined_so = text_at(invalid.crd, "spec", "scope") == "Namespaced"
+    return not is_defined_so and not is_known_namespaced(group, kind)
 
 
 def _first_bad(node: Node, shape: str) -> Node:

@@ -55,6 +55,7 @@ class Finding:
     `is_typo` keeps it loud where nothing deploys it. A fix of one letter shows that by itself.
     `removed_in` is the first version of Kubernetes for which it holds.
     `relies_on` names what the deployer lacks, where one thing out of our sight could supply it all.
+    `excuse` follows "as", and makes it an info once it is committed and nobody is editing it.
     """
 
     span: Span
@@ -66,6 +67,7 @@ class Finding:
     is_typo: bool = False
     removed_in: tuple[int, ...] | None = None
     relies_on: str = ""
+    excuse: str = ""
 
 
 class Works(NamedTuple):

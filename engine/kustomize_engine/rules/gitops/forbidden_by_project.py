@@ -22,7 +22,6 @@ from functools import cached_property
 from kustomize_engine.analysis.references.written_names import WrittenNames
 from kustomize_engine.analysis.suggestions import is_one_slip, listed, slip_of
 from kustomize_engine.edits.text import replace_scalar
-from kustomize_engine.kubernetes.conventions import ARGO_NAMESPACE
 from kustomize_engine.model.resource import Resource
 from kustomize_engine.project.project import Project
 from kustomize_engine.rules.framework.rule import Finding, Fix, Rule, RuleContext, Severity
@@ -87,9 +86,9 @@ def _versions(
 
 
 def _are_two_instances(one: str, other: str) -> bool:
-    """Each Argo CD reads only the projects of its own namespace."""
-    are_homes = all(map(ARGO_NAMESPACE.search, (one, other)))
-    return are_homes and one != other and not is_one_slip(one, other)
+    from kustomize_engine.project.gitops.application_sets.clusters import are_two_instances
+
+    return are_two_instances(one, other) and not is_one_slip(one, other)
 
 
 @on_argo_object(RULE)
@@ -186,6 +185,7 @@ def _mistyped(workspace: Workspace, project: Project, application: Mapping) -> I
             f"The repository has no AppProject '{name.text}'. Did you mean '{meant}'?",
             fix=fix if name.span.text.strip("'\"") == name.text else None,
             severity=Severity.WARNING,
+            excuse="it may be made elsewhere",
         )
 
 

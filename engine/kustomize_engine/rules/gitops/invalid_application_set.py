@@ -23,9 +23,14 @@ RULE = Rule(
     set_example('{app: web, replicas: "3"}'),
 )
 
+_SEVERAL = "the cluster Secrets lie in several folders, which may each serve another Argo CD"
+
 
 @on_argo_object(RULE)
 def refused(found: ArgoObject, workspace: Workspace, project: Project) -> Iterator[Finding]:
+    from kustomize_engine.project.gitops.application_sets.expansion import AcrossInstances
+
     for problem in found.problems:
         if problem.code == RULE.code:
-            yield Finding(problem.span, problem.message)
+            excuse = _SEVERAL if isinstance(problem.detail, AcrossInstances) else ""
+            yield Finding(problem.span, problem.message, excuse=excuse)

@@ -3,7 +3,7 @@
 `directory` in a source, as with `recurse: true`, turns kustomize off, and so does a path whose
 kustomizations all lie further down. Argo CD then tries to apply the file as an object, which no
 cluster knows, and the sync fails. If the file has no `kind` it is skipped, and with it all that it
-would have done.
+would have done. That is a warning, or an info for a committed one that only lists those files.
 """
 
 from __future__ import annotations
@@ -28,4 +28,7 @@ def by_effect(problem: Problem, layer: Layer, context: RuleContext) -> Iterator[
     from kustomize_engine.project.argo.directory import SkippedKustomization
 
     if isinstance(problem.detail, SkippedKustomization):
-        yield Finding(problem.span, problem.message, problem.related, severity=Severity.WARNING)
+        excuse = "it only lists files that Argo CD applies anyway" * problem.detail.is_index
+        yield Finding(
+            problem.span, problem.message, problem.related, severity=Severity.WARNING, excuse=excuse
+        )

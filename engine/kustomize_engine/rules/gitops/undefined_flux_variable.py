@@ -5,6 +5,11 @@ or turns `StrictPostBuildSubstitutions` off, Flux puts in an empty string, and t
 It is then an info in a comment, and for a switch that other clusters only ever set to `true`.
 Define it under `postBuild`, or give it a default with `${NAME:=value}`. Where the text is meant
 for a shell, write `$${NAME}`. Nothing is reported if a source of values is outside the repository.
+
+Unless the repository installs a strict Flux, committed text is also an info where the empty string
+breaks nothing: in a CRD's description, as a whole value that other Kustomizations set and that is
+no name, host, image or credential, or passed on to where it has a default. So is a variable in the
+`spec` of a Kustomization whose parent lies elsewhere.
 """
 
 from __future__ import annotations
@@ -13,7 +18,7 @@ from collections.abc import Iterator
 from dataclasses import replace as replace_fields
 from typing import TYPE_CHECKING
 
-from kustomize_engine.analysis.suggestions import nearest
+from kustomize_engine.analysis.suggestions import nearest, slip_of
 from kustomize_engine.edits.text import replace
 from kustomize_engine.model.facts import Substituted
 from kustomize_engine.model.layer import Layer
@@ -21,6 +26,7 @@ from kustomize_engine.model.resource import Resource
 from kustomize_engine.project.gitops.declarations import written_declarations
 from kustomize_engine.rules.common.elsewhere import file_with_variable, shown_path
 from kustomize_engine.rules.framework.rule import Finding, Fix, Rule, RuleContext, Severity
+from kustomize_engine.rules.gitops.flux_entry import flux_of
 from kustomize_engine.rules.gitops.flux_example import flux_example
 from kustomize_engine.workspace.problems import Problem, Related
 from kustomize_engine.yaml.nodes import text_at
@@ -88,10 +94,13 @@ def _finding(context: RuleContext, use: Use, subject: Resource, effect: str) -> 
     is_foreign = subject.id.kind == "ConfigMap" and len(uses) > 1
     is_foreign = is_foreign and not any(each.reference.name in fact.variables for each in uses)
     meant, message = nearest(name, fact.variables), f"{effect}. "
+    path, is_slip = file_with_variable(context, name), bool(slip_of(name, fact.variables))
+    # A name that is defined elsewhere is no misspelling of one that merely resembles it.
+    meant = meant if is_slip or not path else None
     if meant:
         message += f"Did you mean '{meant}'?"
         title, text = f"Change to {meant}", written.replace(name, meant, 1)
-    elif path := file_with_variable(context, name):
+    elif path:
         # To escape it would break the clusters that do define it.
         title, text = "Let it be empty", written.replace(f"{name}}}", f"{name}:=}}", 1)
         message += (
@@ -112,4 +121,22 @@ def _finding(context: RuleContext, use: Use, subject: Resource, effect: str) -> 
     related = tuple(Related(span, "Also here") for span in spans if span != use.span)
     # Scripts and dashboards have variables of their own, which fail in every one alike.
     relies_on = "" if meant or subject.id.kind == "ConfigMap" else name
-    return Finding(use.span, message, related, fix, cause=name, relies_on=relies_on)
+    excuse = "" if is_slip else _excuse(context, use, subject)
+    return Finding(use.span, message, related, fix, cause=name, relies_on=relies_on, excuse=excuse)
+
+
+def _excuse(context: RuleContext, use: Use, subject: Resource) -> str:
+    from kustomize_engine.rules.gitops.blanks import why_harmless
+
+    workspace, flux = context.workspace, flux_of(context)
+    assert flux is not None
+    if flux.first is flux and not flux.is_rooted(workspace):
+        spec = flux.spec(workspace)
+        if spec and use.span.source is spec.source:
+            return "a Kustomization in another repository may apply this one, and fill it in"
+    installation = flux.installation(workspace)
+    if installation.is_strict and (installation.file or installation.switches):
+        return ""
+    reason = why_harmless(context, use, subject)
+    is_assumed = reason and installation.is_strict
+    return f"{reason}, and the cluster's Flux may be older than 2.9" if is_assumed else reason

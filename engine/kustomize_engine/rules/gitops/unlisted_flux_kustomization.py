@@ -138,7 +138,10 @@ def _is_parked(unlisted: _Unlisted, directory: str, text: str) -> bool:
     parts = os.path.relpath(unlisted.path, directory).split(os.sep)
     if flag_at(unlisted.flux.node, "spec", "suspend") or any(map(ASIDE_FILE_NAME.search, parts)):
         return True
-    return _is_mentioned(unlisted, directory, text)
+    # One that applies the parent itself was applied by hand, or by `flux bootstrap`.
+    path = written_path(unlisted.flux)
+    is_root = bool(path) and directory.replace(os.sep, "/").endswith(f"/{path}")
+    return is_root or _is_mentioned(unlisted, directory, text)
 
 
 def _is_mentioned(unlisted: _Unlisted, directory: str, text: str) -> bool:

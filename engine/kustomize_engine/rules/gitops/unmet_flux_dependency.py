@@ -4,7 +4,8 @@ Flux applies nothing until all of `dependsOn` is ready, so a name that the clust
 or a cycle, blocks it for ever. So does its own parent if that has `wait`, and the name of a
 HelmRelease: wait for the Kustomization that applies it.
 Where another repository, a ResourceSet, Terraform or a script may supply the name, this is only an
-info. An entry with a `readyExpr` closes no cycle. `flux-system` is taken to exist.
+info. So is a committed entry in a repository that neither installs Flux nor has its sync.
+An entry with a `readyExpr` closes no cycle. `flux-system` is taken to exist.
 """
 
 from __future__ import annotations
@@ -35,6 +36,8 @@ RULE = Rule(
     flux_example("dependsOn: [{name: infrastructure}]"),
     flux_example(),
 )
+
+_TENANT = "another repository sets up this cluster, and may have it"
 
 
 @RULE.on_build
@@ -119,6 +122,7 @@ def _missing(
     if namespace:
         message += f" in the namespace '{namespace}'"
     message += f", so '{flux.name.name}' is never applied"
+    excuse = "" if flux.is_rooted(workspace) else _TENANT
     namesake = next((found for found in known if found.id.name == name.text), None)
     if namesake:
         there = namesake.id.namespace
@@ -137,12 +141,13 @@ def _missing(
             f"{message}. Did you mean '{meant}'?",
             fix=fix if is_as_written else None,
             severity=None if is_sure else Severity.INFO,
+            excuse=excuse,
         )
     elif may_have_more(workspace, flux, namespace, known):
         message = f"This repository does not declare the Flux Kustomization '{name.text}'"
         yield Finding(name.span, message, severity=Severity.INFO)
     else:
-        yield Finding(name.span, message)
+        yield Finding(name.span, message, excuse=excuse)
 
 
 def _names_a_release(

@@ -2,6 +2,7 @@
 
 That is a field of a later version, a remote base under `--no-remote-bases`, or an ExternalArtifact
 without its feature gate. It is a warning, as the cluster may have moved on from what is pinned.
+A committed field is an info unless Flux applies that pin itself.
 No version takes `helmCharts`, so those are an error.
 """
 
@@ -11,6 +12,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from kustomize_engine.model.layer import Layer
+from kustomize_engine.project.discovery import builds_using
 from kustomize_engine.rules.common.elsewhere import file_with_object, shown_path
 from kustomize_engine.rules.framework.rule import Finding, Rule, RuleContext, Severity
 from kustomize_engine.rules.gitops.flux_entry import flux_of
@@ -51,6 +53,7 @@ _SINCE: dict[tuple[str, ...], int] = {
     ("ignore",): 9,
     ("postBuild", "substituteStrategy"): 9,
 }
+_MAY_BE_NEWER = "Flux does not apply that file, so the cluster may have been upgraded since"
 
 
 @RULE.on_build
@@ -83,6 +86,11 @@ def _remote_bases(context: RuleContext, layer: Layer) -> Iterator[Scalar]:
             yield entry
 
 
+def _is_deployed(context: RuleContext, file: str) -> bool:
+    using = builds_using(context.workspace, context.project, file)
+    return any(entry_point.kind == "flux" for entry_point, _ in using)
+
+
 def _beyond(
     context: RuleContext, spec: Mapping, installation: Installation, file: str
 ) -> Iterator[Finding]:
@@ -92,7 +100,8 @@ def _beyond(
         parent = mapping_at(spec, *above)
         if parent and key in parent.fields and not installation.is_at_least(minor):
             message = f"'{key}' needs Flux 2.{minor}, and {installs} {installation.release}"
-            yield Finding(parent.key_span(key), message, related)
+            excuse = "" if _is_deployed(context, file) else _MAY_BE_NEWER
+            yield Finding(parent.key_span(key), message, related, excuse=excuse)
     kind = scalar_at(spec, "sourceRef", "kind")
     if not kind or kind.text != "ExternalArtifact" or installation.has_external_artifact_gate:
         return

@@ -1,7 +1,8 @@
 """A value is not of the type that it seems to be.
 
 Without quotes, `00417` is the octal number 271, `1.10` is 1.1, `1e3` is 1000 and `2024-01-01` is a
-timestamp. `yes` and `on` are strings to kustomize, though kubectl alone reads them as booleans. And
+timestamp. `yes` and `on` are strings to kustomize, though kubectl alone reads them as booleans. So
+does Argo CD in a directory of plain manifests, where a date also stays as it is written. And
 a value that a patch or a replacement writes keeps the quotes of the one that it overwrites, so `5`
 over `"3"` is a string. This is an error where the schema wants another type, and a warning where
 the changed value is accepted.
@@ -42,7 +43,7 @@ from kustomize_engine.rules.common.validity import (
 from kustomize_engine.rules.framework.rule import Finding, Fix, Rule, Severity
 from kustomize_engine.workspace.problems import Related
 from kustomize_engine.yaml.json_text import go_json
-from kustomize_engine.yaml.nodes import Mapping, Node, Path, Scalar, fields_at, find
+from kustomize_engine.yaml.nodes import PLAIN, Mapping, Node, Path, Scalar, fields_at, find
 from kustomize_engine.yaml.resolve import resolve_plain
 from kustomize_engine.yaml.step_kinds import StepKind
 from kustomize_schemas.resource_schema import Schema
@@ -142,6 +143,9 @@ def _rejected(root: Mapping, path: Path, node: Scalar, schema: Schema) -> Findin
         meant = go_json(resolve_plain(node.text, yaml11=True)[1])
         message = f"{needs}, but kustomize reads {node.text} as a string. Write {meant}"
         return Finding(place, message, fix=rewriting(node.span, meant))
+    if _is_read_word(node):
+        fix = replace(rewriting(node.span, f'"{node.span.text}"'), title="Quote the value")
+        return Finding(place, f"Without quotes, Argo CD reads a boolean here, but {needs}", fix=fix)
     if written := unquoted_text(node):
         fix = replace(rewriting(node.span, f'"{written}"'), title="Quote the value")
         return Finding(place, f"{_reading(root, path, node)}, but {needs}", fix=fix)
@@ -154,6 +158,11 @@ def _flux_quotes(template: Node | None) -> Fix | None:
         return None
     text = f'${{quote:="}}{template.text}${{quote:="}}'
     return Fix("Have Flux quote it", lambda: [replace_scalar(template, text)])
+
+
+def _is_read_word(node: Scalar) -> bool:
+    """Such a word that has become its boolean, as in Argo CD's plain directories."""
+    return node.write is None and _is_word(Scalar(node.span.text, PLAIN, "", *node.span))
 
 
 def _is_word(node: Scalar) -> bool:

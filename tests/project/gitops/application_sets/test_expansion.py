@@ -266,3 +266,26 @@ def test_nor_does_it_reach_a_finding_in_another_spelling(sample):
     project = sample(files)
     assert applications(project) == ["_*", "argo"]
     assert [found.message for found in project.diagnostics() if "aHVu" in found.message] == []
+
+
+@pytest.mark.parametrize(
+    ("path", "namespace", "count"),
+    [
+        ("hub/us.yaml", "argocd", 1),
+        ("hub/us.yaml", "argocd-fleet", 0),
+        ("hub/us.example.yaml", "argocd", 0),
+        ("archive/us.yaml", "argocd", 0),
+    ],
+)
+def test_only_the_secrets_of_the_sets_own_argo_give_clusters(sample, path, namespace, count):
+    files = application_set("{clusters: {}}", "web", "envs/dev") | {
+        "argo/kustomization.yaml": "namespace: argocd\nresources: [set.yaml]\n",
+        "hub/kustomization.yaml": f"namespace: {namespace}\nresources: []\n",
+        path: f"{cluster_secret('eu', 'dev')}---\n{cluster_secret('us', 'prod')}",
+    }
+    assert said(sample(files)).count(("invalid-application-set", "'web'")) == count
+
+
+def test_a_fixed_name_for_unknown_clusters_is_one_application(sample):
+    made = sample(application_set("{clusters: {}}", "web", "envs/dev"))
+    assert (applications(made), said(made)) == (["web"], [])

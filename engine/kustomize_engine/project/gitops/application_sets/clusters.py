@@ -3,18 +3,22 @@
 from __future__ import annotations
 
 import base64
+import os
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
 from kustomize_engine.evaluate.load.manifests import manifests_in
+from kustomize_engine.kubernetes.conventions import ARGO_NAMESPACE
 from kustomize_engine.model.resource import Resource
 from kustomize_engine.model.secrets.kinds import LAST_APPLIED
 from kustomize_engine.project.gitops.addresses import is_unfilled
 from kustomize_engine.project.gitops.application_sets.parameters import placeholder
+from kustomize_engine.project.gitops.aside import is_example
 from kustomize_engine.project.gitops.declarations import file_of
 from kustomize_engine.tools.address import without_credentials
 from kustomize_engine.workspace.files import Workspace, summary
 from kustomize_engine.workspace.graph import named_files
+from kustomize_engine.workspace.kustomization import kustomization_in
 from kustomize_engine.workspace.memo import memoised
 from kustomize_engine.workspace.settings import Cluster
 from kustomize_engine.yaml.nodes import Node, fields_at, find, text_at
@@ -37,30 +41,57 @@ class Fleet(NamedTuple):
     """`is_whole` says that there are no others.
 
     `may_be_patched` says that a kustomization may yet add labels and annotations.
+    `is_scattered` says that they come from several folders, which may serve several Argo CDs.
     """
 
     clusters: tuple[Cluster, ...] = ()
     is_whole: bool = False
     may_be_patched: bool = False
     files: tuple[str, ...] = ()
+    is_scattered: bool = False
 
 
-def fleet_of(workspace: Workspace, project: Project, beside: Iterable[Resource]) -> Fleet:
-    """From the settings, else from the objects deployed with a set, else from any file."""
+def fleet_of(
+    workspace: Workspace, project: Project, beside: Iterable[Resource], namespace: str = ""
+) -> Fleet:
+    """From the settings, else from the objects deployed with a set, else from any file.
+
+    `namespace` is the set's, whose Argo CD does not read the Secrets of another.
+    """
     if given := project.settings.clusters:
         return Fleet(tuple(_completed(cluster) for cluster in given), is_whole=True)
-    if own := _cluster_secrets(beside):
+    secrets = _cluster_secrets(beside)
+    if own := [each for each in secrets if not are_two_instances(namespace, each.id.namespace)]:
         return _fleet(own)
-    return _written_fleet(workspace, project)
+    return _written_fleet(workspace, project, namespace)
 
 
 @memoised
-def _written_fleet(workspace: Workspace, project: Project) -> Fleet:
-    secrets = _cluster_secrets(argo_secrets(workspace, project))
+def _written_fleet(workspace: Workspace, project: Project, namespace: str) -> Fleet:
+    secrets = [
+        secret
+        for secret in _cluster_secrets(argo_secrets(workspace, project))
+        if not is_example(project, file_of(secret))
+        if not are_two_instances(namespace, _namespace_of(workspace, secret))
+    ]
     files = set(map(file_of, secrets))
     directories = project.tree(workspace).kustomizations if files else ()
     is_listed = any(not files.isdisjoint(named_files(workspace, d)) for d in directories)
-    return _fleet(secrets)._replace(may_be_patched=is_listed)
+    is_scattered = len(set(map(os.path.dirname, files))) > 1
+    return _fleet(secrets)._replace(may_be_patched=is_listed, is_scattered=is_scattered)
+
+
+def _namespace_of(workspace: Workspace, secret: Resource) -> str:
+    """That which the kustomization beside it gives it, or else its own."""
+    kustomization = kustomization_in(workspace, os.path.dirname(file_of(secret)))
+    return (
+        text_at(kustomization.spec, "namespace") if kustomization else ""
+    ) or secret.id.namespace
+
+
+def are_two_instances(one: str, other: str) -> bool:
+    """Each Argo CD reads only the projects and the Secrets of its own namespace."""
+    return one != other and all(map(ARGO_NAMESPACE.search, (one, other)))
 
 
 def _completed(cluster: Cluster) -> Cluster:

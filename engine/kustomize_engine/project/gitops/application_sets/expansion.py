@@ -33,7 +33,7 @@ from kustomize_engine.workspace.decode import (
 from kustomize_engine.workspace.files import Workspace
 from kustomize_engine.workspace.memo import memoised
 from kustomize_engine.workspace.parsing import start_of
-from kustomize_engine.workspace.problems import BuildError, Problem, Related
+from kustomize_engine.workspace.problems import BuildError, Detail, Problem, Related
 from kustomize_engine.yaml.nodes import (
     Mapping,
     Node,
@@ -66,6 +66,10 @@ class Generated(NamedTuple):
     node: Mapping
     is_guess: bool
     row: Row
+
+
+class AcrossInstances(Detail):
+    """It holds only if one Argo CD has all the clusters, whose Secrets lie in several folders."""
 
 
 @dataclass(eq=False)
@@ -145,6 +149,7 @@ class _Expander:
         self._dialect = dialect
         self._repository = repository
         self._generators = Generators(dialect, repository, fleet)
+        self._is_scattered = fleet.is_scattered
         self._made: list[Generated] = []
         self._unknowns: dict[Span, str] = {}
         self._problems: list[Problem] = []
@@ -239,14 +244,15 @@ class _Expander:
         )
 
     def _named(self, all_made: list[Generated]) -> list[Generated]:
-        """Each with a name of its own. A guess that renders like an earlier one is dropped."""
+        """Each with a name of its own. A guess that renders like another one is dropped."""
         contents = {made.node: _content(made.node) for made in all_made}
         certain = {contents[made.node] for made in all_made if not made.is_guess}
         named: dict[str, Generated] = {}
         seen: set[Hashable] = set()
-        for made in all_made:
+        # Guesses come last, so that none takes the name of one that surely exists.
+        for made in sorted(all_made, key=_is_vague):
             name, content = find(made.node, "metadata", "name"), contents[made.node]
-            is_vague = made.is_guess or is_unfilled(text_at(name))
+            is_vague = _is_vague(made)
             if not isinstance(name, Scalar) or (is_vague and content in seen):
                 continue
             if not is_vague and not (form := FORMATS["dns-subdomain"]).accepts(name.text):
@@ -256,13 +262,18 @@ class _Expander:
             text = UNKNOWN.sub("*", text_at(name))
             if text in named and not is_vague:
                 message = f"Two Applications get the name '{text}', and Argo CD refuses that"
-                self._problems.append(Problem(INVALID, message, name.span))
+                detail = AcrossInstances() if self._is_scattered else None
+                self._problems.append(Problem(INVALID, message, name.span, detail=detail))
                 continue
             text = f"{text}~{len(named)}" if text in named else text
             node = put(made.node, ("metadata", "name"), string(text, name.span))
             assert isinstance(node, Mapping)
             named[text] = Generated(node, content not in certain, made.row)
         return [*named.values()]
+
+
+def _is_vague(made: Generated) -> bool:
+    return made.is_guess or is_unfilled(text_at(made.node, "metadata", "name"))
 
 
 def _gap_in(application: Mapping) -> Node | None:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from kustomize_engine.rules.framework.lowering import (
     absent,
+    argo_setup,
+    excused,
     local,
     old_toolchain,
     parked,
@@ -33,6 +35,8 @@ _KINDS = (
     old_toolchain.old_kustomize,
     patched.completed_by_deployer,
     old_toolchain.old_kubernetes,
+    excused.by_its_rule,
+    argo_setup.set_up_otherwise,
     unseen.fails_everywhere,
 )
 

@@ -101,7 +101,7 @@ def _first_failure(
         for deployment in _deployments(workspace, project)
         if deployment.id in live
         for finding in _failures(workspace, mechanism, deployment)
-        if finding.relies_on in names
+        if finding.relies_on in names and not finding.excuse
         if not _works(workspace, project, mechanism, finding.relies_on)
     ]
     is_general = len({directory for directory, _ in failing}) > 1

@@ -1,0 +1,165 @@
+import pytest
+
+from tests.project.projects import config, flux
+from tests.support.application_sets import application_set, cluster_secret
+from tests.support.lowering import application, committed, loud, reasons
+
+UNDEFINED = ["undefined-flux-variable"]
+LENIENT, STRICT = (f"image: ghcr.io/fluxcd/kustomize-controller:v1.{n}.4\n" for n in (8, 9))
+OPTIONAL = "it is a whole value that other Kustomizations set, and this one may not need"
+
+
+def giving(variables):
+    return f"targetNamespace: shop\npostBuild: {{substitute: {{{variables}}}}}"
+
+
+def two_clusters(data, pin=LENIENT):
+    """Both deploy one directory, and only one defines ROLE."""
+    return {
+        "clusters/prod/apps.yaml": flux("apps", "./apps", giving("ROLE: admin, ZONE: a")),
+        "clusters/test/apps.yaml": flux("apps", "./apps", giving("ZONE: a")),
+        "apps/settings.yaml": config("settings", data),
+        "install.yaml": pin,
+    }
+
+
+@pytest.mark.parametrize(
+    ("data", "pin", "reason"),
+    [
+        ("{role: '${ROLE}'}", LENIENT, OPTIONAL),
+        ('{app.ini: "mode=a\\nrole = ${ROLE}\\n"}', LENIENT, OPTIONAL),
+        ("{role: '${ROLE}'}", "", f"{OPTIONAL}, and the cluster's Flux may be older than 2.9"),
+    ],
+)
+def test_a_setting_that_one_cluster_leaves_empty(sample, data, pin, reason):
+    files = two_clusters(data, pin)
+    assert reasons(committed(sample, files)) == [reason]
+
+
+@pytest.mark.parametrize(
+    ("data", "pin"),
+    [
+        ("{role: '${ROLE}'}", STRICT),
+        ("{site: 'web.${ROLE}'}", LENIENT),
+        ("{host: '${ROLE}'}", LENIENT),
+        ("{password: '${ROLE}'}", LENIENT),
+        ('{run.sh: "cd /\\nrm -r ${ROLE}/tmp\\n"}', LENIENT),
+        ("{role: '${NOWHERE}'}", LENIENT),
+        ("{role: '${ZOEN}'}", LENIENT),
+    ],
+)
+def test_an_empty_string_that_does_harm_stays_loud(sample, data, pin):
+    assert loud(committed(sample, two_clusters(data, pin))) == UNDEFINED
+
+
+def test_nothing_is_excused_without_git(sample):
+    assert loud(sample(two_clusters("{role: '${ROLE}'}"))) == UNDEFINED
+
+
+@pytest.mark.parametrize("path", ["apps/settings.yaml", "clusters/test/apps.yaml", "vars.yaml"])
+def test_nothing_is_excused_while_the_text_or_its_variables_are_edited(sample, path):
+    spec = "targetNamespace: shop\npostBuild: {substituteFrom: [{kind: ConfigMap, name: vars}]}"
+    files = two_clusters("{role: '${ROLE}'}") | {
+        "clusters/test/apps.yaml": flux("apps", "./apps", spec),
+        "vars.yaml": config("vars", "{ZONE: a}", "flux-system"),
+    }
+    made = committed(sample, files)
+    assert reasons(made) == [OPTIONAL]
+    made.write(path, f"{files[path]}# more\n")
+    assert loud(made) == UNDEFINED
+
+
+@pytest.mark.parametrize(("use", "expected"), [("${LOGO:=none}", []), ("${LOGO}", UNDEFINED)])
+def test_an_empty_string_that_is_passed_on_needs_a_default(sample, use, expected):
+    files = {
+        "cluster/apps.yaml": flux("apps", "./apps", giving("ZONE: a")),
+        "apps/web.yaml": flux("web", "./web", giving("""LOGO: "${q:='}${LOGO}${q:='}" """)),
+        "web/a.yaml": config("a", f"{{logo: 'x{use}'}}"),
+        "install.yaml": LENIENT,
+    }
+    assert loud(committed(sample, files)) == expected
+
+
+def test_prose_in_a_definition_is_not_missed(sample):
+    definition = """\
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: things.acme.test}
+spec:
+  group: acme.test
+  scope: Namespaced
+  names: {kind: Thing, plural: things}
+  versions:
+    - name: v1
+      served: true
+      storage: true
+      schema: {openAPIV3Schema: {type: object, description: "See https://${endpoint}/docs"}}
+"""
+    made = committed(sample, two_clusters("{a: b}") | {"apps/crd.yaml": definition})
+    assert reasons(made) == ["it is only in a description"]
+
+
+@pytest.mark.parametrize(
+    ("spec", "code"),
+    [
+        ("dependsOn: [{name: platform}]", "unmet-flux-dependency"),
+        ("nameSuffix: '-${TIER}'\npostBuild: {substitute: {A: b}}", "undefined-flux-variable"),
+    ],
+)
+@pytest.mark.parametrize("pin", ["", STRICT])
+def test_a_tenant_leans_on_the_repository_that_sets_up_its_cluster(sample, spec, code, pin):
+    files = {
+        "deploy/web.yaml": flux("web", "./web", spec),
+        "web/a.yaml": config("a", "{a: b}", "shop"),
+        "install.yaml": pin,
+    }
+    made = committed(sample, files)
+    assert [d.is_loud for d in made.diagnostics() if d.code == code] == [bool(pin)]
+
+
+@pytest.mark.parametrize(("folder", "is_loud"), [("setup", False), ("cluster", True)])
+def test_only_a_pin_that_flux_applies_is_surely_the_clusters(sample, folder, is_loud):
+    pin = config("pin", "{image: 'ghcr.io/fluxcd/kustomize-controller:v1.4.0'}", "flux-system")
+    files = {
+        "cluster/sync.yaml": flux("flux-system", "./cluster", "deletionPolicy: Orphan"),
+        f"{folder}/pin.yaml": pin,
+    }
+    found = committed(sample, files).diagnostics()
+    assert [d.is_loud for d in found if d.code == "unsupported-by-flux"] == [is_loud]
+
+
+@pytest.mark.parametrize(("folder", "is_loud"), [("qa", False), ("prod", True)])
+def test_clusters_of_several_folders_may_not_meet(sample, folder, is_loud):
+    files = application_set("{clusters: {}}", "web", "envs/{{metadata.labels.env}}") | {
+        "hubs/prod/eu.yaml": cluster_secret("eu", "prod"),
+        f"hubs/{folder}/us.yaml": cluster_secret("us", "dev"),
+    }
+    del files[".git/config"]
+    found = committed(sample, files).diagnostics()
+    assert [d.is_loud for d in found if d.code == "invalid-application-set"] == [is_loud]
+
+
+@pytest.mark.parametrize(
+    ("api_version", "kind", "expected"),
+    [("dns.acme.test/v1", "Zone", []), ("v1", "ServiceAccount", ["invalid-name"])],
+)
+def test_a_bad_default_namespace_matters_to_what_surely_takes_it(
+    sample, api_version, kind, expected
+):
+    files = {
+        "argo/site.yaml": application("acme.com", "site"),
+        "site/a.yaml": f"apiVersion: {api_version}\nkind: {kind}\nmetadata: {{name: a}}\n",
+    }
+    assert loud(committed(sample, files)) == expected
+
+
+@pytest.mark.parametrize(
+    ("more", "expected"), [("", []), ("namePrefix: a-\n", ["kustomization-as-manifest"])]
+)
+def test_a_skipped_kustomization_that_only_lists_loses_nothing(sample, more, expected):
+    files = {
+        "argo/web.yaml": application("web", "web, directory: {recurse: true}"),
+        "web/kustomization.yaml": f"resources: [a.yaml]\n{more}",
+        "web/a.yaml": config("a"),
+    }
+    assert loud(committed(sample, files)) == expected
