@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from kustomize_engine.analysis.suggestions import slip_of
 from kustomize_engine.evaluate.load.manifests import manifests_in
+from kustomize_engine.model.build import Build
 from kustomize_engine.model.resource import Resource
 from kustomize_engine.project.argo.permissions import Destination
 from kustomize_engine.project.discovery import builds_using
@@ -18,7 +19,13 @@ from kustomize_engine.project.gitops.application_sets.clusters import (
     public_field,
     secret_type,
 )
-from kustomize_engine.project.gitops.declarations import ARGO, searched_files, written_declarations
+from kustomize_engine.project.gitops.declarations import (
+    ARGO,
+    file_of,
+    searched_files,
+    written_declarations,
+)
+from kustomize_engine.project.gitops.deployments import Deployment
 from kustomize_engine.project.project import Project
 from kustomize_engine.workspace.files import Workspace, summary
 from kustomize_engine.workspace.memo import memoised
@@ -52,7 +59,7 @@ def app_projects(workspace: Workspace, project: Project) -> AppProjects:
     found = AppProjects({}, set(), set())
     if not (files := _files_with_any(workspace, project)):
         return found
-    builds = {path: [b for _, b in builds_using(workspace, project, path)] for path in files}
+    builds = {path: _builds_loading(workspace, project, path) for path in files}
     using = dict.fromkeys(build for some in builds.values() for build in some)
     objects = [resource for build in using for resource in build.of_kind("AppProject")]
     unused = [r for p in files if not builds[p] for r in manifests_in(workspace, p).resources]
@@ -65,6 +72,16 @@ def app_projects(workspace: Workspace, project: Project) -> AppProjects:
         if name := public_field(secret, "project"):
             found.extended.add((secret_type(secret), "" if is_unfilled(name) else name))
     return found
+
+
+def _builds_loading(workspace: Workspace, project: Project, path: str) -> list[Build]:
+    """An Application also reads the loose file that declares it, but deploys nothing of that."""
+    return [
+        build
+        for entry_point, build in builds_using(workspace, project, path)
+        if not (isinstance(entry_point, Deployment) and entry_point.name.file == path)
+        or any(file_of(resource) == path for resource in build.of_kind("AppProject"))
+    ]
 
 
 @memoised

@@ -178,3 +178,10 @@ def test_a_committed_application_may_have_had_its_namespace_made(sample):
     made = sample(project_example("web").replace("  source:", policy))
     commit_in_process(made.root)
     assert [d.severity.value for d in made.diagnostics() if d.code == CODE] == ["info"]
+
+
+def test_a_project_in_the_file_of_its_application_counts(sample):
+    files = project_example("shop").replace("=== argo/project.yaml\n", "=== moved\n")
+    rest, _, project = files.partition("=== moved\n")
+    made = sample(rest.replace("=== argo/web.yaml\n", f"=== argo/web.yaml\n{project}---\n"))
+    assert [d.code for d in made.diagnostics() if d.is_loud] == ["forbidden-by-project"]

@@ -72,7 +72,8 @@ class Declaration(NamedTuple):
     """`node` is the resource's own, or one that an ApplicationSet makes.
 
     With `unknowns`, it stands for the Applications of a set that could not be made. With
-    `is_guess`, it exists only if some cluster that is not known fits it.
+    `is_guess`, it exists only if some cluster that is not known fits it. With `awaits_cluster`, it
+    was meant to exist, but a selector may find no cluster yet.
     """
 
     resource: Resource
@@ -81,6 +82,7 @@ class Declaration(NamedTuple):
     is_guess: bool = False
     parameter_files: tuple[str, ...] = ()
     parameter_origins: tuple[Node, ...] = ()
+    awaits_cluster: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -221,7 +223,7 @@ def expansion_of(
 @memoised
 def _declared_by(workspace: Workspace, resource: Resource, made: Expansion) -> list[Declaration]:
     found = [
-        Declaration(resource, node, (), is_guess, row.files, row.origins)
+        Declaration(resource, node, (), is_guess, row.files, row.origins, row.awaits_cluster)
         for node, is_guess, row in made.applications
     ]
     unknowns = tuple(

@@ -4,7 +4,8 @@ The path starts at the top of the repository. It is checked only where the sourc
 repository and follows its main branch. In documentation, a path of which no part exists is
 only an info, as it is likely one in the reader's repository. In an ApplicationSet, the finding
 is at the list element or in the parameter file that gives the missing part. A git generator
-may wait for its first directory, so there it is a warning for a slip, and else an info.
+may wait for its first directory, so there it is a warning for a slip, and else an info. So is
+a committed path for clusters with certain labels, where none is known to have them.
 """
 
 from __future__ import annotations
@@ -12,6 +13,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from kustomize_engine.analysis.suggestions import is_one_slip, nearest
 from kustomize_engine.edits.text import replace
@@ -31,7 +33,12 @@ from kustomize_engine.workspace.problems import Problem, Related
 from kustomize_engine.yaml.nodes import text_at, walk
 from kustomize_engine.yaml.spans import Span
 
+if TYPE_CHECKING:
+    from kustomize_engine.project.gitops.deployments import Declaration
+
 RULE = Rule("missing-source-path", Severity.ERROR, flux_example(path="./aps"), flux_example())
+
+_NO_CLUSTER = "no cluster is known to have the labels that the generator selects"
 
 
 @RULE.on_problem
@@ -48,7 +55,9 @@ def with_suggestion(problem: Problem, layer: Layer, context: RuleContext) -> Ite
     advice = did_you_mean(meant) if meant else ""
     if not meant and (below := _other_start(context, problem.detail.path, problem.span.path)):
         advice = f". It is under '{below}', but a path starts at the top of the repository"
-    yield Finding(span, problem.message + advice, related, _fix(span, name, meant), severity)
+    declaration, fix = _declaration(context), _fix(span, name, meant)
+    excuse = _NO_CLUSTER if declaration and declaration.awaits_cluster else ""
+    yield Finding(span, problem.message + advice, related, fix, severity, excuse=excuse)
 
 
 @on_argo_object(RULE)
@@ -95,10 +104,7 @@ def _parameter_in(context: RuleContext, template: Span, name: str) -> Span | Non
     """Where a generator has the value that gives the part `name` of a templated path."""
     if "{{" not in template.text or name in re.split(r"[/'\"]", template.text):
         return None
-    from kustomize_engine.project.gitops.deployments import Deployment
-
-    entry = context.entry_point
-    declaration = entry.declaration(context.workspace) if isinstance(entry, Deployment) else None
+    declaration = _declaration(context)
     words = set(re.findall(r"[\w-]+", " ".join(PLACEHOLDER.findall(template.text))))
     values = [
         node
@@ -108,6 +114,13 @@ def _parameter_in(context: RuleContext, template: Span, name: str) -> Span | Non
         if text in name or name in text.split("/")
     ]
     return values[0].span if len(values) == 1 else None
+
+
+def _declaration(context: RuleContext) -> Declaration | None:
+    from kustomize_engine.project.gitops.deployments import Deployment
+
+    entry = context.entry_point
+    return entry.declaration(context.workspace) if isinstance(entry, Deployment) else None
 
 
 def _is_documentation(path: str, root: str) -> bool:

@@ -163,3 +163,22 @@ def test_a_skipped_kustomization_that_only_lists_loses_nothing(sample, more, exp
         "web/a.yaml": config("a"),
     }
     assert loud(committed(sample, files)) == expected
+
+
+@pytest.mark.parametrize(("value", "expected"), [("true", []), ("false", ["missing-source-path"])])
+def test_a_suspended_kustomization_is_not_built(sample, value, expected):
+    files = {"cluster/web.yaml": flux("web", "./gone", f"suspend: {value}")}
+    assert loud(committed(sample, files)) == expected
+
+
+@pytest.mark.parametrize(
+    ("selector", "is_loud"), [("", True), ("selector: {matchLabels: {env: qa}}", False)]
+)
+def test_a_selector_may_find_no_cluster_yet(sample, selector, is_loud):
+    files = application_set(f"{{clusters: {{{selector}}}}}", "web", "envs/testing")
+    del files[".git/config"]
+    files["argo/own.yaml"] = application("own", "envs/dev").replace(
+        "git.example.com/acme/deploy", "git.test/acme/fleet"
+    )
+    found = committed(sample, files).diagnostics()
+    assert [d.is_loud for d in found if d.code == "missing-source-path"] == [is_loud]

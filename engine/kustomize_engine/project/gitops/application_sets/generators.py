@@ -139,12 +139,14 @@ class Generators:
         """One for each way in which the selector fixes labels."""
         choices = {r.key: r.values for r in requirements if r.operator == "in" and r.values}
         ways = list(itertools.islice(itertools.product(*choices.values()), _MOST_GUESSES + 1))
+        is_choosy = any(requirement.key != SECRET_TYPE for requirement in requirements)
         for way in ways if len(ways) <= _MOST_GUESSES else [()]:
             labels = tuple(zip(choices, way, strict=False))
             cluster = Cluster(
                 placeholder("name"), placeholder("server"), placeholder("project"), labels
             )
-            yield self._of_cluster(cluster, is_open=True)._replace(is_guess=len(ways) > 1)
+            row = self._of_cluster(cluster, is_open=True)
+            yield row._replace(is_guess=len(ways) > 1, awaits_cluster=is_choosy)
 
     def _of_cluster(self, cluster: Cluster, *, is_open: bool) -> Row:
         name = cluster.name
@@ -276,6 +278,7 @@ def _joined(base: Row, top: Row) -> Row:
         base.files + top.files,
         base.bound + top.bound,
         base.origins + top.origins,
+        base.awaits_cluster or top.awaits_cluster,
     )
 
 

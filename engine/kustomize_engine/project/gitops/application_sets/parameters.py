@@ -28,6 +28,7 @@ class Row(NamedTuple):
     Names that start with one of `open` may exist too. With `is_guess`, the Application may not.
     `files` gave parameters. `bound` has what a matched path tells of values that were unknown.
     `origins` are the list elements and the maps in files that it was made from.
+    `awaits_cluster` says that it exists only once a cluster that we do not know has some labels.
     """
 
     parameters: Parameters
@@ -36,6 +37,7 @@ class Row(NamedTuple):
     files: tuple[str, ...] = ()
     bound: tuple[tuple[str, str], ...] = ()
     origins: tuple[Node, ...] = ()
+    awaits_cluster: bool = False
 
     def may_have(self, name: str) -> bool:
         return name.startswith(self.open)

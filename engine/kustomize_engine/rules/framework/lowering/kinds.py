@@ -35,6 +35,7 @@ _KINDS = (
     old_toolchain.old_kustomize,
     patched.completed_by_deployer,
     old_toolchain.old_kubernetes,
+    excused.suspended,
     excused.by_its_rule,
     argo_setup.set_up_otherwise,
     unseen.fails_everywhere,
