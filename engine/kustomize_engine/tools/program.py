@@ -85,6 +85,9 @@ def run(
     """The program's output. `environment` is laid over ours, and None there unsets a name."""
     import subprocess
 
+    stopper = _STOPPER.get(Stopper())
+    if stopper.is_stopped:
+        raise Stopped
     name = os.path.basename(command[0])
     variables = {**os.environ, **(environment or {})}
     try:
@@ -103,7 +106,7 @@ def run(
         raise ExternalError(f"Cannot run '{command[0]}': {error}") from None
     with process:
         try:
-            with _STOPPER.get(Stopper())._holding(process):
+            with stopper._holding(process):
                 output, complaint = process.communicate(stdin, min(timeout, _LONGEST_WAIT))
         except BaseException as error:
             _kill(process)

@@ -165,6 +165,13 @@ class Memos:
         self._save(self._cells[key])
         self._cells[key].value = value
 
+    def assume(self, value: object, function: Callable[..., Any], *arguments: Hashable) -> None:
+        """Take a memoised function's result from another process. No change makes it stale."""
+        key = getattr(function, "__wrapped__", function), *arguments
+        if key not in self._cells:
+            cell = self._new_cell(key)
+            cell.value, cell.fresh, cell.pinned = value, True, True
+
     def fresh_values(self) -> Iterator[tuple[Key, Any]]:
         return ((key, cell.value) for key, cell in list(self._cells.items()) if cell.fresh)
 

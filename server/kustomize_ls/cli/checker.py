@@ -21,6 +21,7 @@ from kustomize_engine.rules.framework.path_check import (
     is_missed,
     is_own,
 )
+from kustomize_engine.rules.framework.second_core import check_ahead
 from kustomize_engine.workspace.boundary import SETTINGS_FILE, boundary_of
 from kustomize_engine.workspace.discovery import is_excluded
 from kustomize_engine.workspace.files import Workspace
@@ -77,6 +78,7 @@ class Checker:
         unrelated: set[tuple[str, Location]] = set()
         for project, paths in self.scopes():
             chosen = entry_points_for(self._workspace, project, paths)
+            check_ahead(self._workspace, project, chosen, with_progress)
             own, caused, rest = attributed(self._workspace, project, paths, with_progress(chosen))
             if self.own_paths.get(project) is not paths:  # Their own project judges the paths.
                 own = [found for found in own if found.problems]
@@ -167,9 +169,10 @@ def _why_unchecked(workspace: Workspace, coverage: Coverage, path: str) -> str:
     return "unused by any build"
 
 
-def with_progress(chosen: list[T]) -> Iterable[T]:
+def with_progress(chosen: list[T], doing: str = "Checking") -> Iterable[T]:
     if not sys.stderr.isatty():
         return chosen
     from tqdm import tqdm
 
-    return tqdm(chosen, "Checking", unit=" roots", delay=0.5, leave=False)
+    tqdm.monitor_interval = 0  # Its thread would rule out a fork.
+    return tqdm(chosen, doing, unit=" roots", delay=0.5, leave=False)

@@ -57,7 +57,7 @@ _LONGEST_MESSAGE = 400
 _MOST_PLACES = 8
 
 
-@RULE.on_build
+@RULE.on_validation
 def failed_rules(context: RuleContext) -> Iterator[Finding]:
     secrets = context.build.secrets
     for invalid in validation(context).invalid:

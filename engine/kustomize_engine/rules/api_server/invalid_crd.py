@@ -47,7 +47,7 @@ RULE = Rule("invalid-crd", Severity.ERROR, _PROJECT % "int", _PROJECT % "integer
 _VERSIONS = ("spec", "versions")
 
 
-@RULE.on_build
+@RULE.on_validation
 def schemas(context: RuleContext) -> Iterator[Finding]:
     for crd in validation(context).builtin.get(CRD, ()):
         for finding, is_missing in crd.derived(_schema_findings, _schema_findings):

@@ -31,7 +31,7 @@ metadata: {name: web}
 RULE = Rule("invalid-schema", Severity.WARNING, _PROJECT % ",", _PROJECT % "")
 
 
-@RULE.on_build
+@RULE.on_validation
 def broken_schemas(context: RuleContext) -> Iterator[Finding]:
     for (path, reason), resource in validation(context).broken.items():
         advice = "Run `kustomize-ls fetch` again" if is_cached(path) else "Mend or remove the file"

@@ -48,7 +48,7 @@ def tell_refusals(
 
         return refused.resource.derived((rule, refused.validator, told), explain)
 
-    @rule.on_build
+    @rule.on_validation
     def check(context: RuleContext) -> Iterator[Finding]:
         for refused in refused_objects(context.workspace, context.project, context.entry_point):
             resource = refused.resource

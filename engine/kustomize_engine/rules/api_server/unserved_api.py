@@ -41,7 +41,7 @@ class _Complaint(NamedTuple):
     removed_in: tuple[int, ...] | None = None
 
 
-@RULE.on_build
+@RULE.on_validation
 def unserved(context: RuleContext) -> Iterator[Finding]:
     found = validation(context)
     by_type = found.others.index(_type_of)

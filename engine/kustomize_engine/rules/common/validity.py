@@ -48,6 +48,7 @@ TYPE_NAMES = {
 
 
 def validation(context: RuleContext) -> Validation:
+    """For checks `on_validation`. Any other would make `check` validate on both of its cores."""
     return context.shared(validation_of)
 
 
@@ -104,7 +105,7 @@ def on_violations(
                 for finding in explain(invalid, some)
             ]
 
-        @rule.on_build
+        @rule.on_validation
         def check(context: RuleContext) -> Iterator[Finding]:
             for invalid in (*validation(context).invalid, *context.shared(invalid_declaration)):
                 found = invalid.derived(findings)
@@ -161,7 +162,7 @@ def on_kinds(
             is_checked = resource.id.kind in kinds and builtin_kind(resource, release)
             return bool(is_checked and resource.derived(flaws_in, findings))
 
-        @rule.on_build
+        @rule.on_validation
         def check(context: RuleContext) -> Iterator[Finding]:
             build = context.build
             for resource in build.tracked_resources.filter(is_flawed, validation(context).release):

@@ -124,7 +124,7 @@ def _of_entry_point(workspace: Workspace, project: Project, entry_point: EntryPo
     if fails and not build.is_complete:
         coverage.left_out.add(LeftOut(Omission.FAILING_BUILD, entry_point.directory, entry_point))
     if not report.crashes:  # What crashed may be the validation, which would only crash again.
-        coverage.left_out.update(_unvalidated(validation_of(workspace, project, entry_point)))
+        coverage.left_out.update(unvalidated(workspace, project, entry_point))
     return coverage
 
 
@@ -153,7 +153,14 @@ def coverage_of_build(workspace: Workspace, entry_point: EntryPoint) -> Coverage
     return coverage
 
 
-def _unvalidated(validation: Validation) -> Iterator[LeftOut]:
+@memoised
+def unvalidated(
+    workspace: Workspace, project: Project, entry_point: EntryPoint
+) -> frozenset[LeftOut]:
+    return frozenset(_gaps_in(validation_of(workspace, project, entry_point)))
+
+
+def _gaps_in(validation: Validation) -> Iterator[LeftOut]:
     for resource in validation.schemaless:
         place = resource.span.locate()
         yield LeftOut(Omission.SCHEMA, place.path, place)

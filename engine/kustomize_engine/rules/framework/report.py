@@ -118,21 +118,39 @@ def _if_actionable(verdict: Verdict, finding: Finding) -> Verdict | None:
 def report_of(workspace: Workspace, project: Project, entry_point: EntryPoint) -> Report:
     report = Report()
     try:
-        _fill(
-            report, RuleContext(workspace, project, entry_point, build_of(workspace, entry_point))
-        )
+        report.secrets = build_of(workspace, entry_point).secrets
+        report.add(other_answers(workspace, project, entry_point))
+        report.add(validation_answers(workspace, project, entry_point))
     except Exception as error:
         report.crashes.add(logged_crash("The check of an entry point", error))
     return report
 
 
-def _fill(report: Report, context: RuleContext) -> None:
+@memoised
+def validation_answers(workspace: Workspace, project: Project, entry_point: EntryPoint) -> _Answers:
+    context = RuleContext(workspace, project, entry_point, build_of(workspace, entry_point))
+    return _on_build("validation_checks", context)
+
+
+@memoised
+def other_answers(workspace: Workspace, project: Project, entry_point: EntryPoint) -> _Answers:
+    """Of all checks but those `on_validation`."""
+    answers: _Answers = []
+    try:
+        _fill(
+            answers, RuleContext(workspace, project, entry_point, build_of(workspace, entry_point))
+        )
+    except Exception as error:
+        answers.append(logged_crash("The check of an entry point", error))
+    return answers
+
+
+def _fill(answers: _Answers, context: RuleContext) -> None:
     workspace, project, _, build = context
-    report.secrets = build.secrets
-    report.crashes.update(p.detail for p in build.problems if isinstance(p.detail, Crash))
-    report.add(_explained_problems(context, excuse_components=True))
+    answers += (p.detail for p in build.problems if isinstance(p.detail, Crash))
+    answers += _explained_problems(context, excuse_components=True)
     for layers in build.tracked_layers.blocks:
-        report.add(_on_layers(workspace, project, tuple(layers)))
+        answers += _on_layers(workspace, project, tuple(layers))
 
     def on_object(resource: Resource, settings: Settings) -> _Answers:
         workspace.checkpoint()
@@ -140,14 +158,17 @@ def _fill(report: Report, context: RuleContext) -> None:
             (answers_of, settings), lambda r: answers_of("object_checks", r, settings)
         )
 
-    report.add(build.tracked_resources.collect(on_object, project.settings, name=answers_of))
-    report.add(_verdicts(_between_checkpoints(workspace), (context,), is_local=False))
+    answers += build.tracked_resources.collect(on_object, project.settings, name=answers_of)
+    answers += _on_build("build_checks", context)
 
 
-def _between_checkpoints(workspace: Workspace) -> Iterator[_Check]:
-    for check in _checks("build_checks"):
-        workspace.checkpoint()
-        yield check
+def _on_build(scope: str, context: RuleContext) -> _Answers:
+    def between_checkpoints() -> Iterator[_Check]:
+        for check in _checks(scope):
+            context.workspace.checkpoint()
+            yield check
+
+    return _verdicts(between_checkpoints(), (context,), is_local=False)
 
 
 @memoised

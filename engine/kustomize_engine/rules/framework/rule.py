@@ -133,6 +133,7 @@ class Rule:
     topics: dict[LayerCheck, tuple[Topic, ...]] = field(default_factory=dict)
     object_checks: list[ObjectCheck] = field(default_factory=list)
     build_checks: list[BuildCheck] = field(default_factory=list)
+    validation_checks: list[BuildCheck] = field(default_factory=list)
     project_checks: list[ProjectCheck] = field(default_factory=list)
     change_checks: list[ChangeCheck] = field(default_factory=list)
 
@@ -172,6 +173,11 @@ class Rule:
     def on_build(self, check: BuildCheck) -> BuildCheck:
         """Runs at every keystroke under the entry point, so ask the build's tracked lists."""
         self.build_checks.append(check)
+        return check
+
+    def on_validation(self, check: BuildCheck) -> BuildCheck:
+        """As `on_build`, for a check that asks what the API server makes of the build."""
+        self.validation_checks.append(check)
         return check
 
     def on_project(self, check: ProjectCheck) -> ProjectCheck:

@@ -19,10 +19,11 @@ from kustomize_engine.kubernetes.placeholders import is_template
 from kustomize_engine.kubernetes.workloads import WORKLOADS, containers, entries, in_pod, text_set
 from kustomize_engine.model.resource import Resource
 from kustomize_engine.rules.common.causes import did_you_mean, may_show, place_of, respelling
-from kustomize_engine.rules.common.validity import is_whole, pod_example, validation
+from kustomize_engine.rules.common.validity import is_whole, pod_example
 from kustomize_engine.rules.framework.rule import Finding, Rule, RuleContext, Severity, Verdicts
 from kustomize_engine.workspace.problems import Related
 from kustomize_engine.yaml.nodes import Mapping, Node, Path, fields_at, find, text_at
+from kustomize_schemas import kubernetes
 
 _PROJECT = pod_example(
     "env:\n        - name: LEVEL\n          valueFrom:\n"
@@ -60,7 +61,7 @@ def check(context: RuleContext) -> Verdicts:
 
     for workload, use, store in objects.join(RULE, look, _as_store).flat() if stores else ():
         is_served = workload.id.kind == "HelmRelease" or builtin_kind(
-            workload, validation(context).release
+            workload, kubernetes.release(context.project.settings.kubernetes_version)
         )
         if is_served and is_whole(store, context):
             yield from _judge(workload, use, store)
