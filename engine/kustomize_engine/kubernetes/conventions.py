@@ -53,6 +53,8 @@ ARCHIVE_DIRECTORY = re.compile(
 TEMPLATE_DIRECTORY = re.compile(
     r"(?i)(.*[._-])?(templates?|tmpl|tpl|skeletons?|scaffolds?|blueprints?|boilerplates?)|.*\{\{.*"
 )
+# With just this name it is one blank to copy. `templates` or `job-template` may hold real objects.
+BLANK_DIRECTORY = re.compile(r"(?i)[._\d-]*(template|skeleton|scaffold|boilerplate)_*")
 # This marks a skill of a coding agent, whose other files are for it to copy from.
 SKILL_FILE = "SKILL.md"
 # With one of these in its name, a file is what another is rendered, copied or decrypted from.
@@ -68,6 +70,12 @@ TOOL_OUTPUTS = {
 THROWAWAY_DIRECTORIES = frozenset(("kind", "minikube", "k3d", "devenv", "e2e"))
 # What brings up Flux or Argo CD is applied by hand, so that neither deploys it says nothing.
 BOOTSTRAP_DIRECTORY = re.compile(r"(?i)bootstrap")
+# So is a top folder that is named after either.
+DEPLOYER_DIRECTORY = re.compile(r"(?i)argo|flux|gitops")
+# A folder with one of these is a program, whose manifests are released with it.
+PROGRAM_FILES = frozenset(
+    ("Makefile", "Dockerfile", "Containerfile", "skaffold.yaml", "Tiltfile", "PROJECT", "go.mod")
+) | frozenset(("package.json", "pyproject.toml", "Cargo.toml", "pom.xml", "build.gradle"))
 # Hidden files, and those to be copied or filled in, lie unlisted beside a kustomization on purpose.
 # So do the roles and patches that kubebuilder writes for each kind, in case they are wanted.
 ASIDE_FILE_NAME = re.compile(

@@ -14,6 +14,7 @@ from kustomize_engine.project.argo.application import Application, applications
 from kustomize_engine.project.entry_points import EntryPoint
 from kustomize_engine.project.flux.kustomization import flux_kustomizations
 from kustomize_engine.project.flux.syncs import syncs
+from kustomize_engine.project.gitops.aside import set_aside
 from kustomize_engine.project.gitops.declarations import (
     BOOTSTRAP,
     declaring_files,
@@ -111,6 +112,8 @@ class _Search:
         """Whether a family deploys a declaration, or has it among its files and leaves it out."""
         if isinstance(head.holder, UndeployedFiles) and head.holder.is_sync:
             return False  # The operator applies it, wherever its instance lies.
+        if set_aside(self._project, family.head.home) and not set_aside(self._project, head.home):
+            return False  # An archived sync still names the path that it once deployed.
         declaration = head.declaration(self._workspace)
         is_delivered = declaration is not None and declaration.resource.first in family.delivered
         if isinstance(head.holder, EntryPoint):

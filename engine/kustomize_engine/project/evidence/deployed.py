@@ -1,8 +1,8 @@
 """What a repository's roots deploy, and so what they leave unused.
 
 A root is a list of what a cluster runs: Flux's own sync, a declaration that deploys others, an
-ApplicationSet, or a directory of declarations that a command, Helm values or Terraform name. It
-answers for the top folders that it deploys from. Any other may be deployed from elsewhere.
+ApplicationSet, or a directory of declarations that a command, Helm values or Terraform name. The
+roots answer for the whole repository, except for a top folder that shows a life of its own.
 """
 
 from __future__ import annotations
@@ -12,8 +12,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from kustomize_engine.kubernetes.conventions import DOCUMENTATION_DIRECTORIES
 from kustomize_engine.project.deployment_discovery import may_hold_declarations
-from kustomize_engine.project.entry_points import EntryPoint
+from kustomize_engine.project.entry_points import EntryPoint, build_of
+from kustomize_engine.project.evidence.apart import stands_apart
 from kustomize_engine.project.evidence.scripts import has_manifest
 from kustomize_engine.project.evidence.templates import template_of
 from kustomize_engine.project.evidence.use import (
@@ -41,7 +43,7 @@ from kustomize_engine.project.gitops.deployments import (
     declarations_in,
 )
 from kustomize_engine.project.project import Project
-from kustomize_engine.workspace.files import Workspace, summary
+from kustomize_engine.workspace.files import Kind, Workspace, resolve, summary
 from kustomize_engine.workspace.graph import reachable
 from kustomize_engine.workspace.paths import is_within, join, way_down
 
@@ -54,7 +56,8 @@ class Deployed:
     """`reach` has the directories that any declaration builds, or is listed in.
 
     `live` has the ids of the roots and of all that they deploy, and `homes` the roots' directories.
-    `tops` are the top folders that they answer for.
+    `tops` are the top folders that they deploy from, and `spare` those that nothing seems to use.
+    `barren` has the directories whose declarations name only paths that are missing.
     `unfollowed` has the directories that a root may deploy in a way that we cannot render, and
     `patterns` such paths with `*` for each variable.
     `live_reach` has what the live ones build, and `applied` the files of their own declarations
@@ -67,6 +70,8 @@ class Deployed:
     live: set[str] = field(default_factory=set)
     homes: set[str] = field(default_factory=set)
     tops: set[str] = field(default_factory=set)
+    spare: set[str] = field(default_factory=set)
+    barren: set[str] = field(default_factory=set)
     unfollowed: set[str] = field(default_factory=set)
     patterns: set[str] = field(default_factory=set)
     live_reach: set[str] = field(default_factory=set)
@@ -87,7 +92,10 @@ class Deployed:
         """Whether the roots would reach a directory if it were deployed."""
         if os.path.dirname(directory) == self.root and self.tops & self.reach:
             return True  # Each application has a top folder of its own.
-        return self.top_of(directory) in self.tops
+        return self.top_of(directory) in self.tops or self.is_spare(directory)
+
+    def is_spare(self, directory: str) -> bool:
+        return self.top_of(directory) in self.spare
 
     def is_under_live(self, directory: str) -> bool:
         return not self.live_reach.isdisjoint(way_down(self.root, directory)[1:])
@@ -95,7 +103,7 @@ class Deployed:
     def is_beside_root(self, directory: str) -> bool:
         """Such as `clusters/staging`, which may be a cluster whose root lies elsewhere."""
         folders = {os.path.dirname(home) for home in self.homes} - {self.root}
-        return os.path.dirname(directory) in folders
+        return os.path.dirname(directory) in folders and directory not in self.barren
 
     def no_artifact_has(self, workspace: Workspace, directory: str) -> bool:
         """Whether every source of Flux is told to leave a directory out."""
@@ -122,9 +130,43 @@ def deployed_by(workspace: Workspace, project: Project, every: tuple[EntryPoint,
             found.live.update(up.id for up in (each, *each.holders()) if isinstance(up, Deployment))
             found.homes.add(each.home)
             found.tops.update(map(found.top_of, each.reach(workspace)))
-    found.tops.discard(project.root)
     _add_unrendered(workspace, project, found, deployments)
+    _add_unrendered_sets(workspace, project, found, every)
+    found.tops.discard(project.root)
+    whole = [d for d in deployments if resolve(workspace, d.directory).kind is not Kind.MISSING]
+    found.barren = {each.home for each in deployments} - {each.home for each in whole}
+    found.spare = _spare_tops(workspace, project, found, whole)
     return found
+
+
+def _spare_tops(
+    workspace: Workspace, project: Project, found: Deployed, deployments: list[Deployment]
+) -> set[str]:
+    """None where the roots deploy less than lies outside, as in a library with one example."""
+    if not found.tops:
+        return set()
+    directories = [d for d in project.tree(workspace).kustomizations if not set_aside(project, d)]
+    outside: dict[str, list[str]] = {}
+    for path in (*directories, *declaring_files(workspace, project)):
+        outside.setdefault(found.top_of(path), []).append(path)
+    inside = found.live_reach.union(filter(found.may_have, directories))
+    # Declarations that deploy more, from another top folder, may have their root elsewhere.
+    lists = (
+        each.home
+        for each in deployments
+        if each.directory not in inside and found.top_of(each.directory) != found.top_of(each.home)
+        if not _is_shown_only(project, each.home)
+    )
+    used = {project.root, *found.tops, *map(found.top_of, (*found.homes, *lists))}
+    if sum(found.top_of(each) not in used for each in directories) >= len(inside):
+        return set()
+    others = ((top, paths) for top, paths in outside.items() if top not in used)
+    return {top for top, paths in others if not stands_apart(workspace, project, top, paths)}
+
+
+def _is_shown_only(project: Project, directory: str) -> bool:
+    names = map(os.path.basename, way_down(project.root, directory)[1:])
+    return not DOCUMENTATION_DIRECTORIES.isdisjoint(names)
 
 
 def _listed_by_root(
@@ -143,7 +185,7 @@ def _listed_by_root(
         )
         if isinstance(holder, Deployment) or is_sync:
             yield each
-        elif is_generated or is_applied:
+        elif is_applied or (is_generated and not _is_shown_only(project, each.home)):
             listed = holder.directory if isinstance(holder, EntryPoint) else each.name.file
             if not commented_out_in(workspace, project, listed):
                 yield each
@@ -176,16 +218,40 @@ def _add_unrendered(
         if file not in rendered and not set_aside(project, os.path.dirname(file)):
             written = named.get(file) or summary(workspace, file, _paths_in_text)
             for path in (PLACEHOLDER.sub("*", path) for path in written):
-                if "*" in path or file not in named:
-                    found.patterns.add(path)
-                else:
+                if "*" not in path and file in named:
                     found.declared[join(project.root, path)] = file
+                elif file in applied or not commented_out_in(workspace, project, file):
+                    found.patterns.add(path)
     pending = [file for file in named if file in applied]
     for file in pending:
         for directory in {join(project.root, path) for path in named[file]} - found.reach:
             below = {directory, *reachable(workspace, directory)} - found.unfollowed
             found.unfollowed |= below
             pending += (f for f in named if any(is_within(f, each) for each in below))
+
+
+def _add_unrendered_sets(
+    workspace: Workspace, project: Project, found: Deployed, every: tuple[EntryPoint, ...]
+) -> None:
+    """An ApplicationSet is a root even where a plugin builds the directories that it generates."""
+    rendered = {each.name.file for each in every if isinstance(each, Deployment)}
+    for resource in written_declarations(workspace, project):
+        file, home = file_of(resource), os.path.dirname(file_of(resource))
+        if resource.id.kind != "ApplicationSet" or file in rendered or set_aside(project, home):
+            continue
+        if _is_shown_only(project, home) or commented_out_in(workspace, project, file):
+            continue
+        paths = (address.path for address in addresses_in(workspace, project, resource))
+        folders = (join(project.root, path[:-2]) for path in paths if path.endswith("/*"))
+        if own := [each for each in folders if resolve(workspace, each).kind is Kind.DIRECTORY]:
+            found.tops.update(map(found.top_of, own))
+            found.homes.add(home)
+            found.reach.update(each.directory for each in every if _lists(workspace, each, file))
+
+
+def _lists(workspace: Workspace, entry_point: EntryPoint, file: str) -> bool:
+    is_near = os.path.dirname(file) in entry_point.reach(workspace)
+    return is_near and build_of(workspace, entry_point).has_read(file)
 
 
 def _with_generated(paths: list[str]) -> list[str]:

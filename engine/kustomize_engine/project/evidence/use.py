@@ -33,6 +33,7 @@ _PATH_SIGN = re.compile(r"""ath["']? *[:=]""")
 _PATH_VALUE = re.compile(r"""(?m)^[^#\n]{0,200}?[pP]ath["']? *[:=] *["']?([\w./-]+)""")
 _TEMPLATED_PATH = re.compile(r"(?m)^[ -]*+path: ++(.{1,200})")
 _TAG = re.compile(r"\{\{.*?\}\}|<<.*?>>|\$\{.*?\}")
+_APPLIES = re.compile(r"\b(apply|create)\b")
 _APPLIED_SIGN = re.compile(r"-f(ilename|\b)")
 _APPLIED_FILE = re.compile(r"\b(?:apply|create)\b.{0,200}?\s(?:-f|--filename)[ =](.*)")
 
@@ -76,7 +77,13 @@ def _built(text: str) -> frozenset[str]:
 
 
 def _shown(text: str) -> frozenset[str]:
-    return frozenset(w for _, line in shown_commands(text) for w in build_arguments(line) or ())
+    """How to render any of `apps/<name>` says of none that it is in use. How to apply it does."""
+    return frozenset(
+        word
+        for _, line in shown_commands(text)
+        for word in build_arguments(line) or ()
+        if not word.rstrip("/").endswith("*") or _APPLIES.search(line)
+    )
 
 
 def is_given_as_path(workspace: Workspace, project: Project, directory: str) -> bool:

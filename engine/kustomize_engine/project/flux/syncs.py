@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from kustomize_engine.project.gitops.addresses import flux_address, is_unfilled, written_path
+from kustomize_engine.project.gitops.aside import set_aside
 from kustomize_engine.project.gitops.checkouts import checkout_of
 from kustomize_engine.project.gitops.declarations import (
     file_of,
@@ -24,7 +26,8 @@ if TYPE_CHECKING:
 
 def syncs(workspace: Workspace, project: Project) -> Iterator[UndeployedFiles]:
     """As written, since an instance is mostly deployed by the very sync that it starts."""
-    declared = list(filter(is_flux, written_declarations(workspace, project)))
+    written = filter(is_flux, written_declarations(workspace, project))
+    declared = [flux for flux in written if not set_aside(project, os.path.dirname(file_of(flux)))]
     generated = [flux for flux in declared if flux in generated_from(workspace, file_of(flux))]
     # `flux bootstrap` leaves its own behind, and a bootstrap script may repeat the instance.
     seen = {(flux.id.name, written_path(flux)) for flux in declared if flux not in generated}

@@ -45,7 +45,6 @@ def test_an_overlay_that_nothing_deploys(sample):
         PAUSED,
         fleet("web", "db", "mail", "shop") | PAUSED,
         FLEET | {"apps/bootstrap/kustomization.yaml": BROKEN},
-        FLEET | {"operator/config/kustomization.yaml": BROKEN},
         FLEET | {"apps/web/kustomization.yaml": BROKEN},
         FLEET | PAUSED | {"Makefile": "up:\n\tkubectl apply -k $(ROOT)/apps/paused\n"},
         FLEET | PAUSED | {"README.md": "```\nkustomize build apps/paused\n```\n"},
@@ -394,6 +393,7 @@ def test_templates_beside_what_is_deployed(sample, folder, marks):
     files = {f"{folder}/overlays/dev/{name}": text for name, text in INVALID.items()}
     files |= {f"{folder}/{name}": "" for name in marks}
     files |= {"README.md": "```\nkustomize build overlays/dev\n```\n"}
+    files |= {f"{folder}/Makefile": ""}
     assert reasons(committed(sample, FLEET | files)) == [
         f"{folder} holds templates, and neither Flux nor Argo CD deploys this"
     ]
@@ -446,4 +446,109 @@ spec:
 """
     files = {"argo/storage.yaml": generator, "storage/kustomization.yaml": BROKEN}
     made = committed(sample, files | {"storage/nfs/map.yaml": CONFIG_MAP})
-    assert reasons(made) == ["the folders in storage are deployed one by one"]
+    assert reasons(made) == ["neither Flux nor Argo CD deploys storage"]
+    files["storage/nfs/kustomization.yaml"] = BROKEN
+    files["storage/kustomization.yaml"] = "resources: [set.yaml, absent.yaml]\n"
+    files["storage/set.yaml"] = files.pop("argo/storage.yaml")
+    assert loud(committed(sample, files)) == ["missing-file"] * 2
+
+
+SPARE = {"attic/web/kustomization.yaml": BROKEN}
+
+
+def test_the_roots_answer_for_any_top_folder(sample):
+    assert reasons(committed(sample, FLEET | SPARE)) == [
+        "neither Flux nor Argo CD deploys attic/web"
+    ]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        SPARE | {"attic/go.mod": ""},
+        SPARE | {"attic/web/Dockerfile": ""},
+        SPARE | {"attic/db/kustomization.yaml": "resources: []\n", "up.sh": "oc apply -k attic/db"},
+        {"argocd/install/kustomization.yaml": BROKEN},
+        {"edge/a/ks.yaml": flux("paused")} | PAUSED,
+    ],
+)
+def test_a_top_folder_with_a_life_of_its_own(sample, files):
+    assert loud(committed(sample, FLEET | files)) == ["missing-file"]
+
+
+def test_a_root_that_deploys_little_does_not_answer_for_a_library(sample):
+    assert loud(committed(sample, rooted("web") | library("catalog"))) == ["unknown-field"] * 3
+
+
+def test_a_spare_copy_of_a_declaration_keeps_nothing_in_use(sample):
+    files = {
+        "attic/web/kustomization.yaml": "resources: [app.yaml, absent.yaml]\n",
+        "attic/web/app.yaml": application("web", "apps/web"),
+    }
+    assert reasons(committed(sample, FLEET | files)) == [
+        "neither Flux nor Argo CD deploys attic/web"
+    ]
+
+
+def test_a_folder_beside_a_cluster_is_none_if_all_that_it_names_is_gone(sample):
+    files = {
+        name.replace("cluster/", "clusters/a/"): text.replace("./cluster", "./clusters/a")
+        for name, text in FLEET.items()
+    }
+    files["clusters/b/gone.yaml"] = flux("gone")
+    assert reasons(committed(sample, files)) == ["nothing applies clusters/b/gone.yaml"]
+    files["clusters/b/web.yaml"] = flux("web")
+    assert loud(committed(sample, files)) == ["missing-source-path"]
+
+
+LISTED_SET = """\
+apiVersion: argoproj.io/v1alpha1
+kind: ApplicationSet
+metadata: {name: more, namespace: argocd}
+spec:
+  generators: [{list: {elements: [{path: apps/gone}]}}]
+  template:
+    metadata: {name: more}
+    spec:
+      project: default
+      destination: {name: in-cluster, namespace: shop}
+      source: {repoURL: 'https://git.example.com/acme/deploy', path: '{{path}}'}
+"""
+
+
+@pytest.mark.parametrize(("top", "expected"), [("docs", []), ("sets", ["missing-source-path"])])
+def test_an_application_set_in_the_documentation_is_no_root(sample, top, expected):
+    files = FLEET | {"cluster/app.yaml": application("web", "apps/web")}
+    assert loud(committed(sample, files | {f"{top}/set.yaml": LISTED_SET})) == expected
+
+
+def test_an_application_set_that_is_commented_out_may_deploy_nothing(sample):
+    files = app_of_apps("resources: [live.yaml]\n# - set.yaml\n") | {"ks/set.yaml": LISTED_SET}
+    assert reasons(committed(sample, files | PAUSED)) == [UNDEPLOYED]
+
+
+@pytest.mark.parametrize(
+    ("command", "expected"), [("kustomize build", []), ("kubectl apply -k", ["missing-file"])]
+)
+def test_how_to_render_any_directory_names_none(sample, command, expected):
+    guide = {"README.md": f"```\n{command} apps/<name>\n```\n"}
+    assert loud(committed(sample, FLEET | PAUSED | guide)) == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "others", "expected"),
+    [
+        ("_template", fleet("web"), []),
+        ("job-template", fleet("web"), ["unknown-field"]),
+        ("_template", {}, ["unknown-field"]),
+    ],
+)
+def test_a_blank_among_its_copies_needs_no_root(sample, name, others, expected):
+    files = {f"apps/{name}/{file}": text for file, text in INVALID.items()}
+    assert loud(committed(sample, files | others)) == expected
+
+
+def test_an_archived_sync_does_not_take_the_cluster_with_it(sample):
+    files = fleet("web", "db") | {"apps/web/kustomization.yaml": BROKEN}
+    files["archive/sync.yaml"] = flux("flux-system", "./cluster")
+    assert loud(committed(sample, files)) == ["missing-file"]

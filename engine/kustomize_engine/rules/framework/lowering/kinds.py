@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from kustomize_engine.rules.framework.lowering import (
+    abandoned,
     absent,
     argo_setup,
     excused,
@@ -29,6 +30,7 @@ _KINDS = (
     parked.archived,
     template.copied_elsewhere,
     parked.unused,
+    abandoned.left_behind,
     local.stripped_down,
     partial.updates_existing,
     sketched_crd.outvoted,

@@ -6,6 +6,7 @@ import os
 
 from kustomize_engine.kubernetes.conventions import (
     BASE_DIRECTORY,
+    BLANK_DIRECTORY,
     BOOTSTRAP_DIRECTORY,
     OVERLAYS_DIRECTORY,
 )
@@ -85,7 +86,8 @@ def _why_passed_over(case: Case, *, may_infer: bool) -> str | None:
     if reason := _switched_off(case):
         return reason
     deployed = case.deployed
-    if not may_infer or case.path in deployed.applied or not deployed.is_under_live(case.home):
+    is_answered_for = deployed.is_under_live(case.home) or deployed.is_spare(case.home)
+    if not may_infer or case.path in deployed.applied or not is_answered_for:
         return None
     if _may_be_applied(case, case.path):
         return None
@@ -103,7 +105,7 @@ def _may_be_applied(case: Case, file: str) -> bool:
 
 def _why_unbuilt(case: Case, *, may_infer: bool) -> str | None:
     deployed, home, shown = case.deployed, case.home, case.shown(case.home)
-    if home in deployed.reach:
+    if home in deployed.reach and not deployed.is_spare(home):
         return None
     if case.code == "missing-field" and os.path.dirname(case.path) in deployed.reach:
         return f"neither Flux nor Argo CD deploys {shown}"  # Where they do, a patch adds the field.
@@ -119,9 +121,8 @@ def _why_unbuilt(case: Case, *, may_infer: bool) -> str | None:
         if path := deployed.declared.get(home):
             return f"nothing applies {case.shown(path)}, which would deploy it"
         return f"neither Flux nor Argo CD deploys {shown}"
-    if f"{shown}/*" in deployed.patterns:
-        return f"the folders in {shown} are deployed one by one"
-    if deployed.live and (folder := template_folder(case.workspace, case.project, home)):
+    folder = template_folder(case.workspace, case.project, home)
+    if folder and (deployed.live or _is_blank_among_copies(case, folder)):
         return f"{case.shown(folder)} holds templates, and neither Flux nor Argo CD deploys this"
     if _is_base_beside_overlays(case):
         return f"no overlay includes {shown}"
@@ -130,6 +131,13 @@ def _why_unbuilt(case: Case, *, may_infer: bool) -> str | None:
         return f"nothing includes {shown}, which is not built on its own"
     is_empty = case.problem and case.problem.message == EMPTY and os.path.dirname(case.path) == home
     return f"nothing includes {shown}" if is_empty else None
+
+
+def _is_blank_among_copies(case: Case, folder: str) -> bool:
+    """Where it is all that there is, it is the product."""
+    kustomizations = case.project.tree(case.workspace).kustomizations
+    has_others = any(not is_within(directory, folder) for directory in kustomizations)
+    return has_others and BLANK_DIRECTORY.fullmatch(os.path.basename(folder)) is not None
 
 
 def _is_base_beside_overlays(case: Case) -> bool:
