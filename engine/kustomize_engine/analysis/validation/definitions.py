@@ -1,13 +1,15 @@
-"""Finds the CRDs that lie anywhere in the project."""
+"""Finds the CRDs that lie anywhere in the project, except in an archive."""
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from kustomize_engine.project.discovery import builds_using, entry_points_near
 from kustomize_engine.project.entry_points import build_of
+from kustomize_engine.project.gitops.aside import is_archived
 from kustomize_engine.project.gitops.declarations import searched_files
 from kustomize_engine.project.project import Project
 from kustomize_engine.workspace.files import Kind, Workspace, resolve, summary
@@ -42,6 +44,8 @@ def definitions_in(workspace: Workspace, project: Project, group: str) -> dict[s
 def _definitions_in(workspace: Workspace, project: Project, group: str) -> dict[str, list[Mapping]]:
     found: dict[str, list[Mapping]] = {}
     for path in _files_by_group(workspace, project).get(group, ()):
+        if is_archived(project, os.path.dirname(path)):
+            continue
         written = _crds_among(document.root for document in documents(workspace, path))
         for crd in _as_built(workspace, project, path) or written:
             defined_group, kind = defined_type(crd)

@@ -12,7 +12,6 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from kustomize_engine.kubernetes.conventions import DOCUMENTATION_DIRECTORIES
 from kustomize_engine.project.deployment_discovery import may_hold_declarations
 from kustomize_engine.project.entry_points import EntryPoint, build_of
 from kustomize_engine.project.evidence.apart import stands_apart
@@ -29,7 +28,7 @@ from kustomize_engine.project.flux.artifact import Artifact, Cause, exclusion_of
 from kustomize_engine.project.flux.kustomization import FluxKustomization
 from kustomize_engine.project.gitops import globs
 from kustomize_engine.project.gitops.addresses import PLACEHOLDER, addresses_in, written_path
-from kustomize_engine.project.gitops.aside import set_aside
+from kustomize_engine.project.gitops.aside import is_documentation, set_aside
 from kustomize_engine.project.gitops.declarations import (
     BOOTSTRAP,
     declaring_files,
@@ -155,18 +154,13 @@ def _spare_tops(
         each.home
         for each in deployments
         if each.directory not in inside and found.top_of(each.directory) != found.top_of(each.home)
-        if not _is_shown_only(project, each.home)
+        if not is_documentation(project, each.home)
     )
     used = {project.root, *found.tops, *map(found.top_of, (*found.homes, *lists))}
     if sum(found.top_of(each) not in used for each in directories) >= len(inside):
         return set()
     others = ((top, paths) for top, paths in outside.items() if top not in used)
     return {top for top, paths in others if not stands_apart(workspace, project, top, paths)}
-
-
-def _is_shown_only(project: Project, directory: str) -> bool:
-    names = map(os.path.basename, way_down(project.root, directory)[1:])
-    return not DOCUMENTATION_DIRECTORIES.isdisjoint(names)
 
 
 def _listed_by_root(
@@ -185,7 +179,7 @@ def _listed_by_root(
         )
         if isinstance(holder, Deployment) or is_sync:
             yield each
-        elif is_applied or (is_generated and not _is_shown_only(project, each.home)):
+        elif is_applied or (is_generated and not is_documentation(project, each.home)):
             listed = holder.directory if isinstance(holder, EntryPoint) else each.name.file
             if not commented_out_in(workspace, project, listed):
                 yield each
@@ -239,7 +233,7 @@ def _add_unrendered_sets(
         file, home = file_of(resource), os.path.dirname(file_of(resource))
         if resource.id.kind != "ApplicationSet" or file in rendered or set_aside(project, home):
             continue
-        if _is_shown_only(project, home) or commented_out_in(workspace, project, file):
+        if is_documentation(project, home) or commented_out_in(workspace, project, file):
             continue
         paths = (address.path for address in addresses_in(workspace, project, resource))
         folders = (join(project.root, path[:-2]) for path in paths if path.endswith("/*"))

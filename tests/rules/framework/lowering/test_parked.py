@@ -552,3 +552,27 @@ def test_an_archived_sync_does_not_take_the_cluster_with_it(sample):
     files = fleet("web", "db") | {"apps/web/kustomization.yaml": BROKEN}
     files["archive/sync.yaml"] = flux("flux-system", "./cluster")
     assert loud(committed(sample, files)) == ["missing-file"]
+
+
+@pytest.mark.parametrize(("folder", "expected"), [("vendor", ["unknown-field"]), ("archive", [])])
+def test_an_archived_crd_judges_nothing(sample, folder, expected):
+    crd = """\
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: ponds.example.com}
+spec:
+  group: example.com
+  names: {kind: Pond, plural: ponds}
+  scope: Namespaced
+  versions:
+    - name: v1
+      served: true
+      storage: true
+      schema:
+        openAPIV3Schema:
+          type: object
+          properties: {spec: {type: object, properties: {size: {type: integer}}}}
+"""
+    pond = "apiVersion: example.com/v1\nkind: Pond\nmetadata: {name: a}\nspec: {depth: 1}\n"
+    files = {f"{folder}/crd.yaml": crd, "apps/web/map.yaml": pond}
+    assert loud(committed(sample, FLEET | files)) == expected
