@@ -53,7 +53,8 @@ def invalid_names(invalid: InvalidObject, found: list[Violation]) -> Iterator[Fi
             subject += f" ({len(text_at(node))} characters)"
         span, excuse = replacement_of(cause) or cause.span, ""
         if path == ("metadata", "namespace") and node.write and _may_be_global(invalid):
-            excuse = f"a {invalid.resource.id.kind} may be cluster-scoped, and then ignores it"
+            group, kind = invalid.resource.id.group, invalid.resource.id.kind
+            excuse = f"the kind {kind} of '{group}' may be cluster-scoped, and then ignores it"
         yield Finding(span, f"{subject} {detail}", source_of(cause), excuse=excuse)
 
 
