@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.application_sets import application_set, said
+from tests.support.application_sets import application_set, cluster_secret, said
 from tests.support.deployment import message
 
 ONE = "{list: {elements: [{env: dev}]}}"
@@ -78,3 +78,44 @@ def test_half_typed_tags_and_names(sample, old, new, words):
     files = application_set("{list: {elements: [{env: dev}]}}")
     files["argo/set.yaml"] = files["argo/set.yaml"].replace(old, new)
     assert words in message(sample(files), "invalid-application-set")
+
+
+def _on_clusters(env, other=ONE):
+    clusters = f"{{clusters: {{selector: {{matchLabels: {{env: {env}}}}}}}}}"
+    return f"{{matrix: {{generators: [{clusters}, {other}]}}}}"
+
+
+LOCAL = cluster_secret("local", "prod").replace(
+    "me:hunter2-token@local.test", "kubernetes.default.svc"
+)
+TWO = cluster_secret("a", "prod") + "---\n" + cluster_secret("b", "%s")
+
+
+@pytest.mark.parametrize(
+    ("generators", "secrets", "is_refused"),
+    [
+        (_on_clusters("prod"), LOCAL, False),
+        (_on_clusters("prod", TWINS), LOCAL, True),
+        (_on_clusters("prod", TWINS), "", True),
+        (f"{_on_clusters('prod')}, {_on_clusters('test')}", "", False),
+        (f"{_on_clusters('prod')}, {ONE}", "", False),
+        (_on_clusters("prod"), TWO % "prod", True),
+        (_on_clusters("prod"), TWO % "'${ENV}'", False),
+    ],
+)
+def test_only_clusters_that_must_exist_make_a_name_clash(sample, generators, secrets, is_refused):
+    project = sample(application_set(generators) | {"clusters/all.yaml": secrets})
+    assert (("invalid-application-set", "'{{env}}'") in said(project)) == is_refused
+
+
+def test_a_patch_that_cannot_be_filled_in_may_tell_the_names_apart(sample):
+    patch = "templatePatch: 'metadata: {name: {{ .name }}-{{ .a }} }'"
+    files = application_set(
+        _on_clusters("prod", TWINS), "same", "envs/dev", f"goTemplate: true\n{patch}"
+    )
+    assert said(sample(files)) == []
+
+
+def test_a_file_may_be_whole_in_the_revision_that_is_read(sample):
+    generator = "{git: {repoURL: OWN, revision: v1.0.0, files: [{path: notes.txt}]}}"
+    assert said(sample(application_set(generator) | {"notes.txt": "some words"})) == []

@@ -23,7 +23,7 @@ RULE = Rule(
     set_example('{app: web, replicas: "3"}'),
 )
 
-_SEVERAL = "the cluster Secrets lie in several folders, which may each serve another Argo CD"
+_SEVERAL = "the cluster Secrets are not deployed together, so one Argo CD may not have them all"
 
 
 @on_argo_object(RULE)

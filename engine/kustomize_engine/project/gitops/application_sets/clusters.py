@@ -41,7 +41,8 @@ class Fleet(NamedTuple):
     """`is_whole` says that there are no others.
 
     `may_be_patched` says that a kustomization may yet add labels and annotations.
-    `is_scattered` says that they come from several folders, which may serve several Argo CDs.
+    `is_scattered` says that one Argo CD may not have them all: they come from several folders,
+    or only some are listed.
     """
 
     clusters: tuple[Cluster, ...] = ()
@@ -76,9 +77,9 @@ def _written_fleet(workspace: Workspace, project: Project, namespace: str) -> Fl
     ]
     files = set(map(file_of, secrets))
     directories = project.tree(workspace).kustomizations if files else ()
-    is_listed = any(not files.isdisjoint(named_files(workspace, d)) for d in directories)
-    is_scattered = len(set(map(os.path.dirname, files))) > 1
-    return _fleet(secrets)._replace(may_be_patched=is_listed, is_scattered=is_scattered)
+    listed = {file for d in directories for file in files.intersection(named_files(workspace, d))}
+    is_scattered = len({(os.path.dirname(file), file in listed) for file in files}) > 1
+    return _fleet(secrets)._replace(may_be_patched=bool(listed), is_scattered=is_scattered)
 
 
 def _namespace_of(workspace: Workspace, secret: Resource) -> str:

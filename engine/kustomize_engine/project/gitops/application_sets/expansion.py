@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
@@ -56,6 +57,7 @@ if TYPE_CHECKING:
 # Text in these cannot be meant for another tool's templates.
 _VITAL = {"project", "destination", "repoURL", "path", "targetRevision", "chart"}
 _TO_VITAL = {"spec", "source", "sources", "sourceHydrator", "drySource"}
+_NAME_KEY = re.compile(r'[\s{"]name"?:')
 _LEFT_OUT = ", so those Applications are left out"
 _ONLY_PATHS = ". Only the paths that the template can name are checked"
 
@@ -69,7 +71,7 @@ class Generated(NamedTuple):
 
 
 class AcrossInstances(Detail):
-    """It holds only if one Argo CD has all the clusters, whose Secrets lie in several folders."""
+    """It holds only if one Argo CD has all the clusters, whose Secrets are not listed together."""
 
 
 @dataclass(eq=False)
@@ -248,6 +250,7 @@ class _Expander:
         contents = {made.node: _content(made.node) for made in all_made}
         certain = {contents[made.node] for made in all_made if not made.is_guess}
         named: dict[str, Generated] = {}
+        rows: dict[str, list[Row]] = {}
         seen: set[Hashable] = set()
         # Guesses come last, so that none takes the name of one that surely exists.
         for made in sorted(all_made, key=_is_vague):
@@ -260,11 +263,13 @@ class _Expander:
                 self._problems.append(Problem(INVALID, message, name.span))
             seen.add(content)
             text = UNKNOWN.sub("*", text_at(name))
-            if text in named and not is_vague:
+            rivals = rows.setdefault(text, [])
+            if not is_vague and any(map(made.row.comes_with, rivals)):
                 message = f"Two Applications get the name '{text}', and Argo CD refuses that"
                 detail = AcrossInstances() if self._is_scattered else None
                 self._problems.append(Problem(INVALID, message, name.span, detail=detail))
                 continue
+            rivals += [] if is_vague else [made.row]
             text = f"{text}~{len(named)}" if text in named else text
             node = put(made.node, ("metadata", "name"), string(text, name.span))
             assert isinstance(node, Mapping)
@@ -328,6 +333,10 @@ def _with_unknown_patch(application: Mapping, patch: Scalar) -> Mapping:
     spec, mark = mapping_at(application, "spec"), string(placeholder("templatePatch"), patch.span)
     if spec is None:
         return application
+    if _NAME_KEY.search(patch.text.partition("metadata")[2].partition("spec:")[0]):
+        name = text_at(application, "metadata", "name") + mark.text
+        named = put(application, ("metadata", "name"), string(name, patch.span))
+        application = mapping_at(named) or application
     if "destination" in patch.text:
         spec = spec.without("destination")
     if "source" in patch.text:

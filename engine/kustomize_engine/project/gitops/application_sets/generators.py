@@ -26,7 +26,7 @@ from kustomize_engine.project.gitops.application_sets.parameters import (
 from kustomize_engine.project.gitops.application_sets.repository import Repository
 from kustomize_engine.project.gitops.application_sets.templates import INVALID, Dialect, Filler
 from kustomize_engine.workspace.decode import flag_at, mapping_at, records_at, scalar_at, strings_at
-from kustomize_engine.workspace.problems import Problem, failure
+from kustomize_engine.workspace.problems import BuildError, Problem, failure
 from kustomize_engine.workspace.settings import Cluster
 from kustomize_engine.yaml.merges import merged
 from kustomize_engine.yaml.nodes import Mapping, Node, Scalar, Sequence, find, items_at, text_at
@@ -117,8 +117,11 @@ class Generators:
 
     def _clusters(self, settings: Mapping, span: Span) -> list[Row]:
         fleet, requirements = self._fleet, requirements_of(find(settings, "selector"))
-        chosen = [cluster for cluster in fleet.clusters if _may_select(requirements, cluster)]
-        rows = [self._of_cluster(cluster, is_open=fleet.may_be_patched) for cluster in chosen]
+        chosen = {c: match for c in fleet.clusters if (match := _match(requirements, c))}
+        rows = [
+            self._of_cluster(cluster, is_open=fleet.may_be_patched)._replace(is_guess=row.is_guess)
+            for cluster, row in chosen.items()
+        ]
         has_local = any(cluster.server == LOCAL.server for cluster in fleet.clusters)
         if not requirements and not has_local and not fleet.is_whole:
             # It has no Secret, unless one was added by hand.
@@ -126,7 +129,7 @@ class Generators:
         # Other clusters are commonly added by hand, so the local one alone says nothing of them.
         telling = [c for c in chosen if c.server != LOCAL.server]
         if not fleet.is_whole and not telling:
-            rows += self._any_cluster(requirements)
+            rows += self._any_cluster(requirements, is_spare=bool(chosen))
         if not fleet.is_whole and (not telling or any(has_unknown(c.name) for c in chosen)):
             self.gaps[span] = "The clusters are not known. Name them as `clusters` in the settings"
         rows = [self._with_values(row._replace(files=fleet.files), settings) for row in rows]
@@ -135,8 +138,11 @@ class Generators:
         listed = placeholder("clusters") if span in self.gaps else [row.parameters for row in rows]
         return [Row({"clusters": listed})]
 
-    def _any_cluster(self, requirements: list[Requirement]) -> Iterator[Row]:
-        """One for each way in which the selector fixes labels."""
+    def _any_cluster(self, requirements: list[Requirement], *, is_spare: bool) -> Iterator[Row]:
+        """One for each way in which the selector fixes labels.
+
+        Some cluster is meant. With `is_spare` a known one fits, so there need be no other.
+        """
         choices = {r.key: r.values for r in requirements if r.operator == "in" and r.values}
         ways = list(itertools.islice(itertools.product(*choices.values()), _MOST_GUESSES + 1))
         is_choosy = any(requirement.key != SECRET_TYPE for requirement in requirements)
@@ -146,7 +152,11 @@ class Generators:
                 placeholder("name"), placeholder("server"), placeholder("project"), labels
             )
             row = self._of_cluster(cluster, is_open=True)
-            yield row._replace(is_guess=len(ways) > 1, awaits_cluster=is_choosy)
+            yield row._replace(
+                is_guess=is_spare or len(ways) > 1,
+                awaits_cluster=is_choosy,
+                supposes=frozenset({tuple(requirements)}),
+            )
 
     def _of_cluster(self, cluster: Cluster, *, is_open: bool) -> Row:
         name = cluster.name
@@ -185,7 +195,12 @@ class Generators:
         for first in firsts:
             second = self._interpolated(parts[1], first, self._dialect.shared_by(len(firsts)))
             if second not in seconds:
-                seconds[second] = self._nested(second)
+                try:
+                    seconds[second] = self._nested(second)
+                except BuildError:
+                    if not first.is_guess or second == parts[1]:
+                        raise
+                    continue  # It fails for a row that may not exist.
             for row in seconds[second]:
                 both = _joined(row, first)
                 if clash := not self._dialect.is_go and _clash(first.parameters, row.parameters):
@@ -221,9 +236,9 @@ class Generators:
         if len(parts) < 2 or not keys:
             raise failure(INVALID, "A merge needs 'mergeKeys' and 2 or more generators", span)
         rows, *others = (self._nested(part) for part in parts)
-        _by_key(rows, keys, parts[0])
+        self._by_key(rows, keys, parts[0])
         for part, overrides in zip(parts[1:], others, strict=True):
-            known, vague = _by_key(overrides, keys, part)
+            known, vague = self._by_key(overrides, keys, part)
             merged_rows = []
             for row in rows:
                 key = _key_of(row, keys)
@@ -238,6 +253,23 @@ class Generators:
                     break
             rows = merged_rows
         return iter(rows)
+
+    def _by_key(
+        self, rows: list[Row], keys: list[str], part: Mapping
+    ) -> tuple[dict[str, Row], list[Row]]:
+        """Those whose key is known, and the others."""
+        known: dict[str, Row] = {}
+        vague = []
+        for row in rows:
+            key = _key_of(row, keys)
+            if key and key not in known:
+                known[key] = row
+            elif not key or self._fleet.is_scattered or row.open or not row.comes_with(known[key]):
+                vague.append(row)
+            else:
+                message = f"Two results of this generator are alike in {', '.join(keys)}"
+                raise failure(INVALID, f"{message}, and a merge refuses that", _first_key(part))
+        return known, vague
 
 
 def _non_strings(element: Mapping) -> Iterator[Problem]:
@@ -266,8 +298,9 @@ def _selected(row: Row, requirements: list[Requirement]) -> Row | None:
     return row
 
 
-def _may_select(requirements: list[Requirement], cluster: Cluster) -> bool:
-    return bool(_selected(Row({SECRET_TYPE: "cluster", **dict(cluster.labels)}), requirements))
+def _match(requirements: list[Requirement], cluster: Cluster) -> Row | None:
+    """A guess, where a label that decides it cannot be read."""
+    return _selected(Row({SECRET_TYPE: "cluster", **dict(cluster.labels)}), requirements)
 
 
 def _joined(base: Row, top: Row) -> Row:
@@ -279,6 +312,7 @@ def _joined(base: Row, top: Row) -> Row:
         base.bound + top.bound,
         base.origins + top.origins,
         base.awaits_cluster or top.awaits_cluster,
+        base.supposes | top.supposes,
     )
 
 
@@ -300,22 +334,6 @@ def _key_of(row: Row, keys: list[str]) -> str:
     """Empty where it is not known."""
     values = _key_values(row, keys)
     return "" if has_unknown(values) else json.dumps(values, sort_keys=True, default=str)
-
-
-def _by_key(rows: list[Row], keys: list[str], part: Mapping) -> tuple[dict[str, Row], list[Row]]:
-    """Those whose key is known, and the others."""
-    known: dict[str, Row] = {}
-    vague = []
-    for row in rows:
-        key = _key_of(row, keys)
-        if key and key not in known:
-            known[key] = row
-        elif not key or row.is_guess or known[key].is_guess or row.open:
-            vague.append(row)
-        else:
-            message = f"Two results of this generator are alike in {', '.join(keys)}"
-            raise failure(INVALID, f"{message}, and a merge refuses that", _first_key(part))
-    return known, vague
 
 
 def _first_key(generator: Mapping) -> Span:

@@ -24,7 +24,7 @@ from kustomize_engine.project.gitops.application_sets.templates import INVALID
 from kustomize_engine.workspace.decode import flag_at, records_at, scalar_at
 from kustomize_engine.workspace.files import Kind, resolve
 from kustomize_engine.workspace.paths import join
-from kustomize_engine.workspace.problems import Problem, failure
+from kustomize_engine.workspace.problems import BuildError, Problem, failure
 from kustomize_engine.yaml.nodes import Mapping, Sequence, items_at, text_at
 from kustomize_engine.yaml.spans import Span
 
@@ -68,7 +68,13 @@ def git_rows(
     for path in sorted(paths):
         own = _of_path(git, path, is_file=of_files, is_go=is_go)
         bound = _bound(patterns[path], path)
-        for row in _of_file(repository, root, path, span) if of_files else [Row({})]:
+        try:
+            found_rows = [*_of_file(repository, root, path, span)] if of_files else [Row({})]
+        except BuildError:
+            if not is_guess:
+                raise
+            continue  # Argo CD may read another revision of the file, or not match it.
+        for row in found_rows:
             parameters = (
                 row.parameters | own if is_go else flattened(row.parameters) | flattened(own)
             )

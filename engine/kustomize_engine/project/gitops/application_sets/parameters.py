@@ -29,6 +29,7 @@ class Row(NamedTuple):
     `files` gave parameters. `bound` has what a matched path tells of values that were unknown.
     `origins` are the list elements and the maps in files that it was made from.
     `awaits_cluster` says that it exists only once a cluster that we do not know has some labels.
+    `supposes` has the selectors for which a cluster was made up, as no known one fits them.
     """
 
     parameters: Parameters
@@ -38,9 +39,14 @@ class Row(NamedTuple):
     bound: tuple[tuple[str, str], ...] = ()
     origins: tuple[Node, ...] = ()
     awaits_cluster: bool = False
+    supposes: frozenset[tuple[Requirement, ...]] = frozenset()
 
     def may_have(self, name: str) -> bool:
         return name.startswith(self.open)
+
+    def comes_with(self, other: Row) -> bool:
+        """Whether both exist if either does, which a clash between them needs."""
+        return not (self.is_guess or other.is_guess) and self.supposes == other.supposes
 
 
 ANYTHING = Row({}, ("",), is_guess=True)
