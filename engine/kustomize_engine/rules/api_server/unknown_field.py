@@ -38,7 +38,6 @@ from kustomize_engine.rules.common.validity import (
     pod_example,
     validation,
 )
-from kustomize_engine.rules.framework.mild import harmless, survivable
 from kustomize_engine.rules.framework.rule import Finding, Rule, RuleContext, Severity
 from kustomize_engine.yaml.nodes import Mapping, Path, Scalar, find, text_at, walk
 from kustomize_schemas.resource_schema import Schema
@@ -82,8 +81,8 @@ def dropped(invalid: InvalidObject, found: list[Violation]) -> Iterator[Finding]
     for violation in found:
         finding = _finding(invalid, violation, ", so it is silently dropped")
         reason = why_nothing_is_lost(root, invalid.schema, violation.path, is_builtin)
-        is_misspelt = _is_misspelt(root, violation)
-        yield harmless(finding, reason) if reason and not is_misspelt else survivable(finding)
+        finding = replace(finding, is_survivable=True)
+        yield finding if _is_misspelt(root, violation) else finding.excused(reason)
 
 
 def _is_misspelt(root: Mapping, violation: Violation) -> bool:

@@ -37,7 +37,6 @@ from kustomize_engine.rules.common.harmless_miss import (
 from kustomize_engine.rules.common.scope import final_scope, identities_of
 from kustomize_engine.rules.common.step_effects import lists_empty_file, step_from, works
 from kustomize_engine.rules.common.target_choice import Choice
-from kustomize_engine.rules.framework.mild import harmless
 from kustomize_engine.rules.framework.rule import Finding, Fix, RuleContext, Severity, Works
 from kustomize_engine.workspace.omissions import Omission
 from kustomize_engine.workspace.paths import is_within, join
@@ -77,7 +76,7 @@ def judge(choice: Choice, is_chosen: bool) -> Iterable[Works | Miss]:
         explained = meant or superseded(choice) or guess or one_of_several_kinds(choice)
         finding = explained or switched_off(choice) or stops_nothing(choice) or finding
         if not explained:
-            finding = harmless(finding, why_nothing_is_missed(choice))
+            finding = finding.excused(why_nothing_is_missed(choice))
     is_open = finding.severity is None and may_be_for_another_build(choice)
     return [Miss(choice, finding, True, is_open)]
 

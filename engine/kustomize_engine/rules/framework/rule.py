@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
@@ -55,7 +55,8 @@ class Finding:
     `is_typo` keeps it loud where nothing deploys it. A fix of one letter shows that by itself.
     `removed_in` is the first version of Kubernetes for which it holds.
     `relies_on` names what the deployer lacks, where one thing out of our sight could supply it all.
-    `excuse` follows "as", and makes it an info once it is committed and nobody is editing it.
+    `excuse` follows "as", and makes it an info once it `is_settled`. It is not redacted, so it
+    quotes no value. `is_survivable` then makes it a warning, as it deploys all the same.
     """
 
     span: Span
@@ -68,6 +69,10 @@ class Finding:
     removed_in: tuple[int, ...] | None = None
     relies_on: str = ""
     excuse: str = ""
+    is_survivable: bool = False
+
+    def excused(self, reason: str | None) -> Finding:
+        return replace(self, excuse=reason) if reason else self
 
 
 class Works(NamedTuple):

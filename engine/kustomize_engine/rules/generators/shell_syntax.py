@@ -15,7 +15,6 @@ from kustomize_engine.edits.text import Edit, replace
 from kustomize_engine.kubernetes.conventions import JOINED_KEY
 from kustomize_engine.model.facts import Generated, Pair
 from kustomize_engine.model.layer import Layer
-from kustomize_engine.rules.framework.mild import harmless
 from kustomize_engine.rules.framework.rule import Finding, Fix, Rule, Severity, Verdicts
 from kustomize_engine.yaml.spans import Span
 
@@ -109,7 +108,7 @@ def _line(pair: Pair) -> Iterator[Finding]:
         fix = None if needs_quotes else Fix("Write it as KEY=value", lambda: [replace(span, line)])
         finding = Finding(span, f"kustomize is no shell: {', and '.join(faults)}", fix=fix)
         is_blank = quoted and not value and len(faults) == 1
-        yield harmless(finding, "the setting is left blank, so likely unused" if is_blank else None)
+        yield finding.excused("the setting is left blank, so likely unused" if is_blank else None)
 
 
 def _ends_in_joint(key: str, value: str) -> bool:

@@ -12,7 +12,6 @@ from kustomize_engine.edits.text import add_key, replace, spell_string
 from kustomize_engine.evaluate.patch.strategic_merge import DIRECTIVE
 from kustomize_engine.model.layer import Layer
 from kustomize_engine.rules.common.example_files import patched_pod
-from kustomize_engine.rules.framework.mild import harmless
 from kustomize_engine.rules.framework.rule import Finding, Fix, Rule, Severity, Verdicts
 from kustomize_engine.rules.patches.merge_places import MergeSite, merge_places
 from kustomize_engine.workspace.decode import scalar_at
@@ -46,7 +45,7 @@ def check(layer: Layer) -> Verdicts:
                 fix = (_joined(items[at - 1], item) if at else None) or _keyed(place, item)
                 finding = Finding(item.span, _message(place), fix=fix)
                 is_done = _deletes_as_meant(place, item)
-                yield harmless(finding, "only what it deletes is lost" if is_done else None)
+                yield finding.excused("only what it deletes is lost" if is_done else None)
 
 
 def _deletes_as_meant(place: MergeSite, item: Mapping) -> bool:

@@ -20,7 +20,6 @@ from kustomize_engine.model.build import Build
 from kustomize_engine.model.facts import Instruction
 from kustomize_engine.rules.common.elsewhere import files_with_object, shown_path
 from kustomize_engine.rules.common.name_reference_fix import name_reference_fix
-from kustomize_engine.rules.framework.mild import harmless
 from kustomize_engine.rules.framework.rule import Finding, Fix, Rule, RuleContext, Severity
 from kustomize_engine.workspace.kustomization import kustomization_in
 from kustomize_engine.yaml.nodes import Mapping, items_at, text_at
@@ -72,7 +71,7 @@ def check(context: RuleContext) -> Iterator[Finding]:
                 why, severity = f"it may mean the one in {shown_path(context, twin)}", Severity.INFO
             finding = Finding(found.span, f"{_what(found)}: {why}", found.related, fix, severity)
             is_spare = _is_spare_subject(found, context.build)
-            yield harmless(finding, "the build has no such account" if is_spare else None)
+            yield finding.excused("the build has no such account" if is_spare else None)
 
 
 def _is_spare_subject(found: StaleReference, build: Build) -> bool:

@@ -13,7 +13,6 @@ import re
 from collections.abc import Iterator
 
 from kustomize_engine.analysis.references.stale import StaleReference, stale_references
-from kustomize_engine.rules.framework.mild import harmless
 from kustomize_engine.rules.framework.rule import Finding, Rule, RuleContext, Severity
 from kustomize_engine.yaml.nodes import items_at, text_at
 
@@ -52,7 +51,7 @@ def check(context: RuleContext) -> Iterator[Finding]:
             is_covered = not found.is_renamed and _has_alternative(found)
             severity = Severity.INFO if is_covered else None
             finding = Finding(found.span, message, found.related, severity=severity)
-            yield harmless(finding, "'dnsNames' has the new name" if _covers(found, now) else None)
+            yield finding.excused("'dnsNames' has the new name" if _covers(found, now) else None)
 
 
 def _covers(found: StaleReference, host: str) -> bool:

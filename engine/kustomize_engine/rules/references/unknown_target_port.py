@@ -29,7 +29,6 @@ from kustomize_engine.rules.common.causes import Flaw, did_you_mean, place_of, r
 from kustomize_engine.rules.common.clusters import blamed, breaking_change, cluster_of, shows_all
 from kustomize_engine.rules.common.elsewhere import names_of_kind
 from kustomize_engine.rules.common.validity import is_whole, on_kinds
-from kustomize_engine.rules.framework.mild import harmless
 from kustomize_engine.rules.framework.rule import Finding, Rule, RuleContext, Severity
 from kustomize_engine.rules.references.pod_and_service import pod_and_service
 from kustomize_engine.yaml.nodes import (
@@ -172,7 +171,7 @@ def _judge(
     place, severity = place_of(service.node, path), Severity.INFO if is_harmless else None
     finding = Finding(place, message, fix=respelling(node, meant), severity=severity)
     finding = blamed(finding, None if node and node.write else change, selected[0], context)
-    yield harmless(finding, "nothing in the repository scrapes it" if is_idle else None)
+    yield finding.excused("nothing in the repository scrapes it" if is_idle else None)
 
 
 def _served_by_others(service: Resource, workload: Resource, context: RuleContext) -> set[str]:

@@ -12,8 +12,6 @@ from kustomize_engine.project.entry_points import EntryPoint
 from kustomize_engine.project.evidence.applying import applied_directories
 from kustomize_engine.project.gitops.deployments import Deployment
 from kustomize_engine.project.project import Project
-from kustomize_engine.rules.framework.mild import Mild
-from kustomize_engine.rules.framework.new_lines import is_on_new_line
 from kustomize_engine.rules.framework.report import Verdict
 from kustomize_engine.rules.framework.rule import Finding, Severity
 from kustomize_engine.workspace.files import Workspace
@@ -41,38 +39,38 @@ def lowered(workspace: Workspace, project: Project, claims: list[Claim]) -> list
     from kustomize_engine.rules.framework.lowering.case import Case
     from kustomize_engine.rules.framework.lowering.kinds import excuse_for
 
-    judged = []
-    for verdict, entry_point, _ in (claim for claim in claims if claim.is_loud):
-        said = verdict.said
+    def judge(claim: Claim) -> Claim | None:
+        verdict, said = claim.verdict, claim.verdict.said
         assert isinstance(said, Finding)
-        case = Case(workspace, project, entry_point, verdict.code, said, verdict.problem)
+        case = Case(workspace, project, claim.entry_point, verdict.code, said, verdict.problem)
         if (excuse := excuse_for(case)) is None:
-            return _milder(workspace, project, claims)
-        message = _with_reason(said.message, excuse.reason)
+            return None
+        message = _with_reason(said.message, excuse.reason) if excuse.reason else said.message
         said = replace(said, message=message, fix=said.fix if excuse.keeps_fix else None)
-        quiet = verdict._replace(severity=Severity.INFO, said=said)
-        judged.append(Claim(quiet, entry_point, verdict if excuse.only_if_old else None))
-    return judged + [claim for claim in claims if not claim.is_loud]
+        quiet = verdict._replace(severity=excuse.severity, said=said)
+        return Claim(quiet, claim.entry_point, verdict if excuse.only_if_old else None)
 
-
-def _milder(workspace: Workspace, project: Project, claims: list[Claim]) -> list[Claim]:
-    """As loud as the worst effect that the text has, once it is committed."""
     loud = [claim for claim in claims if claim.is_loud]
-    mild = [claim.verdict.said for claim in loud if isinstance(claim.verdict.said, Mild)]
-    if not mild or is_on_new_line(workspace, mild[0].span):
-        return claims
-    others = [claim.entry_point for claim in loud if not isinstance(claim.verdict.said, Mild)]
-    is_deployed = any(isinstance(claim.entry_point, Deployment) for claim in loud)
-    if others and not (is_deployed and all(_is_only_built(workspace, project, e) for e in others)):
-        return claims
-    said = next((one for one in mild if one.later is Severity.WARNING), mild[0])
-    if said.reason:
-        said = replace(said, message=_with_reason(said.message, said.reason))
-    judged = [
-        Claim(verdict._replace(severity=said.later, said=said), entry_point, verdict)
-        for verdict, entry_point, _ in loud
-    ]
+    knows_effect = any(map(_tells_effect, loud))
+    judged, overruled = [], []
+    for claim in loud:
+        if quiet := judge(claim):
+            judged.append(quiet)
+        elif knows_effect and _is_only_built(workspace, project, claim.entry_point):
+            overruled.append(claim)
+        else:
+            return claims
+    if overruled:
+        worst = min(filter(_tells_effect, judged), key=lambda claim: not claim.is_loud).verdict
+        judged += [Claim(worst, claim.entry_point, claim.verdict) for claim in overruled]
     return judged + [claim for claim in claims if not claim.is_loud]
+
+
+def _tells_effect(claim: Claim) -> bool:
+    """Whether its rule says how little the text does where Flux or Argo CD deploys it."""
+    said = claim.verdict.said
+    is_mild = isinstance(said, Finding) and (said.excuse or said.is_survivable)
+    return bool(is_mild) and isinstance(claim.entry_point, Deployment)
 
 
 def _is_only_built(workspace: Workspace, project: Project, entry_point: EntryPoint | None) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from kustomize_engine.project.argo.application import Application
 from kustomize_engine.project.argo.setup import discovering_plugin, shows_build_options
 from kustomize_engine.rules.framework.lowering.case import Case, Excuse
-from kustomize_engine.rules.framework.lowering.excused import once_committed
+from kustomize_engine.rules.framework.lowering.excused import once_settled
 
 # These are about how Argo CD's own tools read a source.
 _OF_THE_TOOL = ("file-outside-root", "invalid-argo-manifest", "kustomization-as-manifest")
@@ -15,10 +15,12 @@ def set_up_otherwise(case: Case) -> Excuse | None:
     workspace, project, application = case.workspace, case.project, case.entry_point
     if case.code not in _OF_THE_TOOL or not isinstance(application, Application):
         return None
+    if case.is_being_edited:
+        return None
     if case.code == "file-outside-root" and not shows_build_options(workspace, project):
         reason = "Argo CD's build options are not in this repository, and may have that flag"
-        return once_committed(case, reason)
+        return once_settled(case, reason)
     plugin = discovering_plugin(workspace, project)
     if plugin and application.leaves_tool_open(workspace):
-        return once_committed(case, f"the plugin in {case.shown(plugin)} may render this source")
+        return once_settled(case, f"the plugin in {case.shown(plugin)} may render this source")
     return None

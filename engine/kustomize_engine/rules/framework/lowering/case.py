@@ -18,7 +18,8 @@ from kustomize_engine.project.evidence.use import home_of
 from kustomize_engine.project.evidence.written_first import made_from
 from kustomize_engine.project.gitops.deployments import Deployment
 from kustomize_engine.project.project import Project
-from kustomize_engine.rules.framework.rule import Finding
+from kustomize_engine.rules.framework.new_lines import is_on_new_line
+from kustomize_engine.rules.framework.rule import Finding, Severity
 from kustomize_engine.workspace.committed import is_changed, is_committed
 from kustomize_engine.workspace.files import Workspace, listing
 from kustomize_engine.workspace.kustomization import FILE_NAMES
@@ -34,11 +35,13 @@ class Excuse(NamedTuple):
     """`reason` follows "as". Without `keeps_fix`, the text is right as it is.
 
     With `only_if_old`, it does not hold for a finding that the change under review brings.
+    A `severity` above an info goes without a reason.
     """
 
     reason: str
     keeps_fix: bool = True
     only_if_old: bool = False
+    severity: Severity = Severity.INFO
 
 
 @dataclass
@@ -94,6 +97,24 @@ class Case:
         own = [p for p in self.build.files if is_within(p, self.home)] if self.build else []
         about = [self.path, *(related.span.path for related in self.finding.related)]
         return any(is_changed(self.workspace, path) for path in (*about, *own))
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether HEAD has the finding's lines, its declaration and the sources of its values.
+
+        Whoever has just typed one of them expects it to work.
+        """
+        workspace = self.workspace
+        spans = (self.finding.span, *(related.span for related in self.finding.related))
+        if any(is_on_new_line(workspace, span) for span in spans):
+            return False
+        if self.missing_path and is_committed(workspace, self.missing_path):
+            return False
+        if not isinstance(self.entry_point, Deployment) or not self.build:
+            return True
+        sources = (source.files for source in self.build.final.borrowed)
+        files = self.entry_point.own_files(workspace).union(*sources)
+        return not any(is_changed(workspace, path) for path in files)
 
     @property
     def is_typo(self) -> bool:
