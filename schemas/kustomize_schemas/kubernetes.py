@@ -166,5 +166,28 @@ def release(version: str = "") -> Release:
 
 @lru_cache(maxsize=4)
 def _load(version: str) -> Release:
+    return _read(version)
+
+
+def _read(version: str) -> Release:
     document = json.loads((_directories()[version] / "_definitions.json").read_bytes())
     return Release(version, document["$defs"])
+
+
+def oldest_supported() -> tuple[int, int]:
+    """Kubernetes maintains its three latest releases."""
+    return 1, int(versions()[-3].partition(".")[2])
+
+
+def dropped_in(api_version: str, kind: str, until: Release) -> tuple[int, int] | None:
+    """The release after the last one that has an API, among those before `until`."""
+    for version in reversed(versions()[: versions().index(until.version)]):
+        if (api_version, kind) in _kinds_of(version):
+            return 1, int(version.partition(".")[2]) + 1
+    return None
+
+
+@cache
+def _kinds_of(version: str) -> frozenset[tuple[str, str]]:
+    """Past `_load`, whose few releases must stay the same objects."""
+    return frozenset(_read(version).kinds())

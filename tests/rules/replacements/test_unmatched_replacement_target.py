@@ -22,3 +22,9 @@ def test_a_replacement_in_a_base_does_not_reach_the_overlay(sample):
 def test_a_replacement_knows_every_recorded_name(sample):
     files = project("namePrefix: a-\nnameSuffix: -b\n" + copied_to("name: a-web"))
     assert marks(sample(files), SELECT) == []
+
+
+def test_a_later_object_may_not_be_the_one_that_is_meant(sample):
+    base = "configMapGenerator: [{name: own}]\n" + copied_to("kind: ConfigMap, name: extra")
+    made = sample(overlay(base, "configMapGenerator: [{name: extra}]\n"))
+    assert "or correct the name if it is for ConfigMap/own" in message(made, SELECT)

@@ -162,3 +162,15 @@ def test_entries_for_workloads_that_have_moved_away(sample, names, levels):
     moved = {"moved/a.yaml": "containers:\n  - image: mail\n  - image: queue\n"}
     made = sample(project(f"images: [{entries}]\n") | moved)
     assert [mark.partition(":")[0] for mark in marks(made, IMAGE)] == levels
+
+
+@pytest.mark.parametrize("has_own", [False, True])
+def test_a_sibling_that_sets_its_own_image_needs_no_entry_moved(sample, has_own):
+    entry = "images: [{name: example.com/shop/web, newTag: v2}]\n"
+    files = {
+        "kustomization.yaml": "resources: [a, b]\n",
+        "a/kustomization.yaml": "configMapGenerator: [{name: a}]\n" + entry,
+        "b/kustomization.yaml": "resources: [web.yaml]\n" + entry * has_own,
+        "b/web.yaml": DEPLOYMENT,
+    }
+    assert ("Move this" in message(sample(files), IMAGE)) != has_own

@@ -99,6 +99,12 @@ class Deployed:
     def is_under_live(self, directory: str) -> bool:
         return not self.live_reach.isdisjoint(way_down(self.root, directory)[1:])
 
+    def is_dropped_list(self, directory: str) -> bool:
+        """Whether a kustomization of declarations lies below a root's, which leaves it out."""
+        above = way_down(self.root, directory)[1:-1]
+        is_below = any(each in self.homes and each in self.live_reach for each in above)
+        return is_below and directory not in self.live_reach and directory not in self.homes
+
     def is_beside_root(self, directory: str) -> bool:
         """Such as `clusters/staging`, which may be a cluster whose root lies elsewhere."""
         folders = {os.path.dirname(home) for home in self.homes} - {self.root}

@@ -42,6 +42,8 @@ from kustomize_engine.rules.framework.rule import Finding, Rule, RuleContext, Se
 from kustomize_engine.yaml.nodes import Mapping, Path, Scalar, find, text_at, walk
 from kustomize_schemas.resource_schema import Schema
 
+_BELONGS = ". It belongs "
+
 RULE = Rule(
     "unknown-field",
     Severity.ERROR,
@@ -80,6 +82,8 @@ def dropped(invalid: InvalidObject, found: list[Violation]) -> Iterator[Finding]
     root, is_builtin = invalid.resource.node, invalid.source.origin is Origin.KUBERNETES
     for violation in found:
         finding = _finding(invalid, violation, ", so it is silently dropped")
+        if _BELONGS in finding.message:  # Which may not be wanted any more.
+            finding = replace(finding, message=f"{finding.message}, where it would take effect")
         reason = why_nothing_is_lost(root, invalid.schema, violation.path, is_builtin)
         finding = replace(finding, is_survivable=True)
         yield finding if _is_misspelt(root, violation) else finding.excused(reason)

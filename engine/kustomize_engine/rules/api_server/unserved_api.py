@@ -19,7 +19,7 @@ from kustomize_engine.rules.common.validity import validation
 from kustomize_engine.rules.framework.rule import Finding, Rule, RuleContext, Severity
 from kustomize_engine.workspace.problems import Related
 from kustomize_engine.yaml.nodes import find
-from kustomize_schemas.kubernetes import Release
+from kustomize_schemas.kubernetes import Release, dropped_in
 from kustomize_schemas.removed_apis import REMOVED_IN
 
 _PROJECT = """
@@ -83,7 +83,9 @@ def _complaint(release: Release, api_version: str, kind: str) -> _Complaint | No
     if homes:
         message = f"Kubernetes {release.version} serves {kind} as {homes[0]}, not as {api_version}"
         is_unstable = "alpha" in version or "beta" in version
-        return _Complaint("apiVersion", message, None if is_unstable else homes[0])
+        if is_unstable:
+            return _Complaint("apiVersion", message, None, dropped_in(api_version, kind, release))
+        return _Complaint("apiVersion", message, homes[0])
     meant = nearest(kind, (other for home, other in kinds if home == api_version))
     if meant and abs(len(meant) - len(kind)) < 2:
         return _Complaint("kind", f"{api_version} has no kind {kind}{did_you_mean(meant)}", meant)

@@ -149,6 +149,10 @@ def _added_later(context: RuleContext, choice: Choice, later: list[Resource]) ->
         return None
     resource = later[0]
     why = f"{resource.label} is added only afterwards. {move_up(context, choice.layer, resource)}"
+    if {"kind", "name"} <= choice.parts().keys():
+        namesakes = [*islice(choice.fitting(choice.scope, "name"), 2)]
+        if len(namesakes) == 1:
+            why += f", or correct the name if it is for {namesakes[0].label}"
     return Finding(choice.span, f"{choice.opening}. {why}", (Related(resource.span, "Added"),))
 
 

@@ -95,11 +95,21 @@ def _added_later(context: RuleContext, idle: _Idle) -> Finding | None:
     matches, applied = matcher_for(idle.name), idle.applied
     images = ImagesInScope(final_scope(context.build.top), applied)
     for resource, image in images.ever_fitting(idle.name.text):
-        if any(matches(text_at(node)) for node in write_chain(image)):
+        is_fit = any(matches(text_at(node)) for node in write_chain(image))
+        if is_fit and not _has_own_entry(context, idle.layer, image):
             advice = move_up(context, idle.layer, resource)
             message = f"{_OPENING}. {resource.label} gets it only afterwards. {advice}"
             return Finding(idle.name.span, message, (Related(image.span, "Added here"),))
     return None
+
+
+def _has_own_entry(context: RuleContext, layer: Layer, image: Scalar) -> bool:
+    """Whether a kustomization beside the layer sets the image, which then waits for no other."""
+    steps = filter(None, map(writer_of, write_chain(image)))
+    setters = {step.directory for step in steps if step.kind is StepKind.IMAGE}
+    return any(
+        other.directory in setters and layer not in other.layers() for other in context.build.layers
+    )
 
 
 def _elsewhere(context: RuleContext, idle: _Idle) -> Finding | None:

@@ -65,7 +65,7 @@ def test_nothing_is_excused_while_the_text_or_its_variables_are_edited(sample, p
     }
     made = committed(sample, files)
     assert reasons(made) == [OPTIONAL]
-    made.write(path, f"{files[path]}# more\n")
+    made.write(path, files[path].replace("${ROLE}'}", "${ROLE}', a: b}") + "# more\n")
     assert loud(made) == UNDEFINED
 
 

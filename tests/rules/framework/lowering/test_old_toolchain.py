@@ -3,7 +3,7 @@
 import pytest
 
 from kustomize_engine.workspace.settings import Settings
-from tests.support.lowering import CONFIG_MAP, loud, reasons
+from tests.support.lowering import CONFIG_MAP, committed, loud, reasons
 
 MAKEFILE = "KUSTOMIZE_VERSION ?= v%s\nall:\n\tkustomize build .\n"
 REPLACEMENT = """replacements:
@@ -47,3 +47,14 @@ def test_an_api_that_the_pinned_kubernetes_serves(sample):
     assert reasons(sample(files)) == ["Makefile:1 pins Kubernetes 1.24"]
     assert loud(sample(files, settings=Settings(kubernetes_version="1.33"))) == ["unserved-api"]
     assert loud(sample(BUDGET | {"Makefile": "K8S_VERSION = 1.25.0\n"})) == ["unserved-api"]
+
+
+def test_a_beta_api_that_a_supported_kubernetes_has(sample, git):
+    text = "apiVersion: storage.k8s.io/v1beta1\nkind: VolumeAttributesClass\nmetadata: {name: a}\n"
+    files = BUDGET | {"a.yaml": text}
+    assert loud(sample(files)) == ["unserved-api"]
+    (reason,) = reasons(committed(sample, files))
+    assert "is still supported" in reason
+    assert loud(committed(sample, BUDGET)) == ["unserved-api"]
+    pin = {"Makefile": "K8S_VERSION = 1.33.1\n"}
+    assert reasons(sample(files | pin)) == ["Makefile:1 pins Kubernetes 1.33"]

@@ -576,3 +576,32 @@ spec:
     pond = "apiVersion: example.com/v1\nkind: Pond\nmetadata: {name: a}\nspec: {depth: 1}\n"
     files = {f"{folder}/crd.yaml": crd, "apps/web/map.yaml": pond}
     assert loud(committed(sample, FLEET | files)) == expected
+
+
+def test_a_committed_typo_under_a_declaration_that_nothing_applies(sample):
+    files = FLEET | {
+        "apps/ks.yaml": flux("paused"),
+        "apps/paused/kustomization.yaml": "resources: [mpa.yaml]\n",
+        "apps/paused/map.yaml": CONFIG_MAP,
+    }
+    project = committed(sample, files)
+    assert loud(project) == []
+    project.write("apps/paused/kustomization.yaml", "resources: [mapp.yaml]\n")
+    assert loud(project) == ["missing-file"]
+
+
+@pytest.mark.parametrize(
+    ("entry", "expected"), [("", []), (", stack", ["missing-file", "unknown-field"])]
+)
+def test_applications_that_a_root_no_longer_lists(sample, entry, expected):
+    files = {
+        "argo/kustomization.yaml": f"resources: [root.yaml, web.yaml{entry}]\n",
+        "argo/root.yaml": application("root", "argo"),
+        "argo/web.yaml": application("web", "web"),
+        "web/map.yaml": CONFIG_MAP,
+        "argo/stack/kustomization.yaml": "resources: [app.yaml]\n",
+        "argo/stack/app.yaml": application("old", "argo/stack/old")
+        + "  automated: {prune: true}\n",
+        "argo/stack/old/kustomization.yaml": BROKEN,
+    }
+    assert sorted(loud(committed(sample, files))) == expected

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.lowering import application, committed, fleet
+from tests.support.lowering import application, committed, fleet, rooted
 
 pytestmark = pytest.mark.usefixtures("git")
 
@@ -229,3 +229,21 @@ def test_a_secret_whose_credentials_are_placeholders(sample, token, level):
         + f"stringData: {{user: shop, password: CHANGE_ME, token: {token}}}\n",
     }
     assert levels(committed(sample, files), "unencrypted-secret") == [level]
+
+
+@pytest.mark.parametrize(("value", "level"), [("b", "info"), ("c", "warning")])
+def test_a_replacement_whose_renamed_target_has_the_value(sample, value, level):
+    text = """resources: [a.yaml]
+replacements:
+  - {sourceValue: new.b, targets: [{select: {name: old.b}}]}
+  - {sourceValue: %s, targets: [{select: {name: old.b}, options: {delimiter: ., index: 1}}]}
+"""
+    files = {"a.yaml": "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: old.b}\n"}
+    project = committed(sample, files | {"kustomization.yaml": text % value})
+    assert levels(project, "unmatched-replacement-target") == [level]
+
+
+def test_an_unused_build_does_not_quieten_a_deployed_one(sample):
+    files = rooted("web", "db") | {"apps/web/map.yaml": workload(pod=CONFINED)}
+    files["apps/kustomization.yaml"] = "resources: [web]\n"
+    assert levels(committed(sample, files), "unknown-field") == ["warning"]

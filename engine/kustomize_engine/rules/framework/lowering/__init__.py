@@ -60,9 +60,11 @@ def lowered(workspace: Workspace, project: Project, claims: list[Claim]) -> list
             overruled.append(claim)
         else:
             return claims
-    if overruled:
-        worst = min(filter(_tells_effect, judged), key=lambda claim: not claim.is_loud).verdict
-        judged += [Claim(worst, claim.entry_point, claim.verdict) for claim in overruled]
+    if worst := next((claim for claim in judged if claim.is_loud), None):
+        judged = [Claim(worst.verdict, claim.entry_point, claim.verdict) for claim in loud]
+    elif overruled:
+        told = next(filter(_tells_effect, judged)).verdict
+        judged += [Claim(told, claim.entry_point, claim.verdict) for claim in overruled]
     return judged + [claim for claim in claims if not claim.is_loud]
 
 

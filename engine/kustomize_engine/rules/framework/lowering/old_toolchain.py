@@ -6,11 +6,13 @@ from kustomize_engine.model.problem_details import UnresolvedPath
 from kustomize_engine.project.evidence.builder import kustomize_for
 from kustomize_engine.project.evidence.toolchain import toolchain_of
 from kustomize_engine.rules.framework.lowering.case import Case, Excuse
+from kustomize_engine.rules.framework.lowering.excused import once_settled
 from kustomize_engine.workspace.decode import WrongType
 from kustomize_engine.workspace.kustomization import EMPTY
 from kustomize_engine.workspace.problems import Problem
 from kustomize_engine.yaml.nodes import Scalar, items_at
 from kustomize_engine.yaml.step_kinds import StepKind
+from kustomize_schemas.kubernetes import oldest_supported
 from kustomize_schemas.releases import Version
 
 _STRICTER = Version(5, 0, 0)
@@ -49,6 +51,9 @@ def old_kubernetes(case: Case) -> Excuse | None:
     if until is None or case.project.settings.kubernetes_version:
         return None
     pin = toolchain_of(case.workspace, case.project, case.home).kubernetes
+    if pin is None and until > oldest_supported():
+        last = f"Kubernetes 1.{until[1] - 1}"
+        return once_settled(case, f"{last} has it and is still supported. Set `kubernetesVersion`")
     if pin is None or pin.version >= until:
         return None
     return Excuse(f"{pin.place.label(case.project.root)} pins Kubernetes {pin.text}")

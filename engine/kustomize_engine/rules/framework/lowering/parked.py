@@ -46,10 +46,17 @@ def unused(case: Case) -> Excuse | None:
     reason = _why_unused(case, may_infer=is_old)
     if reason is None or case.is_being_edited or _is_built(case):
         return None
-    # A typo may be why it seems unused, unless the repository says that it is.
-    if case.is_typo and not (is_old and _switched_off(case)):
+    # A typo may be why it seems unused, unless the repository shows another cause.
+    if case.is_typo and not (is_old and (_switched_off(case) or _has_idle_declaration(case))):
         return None
     return Excuse(reason, only_if_old=True)
+
+
+def _has_idle_declaration(case: Case) -> bool:
+    """What would deploy it is not applied, and the finding is not in that."""
+    if isinstance(case.entry_point, Deployment):
+        return case.path not in case.entry_point.own_files(case.workspace)
+    return case.entry_point is not None and case.home in case.deployed.declared
 
 
 def is_parked(case: Case) -> bool:
@@ -106,7 +113,9 @@ def _may_be_applied(case: Case, file: str) -> bool:
 def _why_unbuilt(case: Case, *, may_infer: bool) -> str | None:
     deployed, home, shown = case.deployed, case.home, case.shown(case.home)
     if home in deployed.reach and not deployed.is_spare(home):
-        return None
+        is_declaration = case.path in declaring_files(case.workspace, case.project)
+        is_dropped = is_declaration and deployed.is_dropped_list(home)
+        return _why_passed_over(case, may_infer=may_infer) if is_dropped else None
     if case.code == "missing-field" and os.path.dirname(case.path) in deployed.reach:
         return f"neither Flux nor Argo CD deploys {shown}"  # Where they do, a patch adds the field.
     if reason := _switched_off(case):
@@ -159,7 +168,9 @@ def _why_unapplied(case: Case, deployment: Deployment, *, may_infer: bool) -> st
     if not may_infer or _may_be_applied(case, file):
         return None
     is_own = case.path in deployment.own_files(case.workspace)
-    if deployed.answers_for(case.home):
+    if isinstance(holder, EntryPoint) and deployed.is_dropped_list(holder.directory):
+        is_unused = True
+    elif deployed.answers_for(case.home):
         # An Application is also pasted into Argo CD's web interface, so what it names may run.
         is_unused = is_own or deployment.kind == "flux"
     else:
