@@ -2,11 +2,11 @@ import json
 import subprocess
 
 from kustomize_schemas.kustomization import (
-    BUILTIN_PLUGINS,
     CONFIGURATION,
     JSON_PATCH,
     KUSTOMIZATION,
 )
+from kustomize_schemas.plugins import BUILTIN_PLUGINS
 
 
 def named_fields(field, path=""):

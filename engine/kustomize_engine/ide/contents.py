@@ -17,12 +17,12 @@ from kustomize_engine.workspace.settings import SETTINGS
 from kustomize_engine.yaml.nodes import Node, Path, Sequence, fields_at, find, text_at
 from kustomize_schemas.fields import Field
 from kustomize_schemas.kustomization import (
-    BUILTIN_PLUGINS,
     CONFIGURATION,
     JSON_PATCH,
     KUSTOMIZATION,
     REPLACEMENT,
 )
+from kustomize_schemas.plugins import BUILTIN_PLUGINS
 
 _DEPLOYERS = (".toolkit.fluxcd.io", "fluxcd.controlplane.io", ARGO)
 _REPLACEMENT_LIST = Field("list", item=REPLACEMENT)

@@ -31,7 +31,7 @@ from kustomize_engine.workspace.problems import BuildError, failure
 from kustomize_engine.yaml.json_text import to_data
 from kustomize_engine.yaml.nodes import Mapping, find, mapping, text_at
 from kustomize_engine.yaml.step_kinds import StepKind
-from kustomize_schemas.kustomization import BUILTIN_PLUGINS
+from kustomize_schemas.plugins import BUILTIN_PLUGINS
 
 _GENERATORS = (
     "ConfigMapGenerator",

@@ -30,7 +30,7 @@ from kustomize_engine.workspace.decode import mapping_at, number_at, records_at,
 from kustomize_engine.workspace.problems import failure
 from kustomize_engine.yaml.nodes import Mapping, Node, Path, Scalar, Sequence, put, string, text_at
 from kustomize_engine.yaml.step_kinds import StepKind
-from kustomize_schemas.kustomization import BUILTIN_PLUGINS
+from kustomize_schemas.plugins import BUILTIN_PLUGINS
 
 
 def add_value(run: Run, config: Mapping) -> None:

@@ -11,7 +11,8 @@ from kustomize_engine.kubernetes.conventions import EXTENSION_KEY_PREFIXES
 from kustomize_engine.rules.framework.rule import Finding, Fix
 from kustomize_engine.workspace.decode import UnknownKey
 from kustomize_engine.yaml.nodes import Scalar, text_at
-from kustomize_schemas.kustomization import KUSTOMIZATION, Field
+from kustomize_schemas.fields import Field
+from kustomize_schemas.kustomization import KUSTOMIZATION
 
 # Words of neighbouring tools and entries, too unlike the right one for a spelling check.
 _SYNONYMS = {

@@ -17,7 +17,7 @@ from kustomize_engine.rules.common.failure_examples import varied, with_pod
 from kustomize_engine.rules.framework.rule import Finding, Fix, Rule, RuleContext, Severity
 from kustomize_engine.workspace.decode import scalar_at
 from kustomize_engine.workspace.problems import Problem, Related
-from kustomize_schemas.kustomization import BUILTIN_PLUGINS
+from kustomize_schemas.plugins import BUILTIN_PLUGINS
 
 _PROJECT = with_pod(
     "transformers: [labels.yaml]",
