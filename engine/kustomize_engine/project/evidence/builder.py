@@ -18,7 +18,7 @@ from kustomize_engine.project.evidence.toolchain import Pin, toolchain_of
 from kustomize_engine.project.project import Project
 from kustomize_engine.workspace.files import Workspace, summary
 from kustomize_engine.workspace.memo import firewall
-from kustomize_engine.workspace.paths import is_within, join, way_down
+from kustomize_engine.workspace.paths import is_within, join, relative_path, way_down
 from kustomize_engine.yaml.nodes import text_at
 from kustomize_schemas.releases import (
     ARGO_CD,
@@ -81,7 +81,7 @@ def _of_flux(workspace: Workspace, project: Project, entry_point: EntryPoint) ->
     version = bundled_in(KUSTOMIZE_CONTROLLER, Version(*installed.controller))
     if installed.file is None or version is None:
         return None
-    file = os.path.relpath(installed.file, project.root).replace(os.sep, "/")
+    file = relative_path(installed.file, project.root)
     return Builder(version, f"in Flux {installed.release}, {file}")
 
 

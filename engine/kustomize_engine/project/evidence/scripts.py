@@ -15,7 +15,7 @@ from kustomize_engine.workspace.files import Workspace, irregular_names, listing
 from kustomize_engine.workspace.kustomization import FILE_NAMES
 from kustomize_engine.workspace.memo import firewall
 from kustomize_engine.workspace.parsing import BYTE_ORDER_MARK
-from kustomize_engine.workspace.paths import way_down
+from kustomize_engine.workspace.paths import relative_path, way_down
 
 _MOST_FOLDERS = 20_000
 _MOST_FILES = 2_000
@@ -54,7 +54,7 @@ class ScriptLine(NamedTuple):
     line: int
 
     def label(self, root: str) -> str:
-        return f"{os.path.relpath(self.path, root).replace(os.sep, '/')}:{self.line}"
+        return f"{relative_path(self.path, root)}:{self.line}"
 
 
 class Scripts(NamedTuple):

@@ -22,7 +22,7 @@ from kustomize_engine.workspace.files import Workspace, summary
 from kustomize_engine.workspace.kustomization import kustomization_in
 from kustomize_engine.workspace.memo import memoised
 from kustomize_engine.workspace.parsing import BYTE_ORDER_MARK
-from kustomize_engine.workspace.paths import is_within, join
+from kustomize_engine.workspace.paths import is_within, join, relative_path
 from kustomize_engine.yaml.nodes import text_at
 
 K = TypeVar("K", bound=Hashable)
@@ -93,7 +93,7 @@ def move_up(context: RuleContext, layer: Layer, resource: Resource) -> str:
 
 
 def shown_path(context: RuleContext, path: str) -> str:
-    return os.path.relpath(path, context.project.root).replace(os.sep, "/")
+    return relative_path(path, context.project.root)
 
 
 def _index(

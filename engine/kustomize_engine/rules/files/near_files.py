@@ -14,7 +14,7 @@ from kustomize_engine.project.project import Project
 from kustomize_engine.workspace.files import Kind, Workspace, listing, resolve
 from kustomize_engine.workspace.kustomization import FILE_NAMES
 from kustomize_engine.workspace.memo import memoised
-from kustomize_engine.workspace.paths import is_within, join
+from kustomize_engine.workspace.paths import is_within, join, relative_path
 
 _MOST_LEVELS_UP = 6
 
@@ -43,7 +43,7 @@ def near_files(
     namesakes = _files_by_name(workspace, project).get(posixpath.basename(tail), ())
     moved = [path for path in namesakes if is_within(path, directory)]
     if len(moved) == 1:
-        yield NearFile(os.path.relpath(moved[0], directory).replace(os.sep, "/"), False)
+        yield NearFile(relative_path(moved[0], directory), False)
 
 
 @memoised

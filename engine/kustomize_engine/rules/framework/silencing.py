@@ -21,7 +21,7 @@ from kustomize_engine.workspace.boundary import SETTINGS_FILE
 from kustomize_engine.workspace.files import Kind, Workspace, resolve
 from kustomize_engine.workspace.kustomization import FILE_NAMES
 from kustomize_engine.workspace.parsing import documents, first_document, plain_source
-from kustomize_engine.workspace.paths import is_within
+from kustomize_engine.workspace.paths import is_within, relative_path
 from kustomize_engine.workspace.problems import Inputs
 from kustomize_engine.yaml.nodes import Mapping, Scalar
 from kustomize_engine.yaml.spans import Span
@@ -46,7 +46,7 @@ def silencers(workspace: Workspace, project: Project, found: Diagnostic) -> Iter
     edit = suppressing_edit(workspace, found.code, found.location)
     if edit and _takes_comments(workspace, project, path):
         yield Silencer(f"Ignore {found.code} here", edit)
-    name = os.path.relpath(path, project.root).replace(os.sep, "/")
+    name = relative_path(path, project.root)
     # Excluding a kustomization would take its entry point out of the project.
     if os.path.basename(path) not in (*FILE_NAMES, SETTINGS_FILE):
         pattern = "/" + re.sub(r"[\\*?\[ ]", r"\\\g<0>", name)

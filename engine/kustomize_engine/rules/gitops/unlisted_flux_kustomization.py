@@ -33,7 +33,7 @@ from kustomize_engine.workspace.graph import includes, reachable, resource_files
 from kustomize_engine.workspace.kustomization import Kustomization, kustomization_in
 from kustomize_engine.workspace.memo import memoised
 from kustomize_engine.workspace.parsing import plain_source
-from kustomize_engine.workspace.paths import is_within
+from kustomize_engine.workspace.paths import is_within, relative_path
 from kustomize_engine.workspace.problems import Related
 from kustomize_engine.yaml.nodes import find, text_at
 
@@ -166,7 +166,7 @@ def _finding(
     workspace: Workspace, project: Project, parent: Kustomization, unlisted: _Unlisted
 ) -> Finding:
     def relative(path: str, start: str) -> str:
-        return os.path.relpath(path, start).replace(os.sep, "/")
+        return relative_path(path, start)
 
     is_dotted = any(entry.text.startswith("./") for entry in parent.resources)
     entry = "./" * is_dotted + relative(unlisted.path, parent.directory)

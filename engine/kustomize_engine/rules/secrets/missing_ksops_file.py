@@ -17,7 +17,7 @@ from kustomize_engine.rules.framework.rule import Finding, Rule, RuleContext, Se
 from kustomize_engine.workspace.decode import records_at, scalars_at
 from kustomize_engine.workspace.files import Kind, Workspace, listing, resolve
 from kustomize_engine.workspace.ignores import is_ignored_by_git
-from kustomize_engine.workspace.paths import is_within, join
+from kustomize_engine.workspace.paths import is_within, join, relative_path
 from kustomize_engine.yaml.nodes import Scalar
 
 _PROJECT = """
@@ -69,7 +69,7 @@ def _finding(workspace: Workspace, layer: Layer, entry: Scalar, text: str) -> Fi
     beside = join(os.path.dirname(entry.span.path), text)
     meant = None
     if is_within(beside, layer.directory) and resolve(workspace, beside).kind is Kind.FILE:
-        meant = os.path.relpath(beside, layer.directory).replace(os.sep, "/")
+        meant = relative_path(beside, layer.directory)
     else:
         taken = {join(layer.directory, each) for _, each in _listed_files(layer)} | {
             entry.span.path

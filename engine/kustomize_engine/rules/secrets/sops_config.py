@@ -13,7 +13,7 @@ from kustomize_engine.workspace.decode import records_at, scalar_at
 from kustomize_engine.workspace.files import Workspace, listing
 from kustomize_engine.workspace.memo import firewall
 from kustomize_engine.workspace.parsing import documents, first_document
-from kustomize_engine.workspace.paths import is_within
+from kustomize_engine.workspace.paths import is_within, relative_path
 from kustomize_engine.workspace.problems import BuildError
 from kustomize_engine.workspace.repository import git_top
 from kustomize_engine.yaml.nodes import Mapping, Node, text_at
@@ -54,7 +54,7 @@ def creation_rule(workspace: Workspace, root: str, path: str) -> CreationRule | 
     if folder is None:
         return None
     document = first_document(documents(workspace, os.path.join(folder, CONFIG_FILE)))
-    relative = os.path.relpath(path, folder).replace(os.sep, "/")
+    relative = relative_path(path, folder)
     sibling = relative.removesuffix(os.path.basename(path)) + "x" + os.path.splitext(path)[1]
     for rule in records_at(document.root if document else None, "creation_rules"):
         if rule.fields and (

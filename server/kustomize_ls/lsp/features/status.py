@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import os
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from kustomize_engine.analysis.suggestions import listed
 from kustomize_engine.analysis.wording import one_line
 from kustomize_engine.rules.framework.coverage import Coverage, by_omission, coverage_of
-from kustomize_engine.workspace.paths import Paths, is_within
+from kustomize_engine.workspace.paths import Paths, is_within, relative_path
 from kustomize_ls.lsp.session import Session
 
 if TYPE_CHECKING:
@@ -50,5 +49,5 @@ def _status(session: Session) -> dict[str, Any]:
 
 def _label(folders: list[str], path: str) -> str:
     folder = next((folder for folder in folders if is_within(path, folder)), None)
-    name = os.path.relpath(path, folder).replace(os.sep, "/") if folder else path
+    name = relative_path(path, folder) if folder else path
     return one_line(name.encode(errors="replace").decode())
