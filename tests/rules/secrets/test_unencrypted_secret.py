@@ -96,3 +96,19 @@ def test_a_rule_for_all_env_files_needs_a_credential(sample, key, expected):
 def test_committed_addresses_are_no_credentials(sample, pairs, expected):
     secret = manifest("Secret", "db", f"stringData: {{{pairs}}}")
     assert said(committed(sample, config(BY_NAME) | {"db.sops.yaml": secret}), CODE) == expected
+
+
+@pytest.mark.parametrize(
+    ("folder", "script", "advice"),
+    [
+        ("app", "", "Encrypt the file with sops"),
+        ("bootstrap/cni", "", "Take the Secret out of git"),
+        ("app", "kubectl apply -f app/db.sops.yaml\n", "Take the Secret out of git"),
+    ],
+)
+def test_what_is_applied_before_any_decryption_cannot_just_be_encrypted(
+    sample, folder, script, advice
+):
+    secret = manifest("Secret", "db", "stringData: {password: hunter2}")
+    made = sample(config(BY_NAME) | {f"{folder}/db.sops.yaml": secret, "up.sh": script})
+    assert [advice in each.message for each in made.diagnostics() if each.code == CODE] == [True]

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import os
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -47,6 +48,7 @@ from kustomize_engine.workspace.graph import reachable
 from kustomize_engine.workspace.paths import is_within, join, way_down
 
 _ON_PURPOSE = (Cause.IGNORE_FILE, Cause.IGNORE_FIELD, Cause.SPARSE)
+_GLOB_IN = re.compile(r"(.+)/[^/]*\*")
 _GENERATED_DIRECTORY = re.compile(r"\{\{-? *(path|\.path\.path) *-?\}\}")
 
 
@@ -62,6 +64,7 @@ class Deployed:
     `live_reach` has what the live ones build, and `applied` the files of their own declarations
     and of those that they deploy.
     `declared` has the directories that a declaration names which nothing renders, with its file.
+    `skipped` has the kustomizations that Flux passes over, though it builds their parent.
     """
 
     root: str
@@ -76,6 +79,7 @@ class Deployed:
     live_reach: set[str] = field(default_factory=set)
     applied: set[str] = field(default_factory=set)
     declared: dict[str, str] = field(default_factory=dict)
+    skipped: set[str] = field(default_factory=set)
     artifacts: set[Artifact] = field(default_factory=set)
 
     def top_of(self, path: str) -> str:
@@ -105,6 +109,9 @@ class Deployed:
         is_below = any(each in self.homes and each in self.live_reach for each in above)
         return is_below and directory not in self.live_reach and directory not in self.homes
 
+    def is_skipped(self, path: str) -> bool:
+        return not self.skipped.isdisjoint(way_down(self.root, path))
+
     def is_beside_root(self, directory: str) -> bool:
         """Such as `clusters/staging`, which may be a cluster whose root lies elsewhere."""
         folders = {os.path.dirname(home) for home in self.homes} - {self.root}
@@ -117,13 +124,16 @@ class Deployed:
 
 
 def deployed_by(workspace: Workspace, project: Project, every: tuple[EntryPoint, ...]) -> Deployed:
-    found = Deployed(project.root)
+    found = Deployed(project.root, skipped=_skipped_by_flux(workspace, project, every))
     lists: dict[EntryPoint | UndeployedFiles, list[Deployment]] = {}
     deployments = [
         each
         for each in every
         if isinstance(each, Deployment) and not set_aside(project, each.home)
         if not template_of(workspace, project, each.home)
+        if each.kind == "flux"
+        or each.home not in found.skipped
+        or is_applied_by_hand(workspace, project, each.name.file)
     ]
     for each in deployments:
         found.reach.update(each.reach(workspace), (up.directory for up in (each, *each.holders())))
@@ -140,8 +150,37 @@ def deployed_by(workspace: Workspace, project: Project, every: tuple[EntryPoint,
     found.tops.discard(project.root)
     whole = [d for d in deployments if resolve(workspace, d.directory).kind is not Kind.MISSING]
     found.barren = {each.home for each in deployments} - {each.home for each in whole}
-    found.spare = _spare_tops(workspace, project, found, whole)
+    # A list in use has few dead paths, as each of them is an error in the cluster.
+    named, there = (Counter(found.top_of(d.home) for d in some) for some in (deployments, whole))
+    kept_up = [d for d in whole if 2 * there[top := found.top_of(d.home)] >= named[top]]
+    found.spare = _spare_tops(workspace, project, found, kept_up)
     return found
+
+
+def _skipped_by_flux(
+    workspace: Workspace, project: Project, every: tuple[EntryPoint, ...]
+) -> set[str]:
+    """Flux would install Argo CD from there. Under Argo CD's own lists, that is done by hand."""
+    built = {
+        directory
+        for each in every
+        if isinstance(each, FluxKustomization) and isinstance(each.holder, Deployment)
+        if not set_aside(project, each.home)
+        for directory in each.reach(workspace)
+    }
+    parents = built - {project.root}
+    return {
+        each.directory
+        for each in every
+        if not isinstance(each, Deployment) and each.directory not in built
+        if os.path.dirname(each.directory) in parents
+        if not _is_named(workspace, project, each.directory)
+    }
+
+
+def _is_named(workspace: Workspace, project: Project, directory: str) -> bool:
+    namings = (is_asked_for, is_applied_by_hand, is_given_as_path)
+    return any(names(workspace, project, directory) for names in namings)
 
 
 def _spare_tops(
@@ -175,8 +214,7 @@ def _listed_by_root(
     holder: EntryPoint | UndeployedFiles,
     members: list[Deployment],
 ) -> Iterator[Deployment]:
-    namings = (is_asked_for, is_applied_by_hand, is_given_as_path)
-    is_applied = len(members) > 1 and any(f(workspace, project, holder.directory) for f in namings)
+    is_applied = len(members) > 1 and _is_named(workspace, project, holder.directory)
     for each in members:
         declaration = each.declaration(workspace)
         is_generated = declaration and declaration.resource.id.kind == "ApplicationSet"
@@ -220,7 +258,7 @@ def _add_unrendered(
             for path in (PLACEHOLDER.sub("*", path) for path in written):
                 if "*" not in path and file in named:
                     found.declared[join(project.root, path)] = file
-                elif file in applied or not commented_out_in(workspace, project, file):
+                elif file in applied or not _is_left_out(workspace, project, found, file):
                     found.patterns.add(path)
     pending = [file for file in named if file in applied]
     for file in pending:
@@ -228,6 +266,14 @@ def _add_unrendered(
             below = {directory, *reachable(workspace, directory)} - found.unfollowed
             found.unfollowed |= below
             pending += (f for f in named if any(is_within(f, each) for each in below))
+
+
+def _is_left_out(workspace: Workspace, project: Project, found: Deployed, file: str) -> bool:
+    if commented_out_in(workspace, project, file):
+        return True
+    if file in found.applied or os.path.dirname(file) in found.live_reach:
+        return False
+    return found.is_skipped(file) and not is_applied_by_hand(workspace, project, file)
 
 
 def _add_unrendered_sets(
@@ -239,10 +285,10 @@ def _add_unrendered_sets(
         file, home = file_of(resource), os.path.dirname(file_of(resource))
         if resource.id.kind != "ApplicationSet" or file in rendered or set_aside(project, home):
             continue
-        if is_documentation(project, home) or commented_out_in(workspace, project, file):
+        if is_documentation(project, home) or _is_left_out(workspace, project, found, file):
             continue
         paths = (address.path for address in addresses_in(workspace, project, resource))
-        folders = (join(project.root, path[:-2]) for path in paths if path.endswith("/*"))
+        folders = (join(project.root, m[1]) for path in paths if (m := _GLOB_IN.fullmatch(path)))
         if own := [each for each in folders if resolve(workspace, each).kind is Kind.DIRECTORY]:
             found.tops.update(map(found.top_of, own))
             found.homes.add(home)

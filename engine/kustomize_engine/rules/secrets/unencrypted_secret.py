@@ -2,6 +2,7 @@
 
 Run `sops --encrypt --in-place` on the file. If it was pushed, change the credentials too. The
 files of a `secretGenerator` count as well, and so does a plain value added to an encrypted file.
+Where the file is applied without decryption, as at bootstrap, take the Secret out of git instead.
 
 Placeholders, empty values and files that git ignores are not marked. Where the rule takes every
 file of a folder, and the file is not named like `db.enc.yaml`, a key must name a credential, as
@@ -21,6 +22,7 @@ from kustomize_engine.analysis.references.fields import from_base64
 from kustomize_engine.evaluate.load.manifests import manifests_in
 from kustomize_engine.kubernetes.conventions import (
     ASIDE_FILE_NAME,
+    BOOTSTRAP_DIRECTORY,
     CREDENTIAL_KEY,
     NO_CREDENTIAL,
     SOPS_CIPHERTEXT,
@@ -30,6 +32,7 @@ from kustomize_engine.kubernetes.workloads import text_set
 from kustomize_engine.model.facts import Generated
 from kustomize_engine.model.layer import Layer, from_each
 from kustomize_engine.model.resource import Resource
+from kustomize_engine.project.evidence.use import is_applied_by_hand
 from kustomize_engine.project.project import Project
 from kustomize_engine.rules.framework.rule import Finding, Rule, RuleContext, Severity
 from kustomize_engine.rules.secrets.sops_config import (
@@ -99,7 +102,7 @@ def _in_project(workspace: Workspace, project: Project) -> list[Finding]:
         if rule and not _is_spared(workspace, path, rule)
         for secret in manifests_in(workspace, path).resources
         if (secret.id.group, secret.id.kind) == ("", "Secret")
-        for finding in _in_secret(workspace, secret, rule)
+        for finding in _in_secret(workspace, project, secret, rule)
     ]
 
 
@@ -115,7 +118,17 @@ def _is_sample(path: str) -> bool:
     return ASIDE_FILE_NAME.search(os.path.basename(path)) is not None
 
 
-def _in_secret(workspace: Workspace, secret: Resource, rule: CreationRule) -> Iterator[Finding]:
+def _advice(workspace: Workspace, project: Project, path: str) -> str:
+    """What sets a cluster up is applied before anything in it can decrypt."""
+    is_early = BOOTSTRAP_DIRECTORY.search(os.path.relpath(os.path.dirname(path), project.root))
+    if is_early or is_applied_by_hand(workspace, project, path):
+        return "Take the Secret out of git, or encrypt the file if what applies it runs sops first"
+    return "Encrypt the file with sops"
+
+
+def _in_secret(
+    workspace: Workspace, project: Project, secret: Resource, rule: CreationRule
+) -> Iterator[Finding]:
     """Names no key, as a slip can turn a value into one."""
     root, sops = secret.node, find(secret.node, "sops")
     plain = [
@@ -126,7 +139,9 @@ def _in_secret(workspace: Workspace, secret: Resource, rule: CreationRule) -> It
     ]
     if plain:
         what = f"A value of {secret.label}" if sops else secret.label
-        advice = "Edit the file with sops" if sops else "Encrypt the file with sops"
+        advice = (
+            "Edit the file with sops" if sops else _advice(workspace, project, root.source.path)
+        )
         finding = _finding(root.key_span(plain[0][0]), what, advice, rule)
         has_credential = any(_is_credential(key, text) for _, key, text in plain)
         is_old = is_as_committed(workspace, root.source.path)

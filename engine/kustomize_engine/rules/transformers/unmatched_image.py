@@ -6,7 +6,7 @@ containers, unless `configurations` names more fields under `images`.
 
 An entry that is left over, with no image in the build that it can be meant for, is only an info.
 So are several for the images of another build, and one whose image already has the `newName`,
-tag and digest that it asks for.
+tag and digest that it asks for. Without `newName`, that holds once it is committed.
 """
 
 from __future__ import annotations
@@ -273,15 +273,17 @@ class _Search:
         return self._unless_done(found if is_clear else replace(found, fix=None), alike)
 
     def _unless_done(self, finding: Finding, meant: list[Scalar]) -> Finding:
-        """An entry without `newName` is there to be bumped, so an equal tag does not excuse it."""
+        """An entry without `newName` is there to be bumped, so its next edit is loud again."""
         wanted = [text_at(self.entry, key) for key in ("newName", "newTag", "digest")]
-        is_done = wanted[0] and all(
+        is_done = any(wanted) and all(
             part in ("", present)
             for image in meant
             for part, present in zip(wanted, split_image(image.text), strict=True)
         )
         if not is_done or find(self.entry, "tagSuffix"):
             return finding
+        if not wanted[0]:
+            return replace(finding, excuse="the image already has what the entry asks for")
         message = f"{_OPENING}. The image is already '{meant[0].text}', as it asks"
         return replace(finding, message=message, severity=Severity.INFO)
 

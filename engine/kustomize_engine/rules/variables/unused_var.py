@@ -1,12 +1,14 @@
 """A var is declared, and no object of any build that has it says `$(NAME)`.
 
-Vars are written with round brackets, and their names are case-sensitive.
+Vars are written with round brackets, and their names are case-sensitive. A committed var is
+only an info, unless some text seems to be meant for it.
 """
 
 from __future__ import annotations
 
 import re
 
+from kustomize_engine.analysis.suggestions import is_one_slip
 from kustomize_engine.evaluate.finalize.variables import VARIABLE
 from kustomize_engine.model.layer import Layer
 from kustomize_engine.model.resource import Resource
@@ -37,7 +39,10 @@ def check(context: RuleContext) -> Verdicts:
         elif not top.kustomization.is_component:
             related = _in_other_brackets(top, name)
             advice = f"Write $({name}) where it is meant" if related else "Remove it"
-            yield Finding(step.span, f"Nothing uses the var {name}. {advice}", related)
+            is_meant = related or any(is_one_slip(name, n) for n in used - top.variables.keys())
+            message = f"Nothing uses the var {name}. {advice}"
+            excuse = "" if is_meant else "it changes nothing"
+            yield Finding(step.span, message, related, excuse=excuse)
 
 
 def _names(resource: Resource) -> frozenset[str]:

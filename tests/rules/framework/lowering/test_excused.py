@@ -182,3 +182,14 @@ def test_a_selector_may_find_no_cluster_yet(sample, selector, is_loud):
     )
     found = committed(sample, files).diagnostics()
     assert [d.is_loud for d in found if d.code == "missing-source-path"] == [is_loud]
+
+
+@pytest.mark.parametrize(("tag", "expected"), [("v1", []), ("v2", ["unmatched-image"])])
+def test_an_entry_for_the_tag_that_the_image_has(sample, tag, expected):
+    files = {
+        "kustomization.yaml": f"resources: [pod.yaml]\nimages: [{{name: web, newTag: {tag}}}]\n",
+        "pod.yaml": "apiVersion: v1\nkind: Pod\nmetadata: {name: a}\n"
+        "spec: {containers: [{name: a, image: 'example.com/web:v1'}]}\n",
+    }
+    assert loud(sample(files)) == ["unmatched-image"]
+    assert loud(committed(sample, files)) == expected

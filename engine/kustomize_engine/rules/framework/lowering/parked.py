@@ -94,6 +94,8 @@ def _why_passed_over(case: Case, *, may_infer: bool) -> str | None:
         return reason
     deployed = case.deployed
     is_answered_for = deployed.is_under_live(case.home) or deployed.is_spare(case.home)
+    if deployed.live and template_folder(case.workspace, case.project, case.home):
+        is_answered_for = True
     if not may_infer or case.path in deployed.applied or not is_answered_for:
         return None
     if _may_be_applied(case, case.path):
@@ -167,6 +169,8 @@ def _why_unapplied(case: Case, deployment: Deployment, *, may_infer: bool) -> st
         return reason
     if not may_infer or _may_be_applied(case, file):
         return None
+    if case.home in deployed.skipped:
+        return f"nothing applies {case.shown(file)}"
     is_own = case.path in deployment.own_files(case.workspace)
     if isinstance(holder, EntryPoint) and deployed.is_dropped_list(holder.directory):
         is_unused = True

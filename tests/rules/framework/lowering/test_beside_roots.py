@@ -1,0 +1,75 @@
+"""Declarations that look like a root or like a sign of use, and are neither."""
+
+import pytest
+
+from tests.support.lowering import BROKEN, application, committed, flux, loud, rooted
+
+pytestmark = pytest.mark.usefixtures("git")
+
+FLEET = rooted("web", "db", "mail")
+PAUSED = {"apps/paused/kustomization.yaml": BROKEN}
+SET = """\
+apiVersion: argoproj.io/v1alpha1
+kind: ApplicationSet
+metadata: {name: all, namespace: argocd}
+spec:
+  generators:
+    - git:
+        repoURL: &url https://git.example.com/acme/deploy
+        revision: HEAD
+        directories: [{path: apps/p*}]
+  template:
+    metadata: {name: '{{path.basename}}'}
+    spec:
+      project: default
+      destination: {name: in-cluster, namespace: shop}
+      source: {repoURL: *url, path: '{{path}}'}
+"""
+PLUGIN_SET = SET.replace("'{{path}}'", "'{{path}}', plugin: {name: render}")
+
+
+@pytest.mark.parametrize(("gone", "expected"), [("a", ["missing-file"]), ("ab", [])])
+def test_a_top_folder_whose_paths_are_mostly_gone_is_no_cluster(sample, gone, expected):
+    files = FLEET | {
+        "apps/extra/kustomization.yaml": "resources: [../web]\n",
+        "attic/all/kustomization.yaml": "resources: [ks.yaml]\n",
+        "attic/all/ks.yaml": "---\n".join(map(flux, ("extra", *gone))),
+        "attic/tool/kustomization.yaml": BROKEN,
+    }
+    assert loud(committed(sample, files)) == expected
+
+
+@pytest.mark.parametrize("text", [SET, PLUGIN_SET])
+def test_an_application_set_that_flux_passes_over_is_no_root(sample, text):
+    files = FLEET | PAUSED | {"apps/web/argo/set.yaml": text}
+    files["apps/web/argo/kustomization.yaml"] = "resources: [set.yaml]\n"
+    assert loud(committed(sample, files)) == []
+    for sign in (
+        {"up.sh": "kubectl apply -k apps/web/argo\n"},
+        {"up.sh": "kubectl apply -f apps/web/argo/set.yaml\n"},
+        {"apps/web/kustomization.yaml": "resources: [map.yaml, argo]\n"},
+    ):
+        assert loud(committed(sample, files | sign)) == ["missing-file"]
+
+
+def test_a_set_for_some_names_in_a_folder_is_a_root(sample):
+    files = PAUSED | {"apps/left/kustomization.yaml": BROKEN, "argo/set.yaml": PLUGIN_SET}
+    found = committed(sample, files).diagnostics()
+    assert ["deploys apps/left" in each.message for each in found if "absent" in each.message] == [
+        True,
+        False,
+    ]
+
+
+@pytest.mark.parametrize(("name", "expected"), [("_template", []), ("x", ["forbidden-by-project"])])
+def test_a_declaration_among_templates(sample, name, expected):
+    files = {path: text for path, text in FLEET.items() if path.startswith("apps/")}
+    files |= {
+        "root.yaml": application("root", "argo"),
+        "argo/project.yaml": "apiVersion: argoproj.io/v1alpha1\nkind: AppProject\n"
+        "metadata: {name: shop, namespace: argocd}\n"
+        "spec: {sourceRepos: ['*'], destinations: [{server: '*', namespace: web}]}\n",
+        "argo/web.yaml": application("web", "apps/web", "shop"),
+        f"apps/{name}/argo/db.yaml": application("db", "apps/NAME", "shop").replace("deploy", "x"),
+    }
+    assert loud(committed(sample, files)) == expected
