@@ -26,6 +26,14 @@ _BLOCK_START = re.compile(r"[:-]\s+[|>][-+\d]*\s*(#.*)?$")
 _BARE_TAG = re.compile(r"\s*(- +)*([\w./-]+: +)?(\$?\{\{|\{%|<%)")
 _ANY_TAG = re.compile(r"[^#]*(\{\{|\{%|<%)")
 _STATEMENT = re.compile(r"\s*\{%")
+_FREE_TEXT = (
+    "commonAnnotations",
+    "configMapGenerator",
+    "generatorOptions",
+    "helmCharts",
+    "patches",
+    "secretGenerator",
+)
 _COPY_SIGN = re.compile(r"cp\b|src:")
 _COPY = re.compile(r"(?:(?<![\w-])cp(?: +-\w+)*|^[ -]*src:) +(.*)")
 _GO_EMBED = re.compile(r"(?m)^\s*//go:embed (.*)")
@@ -113,9 +121,16 @@ def _own_template(workspace: Workspace, directory: str) -> str | None:
     for path in _tagged(workspace, directory):
         if summary(workspace, path, _has_statement):
             return path
-        if os.path.basename(path) in FILE_NAMES and is_as_committed(workspace, path):
+        is_sign = os.path.basename(path) in FILE_NAMES and summary(workspace, path, _has_own_tag)
+        if is_sign and is_as_committed(workspace, path):
             return path
     return None
+
+
+def may_be_pasted(workspace: Workspace, project: Project, path: str) -> bool:
+    """Whether only having been committed tells a file's template syntax from a mistake."""
+    is_in_folder = template_folder(workspace, project, os.path.dirname(path))
+    return not is_in_folder and not summary(workspace, path, _has_statement)
 
 
 def _tagged(workspace: Workspace, directory: str) -> Iterator[str]:
@@ -128,6 +143,16 @@ def _tagged(workspace: Workspace, directory: str) -> Iterator[str]:
 
 def _has_tag(text: str) -> bool:
     return any(map(_ANY_TAG.match, _structure(text)))
+
+
+def _has_own_tag(text: str) -> bool:
+    """In a kustomization's free text, a tag may be for Vault, Grafana or a chart to render."""
+    key = ""
+    for line in _structure(text):
+        key = line.partition(":")[0] if line[0].isalpha() else key
+        if (_BARE_TAG if key in _FREE_TEXT else _ANY_TAG).match(line):
+            return True
+    return False
 
 
 def _has_bare_tag(text: str) -> bool:

@@ -50,3 +50,14 @@ def test_syntax_that_was_pasted_from_a_chart_is_a_mistake(sample):
 
 def test_flux_renders_no_template(sample):
     assert loud(sample(fleet("web") | {"apps/web/kustomization.yaml": JINJA})) == ["yaml-syntax"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'commonAnnotations: {summary: "{{ .Name }}"}\n',
+        "configMapGenerator:\n- name: log\n  literals:\n  - FORMAT={{.Time}}\n",
+    ],
+)
+def test_a_tag_in_the_free_text_of_a_kustomization_shows_nothing(sample, text):
+    assert loud(committed(sample, {"web/kustomization.yaml": text + BROKEN})) == ["missing-file"]

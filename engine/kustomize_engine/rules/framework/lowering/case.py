@@ -18,6 +18,7 @@ from kustomize_engine.project.evidence.use import home_of
 from kustomize_engine.project.evidence.written_first import made_from
 from kustomize_engine.project.gitops.deployments import Deployment
 from kustomize_engine.project.project import Project
+from kustomize_engine.rules.framework.lowering.cut_off import cut_off
 from kustomize_engine.rules.framework.new_lines import is_on_new_line
 from kustomize_engine.rules.framework.rule import Finding, Severity
 from kustomize_engine.workspace.committed import is_changed, is_committed
@@ -146,7 +147,10 @@ class Case:
 
 @memoised
 def deployed_in(workspace: Workspace, project: Project) -> Deployed:
-    return deployed_by(workspace, project, entry_points(workspace, project))
+    every = entry_points(workspace, project)
+    found = deployed_by(workspace, project, every)
+    found.unfollowed |= cut_off(workspace, found, every)
+    return found
 
 
 @memoised

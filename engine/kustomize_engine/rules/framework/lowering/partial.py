@@ -12,6 +12,7 @@ from kustomize_engine.kubernetes.conventions import (
 from kustomize_engine.kubernetes.deployer_marks import has_flux_mark, sync_option
 from kustomize_engine.kubernetes.workloads import LONG_RUNNING, WORKLOADS, containers
 from kustomize_engine.model.resource import Resource
+from kustomize_engine.project.entry_points import EntryPoint
 from kustomize_engine.project.gitops.declarations import file_of
 from kustomize_engine.rules.framework.lowering.case import Case, Excuse
 from kustomize_engine.rules.framework.lowering.habits import HABIT, files_with_same_finding
@@ -27,27 +28,32 @@ def updates_existing(case: Case) -> Excuse | None:
         return None
     if not is_committed(case.workspace, case.path):
         return None
+    reason = _why_partial(case, case.entry_point)
+    return Excuse(reason, only_if_old=True) if reason else None
+
+
+def _why_partial(case: Case, entry_point: EntryPoint) -> str | None:
     source = case.finding.span.source  # One document. That of a real patch is no object's own.
     objects = (
         [r for r in case.build.resources if r.first.node.source is source] if case.build else []
     )
     if any(map(_has_only_metadata, objects)):
-        return Excuse("it has only metadata, which it likely adds to an existing object")
-    if case.entry_point.kind == "flux" and any(map(_is_shared_with_flux, objects)):
-        return Excuse("Flux applies on the server, where this can update an existing object")
+        return "it has only metadata, which it likely adds to an existing object"
+    if entry_point.kind == "flux" and any(map(_is_shared_with_flux, objects)):
+        return "Flux applies on the server, where this can update an existing object"
     if case.is_deployment and any(map(_runs_nothing, objects)):
-        return Excuse("it has no containers, so it likely updates an existing workload")
+        return "it has no containers, so it likely updates an existing workload"
     if case.is_deployment and any(map(_adjusts_containers, objects)):
-        return Excuse("it has no selector and no image, so it likely updates an existing workload")
+        return "it has no selector and no image, so it likely updates an existing workload"
     if case.is_deployment and any(_is_of_another(r) and _sets_one_value(r) for r in objects):
-        return Excuse("it sets one value of an object that the cluster likely has already")
+        return "it sets one value of an object that the cluster likely has already"
     # A field of a list's item is needed by an update too.
     if not case.finding.message.endswith(" in 'spec'") or not any(map(_sets_one_value, objects)):
         return None
     count = files_with_same_finding(case)
     if count < HABIT:
         return None
-    return Excuse(f"{count} committed files leave it out, so they likely update existing objects")
+    return f"{count} committed files leave it out, so they likely update existing objects"
 
 
 def _has_only_metadata(resource: Resource) -> bool:

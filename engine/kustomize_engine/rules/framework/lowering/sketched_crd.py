@@ -18,7 +18,8 @@ def outvoted(case: Case) -> Excuse | None:
     if count < HABIT or case.is_typo or case.is_being_edited:
         return None
     crd = case.shown(crds[0])
-    return Excuse(f"{count} committed files agree, so {crd} may not be the cluster's CRD")
+    reason = f"{count} committed files agree, so {crd} may not be the cluster's CRD"
+    return Excuse(reason, only_if_old=True)
 
 
 def _is_generated(text: str) -> bool:

@@ -7,6 +7,7 @@ import os
 from kustomize_engine.project.evidence.templates import (
     copied_by,
     embedded_by,
+    may_be_pasted,
     template_folder,
     template_of,
 )
@@ -17,11 +18,14 @@ from kustomize_engine.workspace.decode import scalars_at
 from kustomize_engine.workspace.files import listing
 from kustomize_engine.workspace.paths import is_within
 
+_ALONE = "this file lies alone, without anything that it lists, so it is copied elsewhere"
+
 
 def rendered_elsewhere(case: Case) -> Excuse | None:
     if path := template_of(case.workspace, case.project, case.home):
         reason = f"this is a template for another tool, as the syntax in {case.shown(path)} shows"
-        return Excuse(reason, keeps_fix=False)
+        is_doubtful = may_be_pasted(case.workspace, case.project, path)
+        return Excuse(reason, keeps_fix=False, only_if_old=is_doubtful)
     return None
 
 
@@ -33,7 +37,8 @@ def copied_elsewhere(case: Case) -> Excuse | None:
     if reason is None or case.is_misspelt_path or case.is_being_edited:
         return None
     is_built_here = is_asked_for(case.workspace, case.project, case.home)
-    return None if is_built_here else Excuse(reason, keeps_fix=False)
+    # To lie alone is also what forgetting `git add` looks like.
+    return None if is_built_here else Excuse(reason, keeps_fix=False, only_if_old=reason == _ALONE)
 
 
 def _why_copied(case: Case) -> str | None:
@@ -48,7 +53,7 @@ def _why_copied(case: Case) -> str | None:
     if script := copied_by(case.workspace, case.project, case.path):
         return f"{case.shown(script)} copies this file, and builds it elsewhere"
     if _lists_only_absent_neighbours(case):
-        return "this file lies alone, without anything that it lists, so it is copied elsewhere"
+        return _ALONE
     return None
 
 
