@@ -21,6 +21,7 @@ Key = tuple[Any, ...]
 
 FIREWALLS: set[Callable[..., Any]] = set()
 _LINGERING: set[Callable[..., Any]] = set()
+_MOST_LINGERING = 4  # For one file or directory.
 _COMPUTING: ContextVar[Memos | None] = ContextVar("computing", default=None)
 
 
@@ -93,6 +94,7 @@ class Memos:
         self._passing: dict[str, str] = {}
         self._stale_firewalls: list[tuple[Cell, Any]] = []  # With what their readers saw.
         self._saved: dict[Cell, _State | None] | None = None  # None for a cell that is new.
+        self._lingerers: dict[Key, list[Key]] = {}  # By function and first argument, oldest first.
 
     @property
     def is_sideline(self) -> bool:
@@ -153,6 +155,7 @@ class Memos:
 
     def release_stale(self) -> None:
         """Let go of stale values that were asked for from outside, and of all unread ones."""
+        self._lingerers.clear()
         for cell in list(self._cells.values()):
             cell.pinned &= cell.fresh
             self._drop_if_unread(cell)
@@ -312,13 +315,25 @@ class Memos:
         pending = [cell]
         while pending:
             cell = pending.pop()
-            is_needed = cell.readers or cell.pinned or cell.key[0] in spared
-            if not is_needed and self._cells.get(cell.key) is cell:
+            if cell.readers or cell.pinned or self._cells.get(cell.key) is not cell:
+                continue
+            if cell.key[0] in spared:
+                self._linger(cell.key)
+            else:
                 self._save(cell)
                 del self._cells[cell.key]
                 for read in cell.reads:
                     read.readers.discard(cell)
                     pending.append(read)
+
+    def _linger(self, key: Key) -> None:
+        if self.is_sideline:
+            return
+        keys = [other for other in self._lingerers.get(key[:2], ()) if other != key] + [key]
+        self._lingerers[key[:2]] = keys[-_MOST_LINGERING:]
+        for oldest in keys[:-_MOST_LINGERING]:
+            if cell := self._cells.get(oldest):
+                self._drop_if_unread(cell)
 
 
 def checkpoint() -> None:
@@ -348,7 +363,8 @@ def firewall(function: Callable[Concatenate[M, P], T]) -> Callable[Concatenate[M
 def lingering(function: Callable[Concatenate[M, P], T]) -> Callable[Concatenate[M, P], T]:
     """Memoise what is costly, and stays when nothing reads it: until `release_stale`.
 
-    A half-typed line can hide a file for a moment. The arguments must not vary as one types.
+    A half-typed line can hide a file for a moment. The first argument must not vary as one types.
+    The others may, as a chart's namespace does, so only the last few of their values stay.
     """
     _LINGERING.add(function)
     return memoised(function)
