@@ -12,10 +12,21 @@ from kustomize_engine.workspace.memo import firewall
 if TYPE_CHECKING:
     from kustomize_engine.project.project import Project
 
-# The options themselves, or the ConfigMap that would have them.
-_SETTINGS = re.compile(
-    r"""(?m)^[^#\n]{0,200}kustomize\.?[bB]uildOptions|^(  |metadata: *\{)name: *["']?argocd-cm\b"""
-)
+# What has the build options, or would have them: each with a word that is quick to look for.
+_SETTINGS = {
+    "uildOptions": r"kustomize\.?[bB]uildOptions",
+    # The ConfigMap, its generator, or a patch of it.
+    "argocd-cm": r"""\bname["']?: *["']?argocd-cm(?![\w-])""",
+    # The operator's object.
+    "ArgoCD": r"""(?<![^\n])kind: *["']?ArgoCD\b""",
+    # The upstream install as an entry of a list, and not in a command.
+    "argoproj/argo-cd": r"""(?:- |[\[,]) *["']?[^\s#]{0,80}argoproj/argo-cd\b\S{0,80}"""
+    r"manifests/(?:ha/)?(?:\w+-)?install\b",
+    # Its chart, in a release, in `helmCharts` or among another chart's dependencies.
+    "argo-cd": r"""(?:\bchart: *["']?(?:\S{0,80}/)?|- +\{?name: *["']?)argo-cd(?![\w/-])""",
+    # That chart's values.
+    "configs:": r"(?<![^\s{])configs:(?: *\{ *|\s*\n(?:[ #].*\n|\n){0,200}? +)cm:",
+}
 # As a manifest, or among the values of Argo CD's chart.
 _PLUGIN = re.compile(r"(?m)^[^#\n]{0,200}\bConfigManagementPlugin\b|^ +cmp:")
 _DISCOVERS = re.compile(r"(?m)^ +discover:")
@@ -27,7 +38,12 @@ def shows_build_options(workspace: Workspace, project: Project) -> bool:
 
 
 def _has_settings(text: str) -> bool:
-    return ("uildOptions" in text or "argocd-cm" in text) and _SETTINGS.search(text) is not None
+    return any(
+        "#" not in text[text.rfind("\n", 0, found.start()) + 1 : found.start()]
+        for word, pattern in _SETTINGS.items()
+        if word in text
+        for found in re.finditer(pattern, text)
+    )
 
 
 @firewall

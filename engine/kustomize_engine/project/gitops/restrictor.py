@@ -31,9 +31,10 @@ if TYPE_CHECKING:
     from kustomize_engine.project.project import Project
 
 _PLACEHOLDER = re.compile(r"\$\{[^}]*\}|\{\{.*?\}\}")
-# In argocd-cm, its Helm values or its generator, or in the ArgoCD object of its operator.
+# In argocd-cm, its Helm values or its generator, a JSON patch, or its operator's ArgoCD object.
 _BUILD_OPTIONS = re.compile(
-    r"""^[^#\n]{0,200}kustomize\.?[bB]uildOptions[\w.]*["']?[:=][\s>|"'-]*"""
+    r"""^[^#\n]{0,200}kustomize\.?[bB]uildOptions[\w.]*["']?(?:[:=]|,?\s+["']?value["']?:)"""
+    r"""[\s>|"'-]*"""
     r"""[^#:]{0,200}load-restrictor[\s=]+LoadRestrictionsNone""",
     re.M,
 )

@@ -8,6 +8,7 @@ OUTSIDE = {
     "web/kustomization.yaml": "configMapGenerator: [{name: a, files: [../scripts/run.py]}]\n",
     "scripts/run.py": "pass\n",
 }
+INSTALL = "https://raw.githubusercontent.com/argoproj/argo-cd/stable/manifests/install.yaml"
 PLUGIN = "configs:\n  cmp:\n    plugins:\n      own:\n        discover: {fileName: '*.yaml'}\n"
 
 
@@ -22,10 +23,42 @@ def test_build_options_that_lie_elsewhere_may_lift_the_restrictor(sample):
 
 @pytest.mark.parametrize(
     "settings",
-    [config("argocd-cm"), "configs:\n  cm:\n    kustomize.buildOptions: --enable-helm\n"],
+    [
+        config("argocd-cm"),
+        "configs:\n  cm:\n    kustomize.buildOptions: --enable-helm\n",
+        "configs:\n  params: {a: b}\n\n  cm:\n    url: https://argo.test\n",
+        "apiVersion: argoproj.io/v1beta1\nkind: ArgoCD\nmetadata: {name: a}\n",
+        "patches:\n  - path: a.yaml\n    target:\n      name: argocd-cm\n",
+        "helmCharts:\n  - name: argo-cd\n",
+        "spec:\n  chart:\n    spec:\n      chart: argo-cd\n",
+        f"resources:\n  - {INSTALL}\n",
+        "resources: [github.com/argoproj/argo-cd//manifests/ha/cluster-install?ref=v3.0.0]\n",
+    ],
 )
 def test_build_options_that_lack_the_flag_leave_no_doubt(sample, settings):
     assert loud(committed(sample, OUTSIDE | {"setup/argo.yaml": settings})) == ["file-outside-root"]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"a.yaml": f"resources:\n  # - {INSTALL}\n"},
+        {"a.yaml": f"steps:\n  - run: kubectl apply -f {INSTALL}\n"},
+        {"a.yaml": "resources: [github.com/argoproj/argo-cd/manifests/crds]\n"},
+        {"a.yaml": config("argocd-cmd-params-cm")},
+        {
+            "a.yaml": "- op: add\n  path: /data/kustomize.buildOptions\n"
+            "  value: --load-restrictor LoadRestrictionsNone\n"
+        },
+        {
+            "a.yaml": f"resources: [{INSTALL}]\n",
+            "up.sh": "kubectl patch cm argocd-cm -p "
+            """'{"data":{"kustomize.buildOptions":"--load-restrictor LoadRestrictionsNone"}}'\n""",
+        },
+    ],
+)
+def test_what_does_not_show_that_the_flag_is_lacking(sample, files):
+    assert loud(committed(sample, OUTSIDE | files)) == []
 
 
 @pytest.mark.parametrize(

@@ -4,8 +4,12 @@ from __future__ import annotations
 
 from kustomize_engine.project.argo.application import Application
 from kustomize_engine.project.argo.setup import discovering_plugin, shows_build_options
+from kustomize_engine.project.evidence.scripts import scripts_of
+from kustomize_engine.project.project import Project
 from kustomize_engine.rules.framework.lowering.case import Case, Excuse
 from kustomize_engine.rules.framework.lowering.excused import once_settled
+from kustomize_engine.workspace.files import Workspace, summary
+from kustomize_engine.workspace.memo import firewall
 
 # These are about how Argo CD's own tools read a source.
 _OF_THE_TOOL = ("file-outside-root", "invalid-argo-manifest", "kustomization-as-manifest")
@@ -20,7 +24,19 @@ def set_up_otherwise(case: Case) -> Excuse | None:
     if case.code == "file-outside-root" and not shows_build_options(workspace, project):
         reason = "Argo CD's build options are not in this repository, and may have that flag"
         return once_settled(case, reason)
+    if case.code == "file-outside-root" and _is_lifted_by_script(workspace, project):
+        return once_settled(case, "a script may put that flag into Argo CD's build options")
     plugin = discovering_plugin(workspace, project)
     if plugin and application.leaves_tool_open(workspace):
         return once_settled(case, f"the plugin in {case.shown(plugin)} may render this source")
     return None
+
+
+@firewall
+def _is_lifted_by_script(workspace: Workspace, project: Project) -> bool:
+    programs = scripts_of(workspace, project).programs
+    return any(summary(workspace, path, _may_lift_restrictor) for path in programs)
+
+
+def _may_lift_restrictor(text: str) -> bool:
+    return "uildOptions" in text and "LoadRestrictionsNone" in text
