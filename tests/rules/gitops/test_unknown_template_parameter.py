@@ -1,6 +1,7 @@
 import pytest
 
 from tests.support.application_sets import application_set, cluster_secret, said
+from tests.support.lowering import committed
 
 CODE = "unknown-template-parameter"
 LIST = "{list: {elements: [{env: dev, region: eu}]}}"
@@ -106,3 +107,22 @@ def test_another_word_in_a_long_name_is_no_slip(sample, label, count):
     assert (
         len(said(sample(application_set(generator, "{{name}}", "envs/dev", "", source)))) == count
     )
+
+
+@pytest.mark.parametrize(
+    ("revision", "key", "name", "is_loud"),
+    [
+        ("next", "files: [{path: 'envs/*/c.json'}]", "folder", False),
+        ("next", "files: [{path: 'envs/*/c.json'}]", "evn", True),
+        ("HEAD", "files: [{path: 'envs/*/c.json'}]", "folder", True),
+        ("next", "directories: [{path: 'envs/*'}]", "folder", True),
+    ],
+)
+def test_files_of_another_revision_may_have_it(sample, revision, key, name, is_loud):
+    generator = f"{{git: {{repoURL: OWN, revision: {revision}, {key}}}}}"
+    files = application_set(generator, "{{path.basename}}", f"envs/{{{{{name}}}}}")
+    del files[".git/config"]
+    project = committed(sample, files | {"envs/dev/c.json": '{"env": "dev"}'})
+    assert [d.is_loud for d in project.diagnostics() if d.code == CODE] == [is_loud]
+    project.write("argo/set.yaml", files["argo/set.yaml"].replace(name, "other"))
+    assert [d.is_loud for d in project.diagnostics() if d.code == CODE] == [True]

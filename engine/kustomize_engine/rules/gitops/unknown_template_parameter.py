@@ -3,6 +3,8 @@
 Argo CD leaves such a tag in the text, a Go template prints `<no value>`, and with
 `missingkey=error` the set fails. That is an error in the Application's name, project, destination
 and address. Elsewhere the tag may be meant for another tool, so only a likely typo is reported.
+Where a git generator reads its files at another revision, a committed tag that is no typo is an
+info.
 """
 
 from __future__ import annotations
@@ -21,6 +23,8 @@ from kustomize_engine.workspace.problems import Problem
 RULE = Rule(
     "unknown-template-parameter", Severity.ERROR, set_example(path="apps/{{ap}}"), set_example()
 )
+
+_OTHER_REVISION = "the generator reads another revision, whose files may have it"
 
 
 @on_argo_object(RULE)
@@ -48,4 +52,6 @@ def _explained(problem: Problem) -> Iterator[Finding]:
     else:
         advice = f"It gives {listed(choices, 6) or 'none'}"
     severity = None if missing.is_fatal else Severity.WARNING
-    yield Finding(span, f"{problem.message}. {advice}", problem.related, fix, severity)
+    excuse = _OTHER_REVISION if missing.may_be_elsewhere else ""
+    message = f"{problem.message}. {advice}"
+    yield Finding(span, message, problem.related, fix, severity, excuse=excuse)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Hashable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from kustomize_engine.evaluate.run import problem_of
@@ -184,6 +184,8 @@ class _Expander:
             application = self._patched(_filled(template, filler), filler)
             for problem in filler.problems:
                 problem.related = tuple(Related(start_of(f), "Gives parameters") for f in row.files)
+                if row.is_of_other_revision and isinstance(problem.detail, MissingParameter):
+                    problem.detail = replace(problem.detail, may_be_elsewhere=True)
             mistakes.append({problem.span: problem for problem in filler.problems})
             if not any(map(_is_fatal, filler.problems)):
                 made += self._with_paths(application, row)

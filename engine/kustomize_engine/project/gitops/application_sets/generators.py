@@ -313,6 +313,7 @@ def _joined(base: Row, top: Row) -> Row:
         base.origins + top.origins,
         base.awaits_cluster or top.awaits_cluster,
         base.supposes | top.supposes,
+        base.is_of_other_revision or top.is_of_other_revision,
     )
 
 

@@ -63,7 +63,8 @@ def git_rows(
             else {p for p in paths if globs.matches(pattern, p)}
         )
     is_vague = any(map(is_unfilled, included))
-    is_guess = is_vague or not argo_address(git).follows_head
+    follows_head = argo_address(git).follows_head
+    is_guess = is_vague or not follows_head
     rows = []
     for path in sorted(paths):
         own = _of_path(git, path, is_file=of_files, is_go=is_go)
@@ -78,6 +79,7 @@ def git_rows(
             parameters = (
                 row.parameters | own if is_go else flattened(row.parameters) | flattened(own)
             )
+            row = row._replace(is_of_other_revision=of_files and not follows_head)
             rows.append(row._replace(parameters=parameters, is_guess=is_guess, bound=bound))
     return rows, _VAGUE if is_vague else ""
 

@@ -30,6 +30,7 @@ class Row(NamedTuple):
     `origins` are the list elements and the maps in files that it was made from.
     `awaits_cluster` says that it exists only once a cluster that we do not know has some labels.
     `supposes` has the selectors for which a cluster was made up, as no known one fits them.
+    `is_of_other_revision` says that Argo CD reads one of `files` as another revision has it.
     """
 
     parameters: Parameters
@@ -40,6 +41,7 @@ class Row(NamedTuple):
     origins: tuple[Node, ...] = ()
     awaits_cluster: bool = False
     supposes: frozenset[tuple[Requirement, ...]] = frozenset()
+    is_of_other_revision: bool = False
 
     def may_have(self, name: str) -> bool:
         return name.startswith(self.open)

@@ -42,12 +42,14 @@ class MissingParameter(Detail):
     """`name` is as written, and `choices` are spelled alike. `is_fatal` if no Application works.
 
     With `may_be_optional`, the template goes on without it, as a condition or a default does.
+    With `may_be_elsewhere`, the revision of the files that Argo CD reads may have it.
     """
 
     name: str
     choices: tuple[str, ...]
     is_fatal: bool
     may_be_optional: bool = False
+    may_be_elsewhere: bool = False
 
 
 class Dialect(NamedTuple):
