@@ -66,6 +66,12 @@ def checked_out_branch(workspace: Workspace, top: str) -> str:
     return head.partition("ref: refs/heads/")[2]
 
 
+def default_branch(workspace: Workspace, top: str) -> str:
+    """That of `origin`. Empty where the clone does not say."""
+    path = join(_common_directory(workspace, top), "refs/remotes/origin/HEAD")
+    return _line(workspace, path).partition("ref: refs/remotes/origin/")[2]
+
+
 def head_files(workspace: Workspace, top: str) -> list[str]:
     """One of these changes when HEAD moves to another commit."""
     common = _common_directory(workspace, top)

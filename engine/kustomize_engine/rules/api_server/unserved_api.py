@@ -1,22 +1,34 @@
 """The cluster does not serve an object's `apiVersion` and `kind`.
 
 The API was removed before the chosen Kubernetes version, arrives only later, or is misspelt. For a
-custom resource, the CRD in the same build lacks the version. Kinds that are simply unknown pass.
+custom resource, the CRD in the same build lacks the version, or the kind is one slip from a kind of
+Flux or Argo CD. One slip from a CRD in the repository is a warning, as the group may have more
+kinds. Kinds that are simply unknown pass.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
 from kustomize_engine.analysis.suggestions import listed, nearest
-from kustomize_engine.analysis.validation.definitions import served_versions
+from kustomize_engine.analysis.validation.definitions import definitions_in, served_versions
+from kustomize_engine.analysis.validation.misspelt_kinds import (
+    files_with_gitops_slips,
+    meant_defined_kind,
+    meant_gitops_kind,
+)
+from kustomize_engine.analysis.validation.schemas.kinds import GroupVersionKind
+from kustomize_engine.analysis.validation.schemas.provider import look_up
+from kustomize_engine.evaluate.load.manifests import manifests_in
 from kustomize_engine.kubernetes.placeholders import is_placeholder
 from kustomize_engine.model.resource import ResId, Resource, split_api_version
+from kustomize_engine.project.project import Project
 from kustomize_engine.rules.common.causes import did_you_mean, place_of, respelling
 from kustomize_engine.rules.common.validity import validation
 from kustomize_engine.rules.framework.rule import Finding, Rule, RuleContext, Severity
+from kustomize_engine.workspace.files import Workspace
 from kustomize_engine.workspace.problems import Related
 from kustomize_engine.yaml.nodes import find
 from kustomize_schemas.kubernetes import Release, dropped_in
@@ -59,6 +71,41 @@ def unserved(context: RuleContext) -> Iterator[Finding]:
                 fix = respelling(find(resource.node, complaint.field), complaint.meant)
                 place = place_of(resource.node, (complaint.field,))
                 yield Finding(place, complaint.message, fix=fix, removed_in=complaint.removed_in)
+        else:
+            built = (other for home, other in found.crds if home == group)
+            yield from _misspelt(context.workspace, context.project, alike, by_type[alike], built)
+
+
+@RULE.on_project
+def outside_builds(workspace: Workspace, project: Project) -> Iterator[Finding]:
+    """Applications often lie in files that no kustomization lists."""
+    for path in files_with_gitops_slips(workspace, project):
+        for resource in manifests_in(workspace, path).resources:
+            if meant_gitops_kind(resource.id.group, resource.id.kind):
+                yield from _misspelt(workspace, project, resource.id, [resource], ())
+
+
+def _misspelt(
+    workspace: Workspace,
+    project: Project,
+    alike: ResId,
+    resources: Iterable[Resource],
+    built: Iterable[str],
+) -> Iterator[Finding]:
+    """`built` are the kinds that the build's own CRDs give the group."""
+    group, version, kind = alike[:3]
+    defined = definitions_in(workspace, project, group)
+    surely = meant_gitops_kind(group, kind)
+    meant = surely or meant_defined_kind(kind, (*built, *defined))
+    if not meant or kind in defined:
+        return
+    if look_up(workspace, project, GroupVersionKind(group, version, kind), "").schemas:
+        return
+    message = f"{group} has no {'' if surely else 'known '}kind {kind}{did_you_mean(meant)}"
+    severity = None if surely else Severity.WARNING
+    for resource in resources:
+        fix = respelling(find(resource.node, "kind"), meant)
+        yield Finding(place_of(resource.node, ("kind",)), message, fix=fix, severity=severity)
 
 
 def _type_of(resource: Resource) -> list[ResId]:
