@@ -30,7 +30,7 @@ def versions_alive():
     [
         (None, "evaluate.layers.declare_variables", False),
         (None, "evaluate.layers.declare_variables", True),
-        (None, "rules.framework.report._between_checkpoints", False),
+        (None, "rules.framework.report._on_build", False),
         ("flux", "evaluate.layers.declare_variables", False),
         ("argocd", "evaluate.layers.declare_variables", False),
     ],
