@@ -40,10 +40,17 @@ OVERWRITTEN_STAND_IN_PART = re.compile(r"[$<{]|^[A-Z][A-Z0-9_-]+$|(?i:placeholde
 
 # Files and directories that are not deployed as they are
 
+PROSE_DIRECTORIES = frozenset(("doc", "docs"))
 # What lies under these shows readers the paths of their own repositories.
-DOCUMENTATION_DIRECTORIES = frozenset(("doc", "docs", "example", "examples", "sample", "samples"))
+DOCUMENTATION_DIRECTORIES = PROSE_DIRECTORIES | {"example", "examples", "sample", "samples"}
 # What lies under these is input for tests, or a copy of what others wrote.
 FIXTURE_DIRECTORIES = frozenset(("testdata", "fixtures", "vendor", "third_party"))
+# The manifests beside one of these are input for that tool's tests.
+TEST_SUITE_FILES = frozenset(
+    f"{tool}-test.{ending}"
+    for tool in ("chainsaw", "kuttl", "kyverno")
+    for ending in ("yaml", "yml")
+)
 # People move what they no longer deploy into such a folder, or give its name such an ending.
 ARCHIVE_DIRECTORY = re.compile(
     r"(?i)[._]*(archive[ds]?|deprecated|disabled|retired|obsolete|unused|inactive|old|graveyard"

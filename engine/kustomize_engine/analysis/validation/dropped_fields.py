@@ -37,6 +37,7 @@ _DEFAULTS = {
     "protocol": "TCP",
     "readOnly": "false",
     "readOnlyRootFilesystem": "false",
+    "reclaimPolicy": "Delete",
     "scheme": "HTTP",
 }
 # What stays behind when one kind, or one way to probe, becomes another that has nothing like it.
@@ -72,7 +73,7 @@ def drops_unknown_fields(
 def why_nothing_is_lost(root: Mapping, schema: Schema, path: Path, is_builtin: bool) -> str | None:
     """Of an unknown field that is no misspelling. The reason follows "as"."""
     holder, name, value = path[:-1], str(path[-1]), find(root, *path)
-    if value is None or is_null(value) or (isinstance(value, Sequence) and not value.items):
+    if value is None or _is_empty(value):
         return "it is empty"
     if not holder and name.startswith(("x-", ".")):
         return "such a key only holds anchors or notes"
@@ -84,7 +85,7 @@ def why_nothing_is_lost(root: Mapping, schema: Schema, path: Path, is_builtin: b
     if _is_left_over(root, holder, name, value):
         return "there is no such setting here to lose"
     is_unset = not any(find(root, *home, name) for home in homes)
-    if is_unset and _is_default(root, name, value):
+    if is_unset and _is_default(root, holder, name, value):
         return "it only states the default"
     if name in ("fsGroup", "fsGroupChangePolicy") and is_unset:
         return _why_no_group_is_needed(root, holder)
@@ -121,6 +122,13 @@ def _mounts_of(root: Mapping, volume: str) -> list[Path]:
     ]
 
 
+def _is_empty(value: Node) -> bool:
+    """`{}` is not, as it chooses something in `emptyDir: {}`."""
+    if isinstance(value, Mapping):
+        return bool(value.fields) and all(map(_is_empty, value.fields.values()))
+    return is_null(value) or (isinstance(value, Sequence) and not value.items)
+
+
 def _is_same(one: Node, other: Node | None) -> bool:
     def values(node: Node) -> dict[Path, str]:
         return {at: part.text for at, part in walk(node) if isinstance(part, Scalar)}
@@ -138,9 +146,10 @@ def _is_left_over(root: Mapping, holder: Path, name: str, value: Node) -> bool:
     return any(name in _LEFT_OVER.get(place, ()) for place in places)
 
 
-def _is_default(root: Mapping, name: str, value: Node) -> bool:
-    """A reference without a namespace means the object's own."""
-    default = text_at(root, "metadata", name) if name == "namespace" else _DEFAULTS.get(name)
+def _is_default(root: Mapping, holder: Path, name: str, value: Node) -> bool:
+    """A reference without a namespace means the object's own, and a port leads to itself."""
+    implied = {"namespace": ("metadata", name), "targetPort": (*holder, "port")}.get(name)
+    default = text_at(root, *implied) if implied else _DEFAULTS.get(name)
     return bool(default) and text_at(value) == default
 
 

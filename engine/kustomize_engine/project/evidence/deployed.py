@@ -13,6 +13,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from kustomize_engine.kubernetes.conventions import PROSE_DIRECTORIES
 from kustomize_engine.project.deployment_discovery import may_hold_declarations
 from kustomize_engine.project.entry_points import EntryPoint, build_of
 from kustomize_engine.project.evidence.apart import stands_apart
@@ -48,7 +49,7 @@ from kustomize_engine.workspace.graph import reachable
 from kustomize_engine.workspace.paths import is_within, join, way_down
 
 _ON_PURPOSE = (Cause.IGNORE_FILE, Cause.IGNORE_FIELD, Cause.SPARSE)
-_GLOB_IN = re.compile(r"(.+)/[^/]*\*")
+_GLOB_IN = re.compile(r"([^*]+)/[^/*]*\*.*")
 _GENERATED_DIRECTORY = re.compile(r"\{\{-? *(path|\.path\.path) *-?\}\}")
 
 
@@ -202,7 +203,8 @@ def _spare_tops(
         if not is_documentation(project, each.home)
     )
     used = {project.root, *found.tops, *map(found.top_of, (*found.homes, *lists))}
-    if sum(found.top_of(each) not in used for each in directories) >= len(inside):
+    no_library = used.union(join(project.root, name) for name in PROSE_DIRECTORIES)
+    if sum(found.top_of(each) not in no_library for each in directories) >= len(inside):
         return set()
     others = ((top, paths) for top, paths in outside.items() if top not in used)
     return {top for top, paths in others if not stands_apart(workspace, project, top, paths)}

@@ -3,6 +3,7 @@
 kustomize merges a list only where its schema gives a merge key. Lists such as `args`,
 `tolerations`, `rules` and `volumeClaimTemplates` have none, nor has any list of a custom resource.
 Repeat all that should stay, use a JSON patch, or give the resource's schema under `openapi`.
+Once committed, lost items are only an info if a comment above the key says that it replaces them.
 """
 
 from __future__ import annotations
@@ -10,6 +11,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from collections.abc import Sequence as Items
+from itertools import takewhile
 
 from kustomize_engine.analysis.suggestions import listed
 from kustomize_engine.evaluate.patch.strategic_merge import DIRECTIVE
@@ -52,6 +54,8 @@ spec:
 
 RULE = Rule("list-replaced", Severity.WARNING, _PROJECT % "", _PROJECT % ", image: mail:1")
 
+_MEANS_TO_REPLACE = re.compile(r"(?i)\b(overrid|overwrit|replac)(e|es|ing)\b")
+
 
 @RULE.on_facts(StepKind.PATCH)
 def check(layer: Layer) -> Verdicts:
@@ -65,7 +69,14 @@ def check(layer: Layer) -> Verdicts:
             gone = [item for item in old if _identity(item) not in map(_identity, new)]
             names = [f"'{name}'" for name in map(_name, gone) if name]
             loss = listed(names) or f"{len(gone)} item{'s' * (len(gone) > 1)}"
-            yield _finding(place, f"it loses {loss}", severity)
+            reason = "the comment above says so" if _is_announced(place) else None
+            yield _finding(place, f"it loses {loss}", severity).excused(reason)
+
+
+def _is_announced(place: MergeSite) -> bool:
+    above = place.span.source.text[: place.span.start].split("\n")[-2::-1]
+    comments = takewhile(lambda line: line.lstrip().startswith("#"), above)
+    return any(map(_MEANS_TO_REPLACE.search, comments))
 
 
 def _finding(place: MergeSite, loss: str, severity: Severity) -> Finding:

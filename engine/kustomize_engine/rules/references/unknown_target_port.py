@@ -7,7 +7,8 @@ serves every named port of the pods, and no route or monitor in the build uses t
 So is a port for metrics that nothing scrapes, where other Services serve all the named ports.
 Unless the pods have one that was likely meant, so is a port of a workload with `replicas: 0`,
 and an unused one among those of a headless Service, whose clients call the pods directly.
-Once committed, so is a port for metrics that nothing scrapes, where the others only answer probes.
+Once committed, so is a port for metrics that nothing scrapes, where the others only answer probes,
+and one that a patch renamed, where the Service has the new name too and routes use only that.
 
 The same goes for the `port` of a probe, which must be one of its own container's.
 """
@@ -47,6 +48,8 @@ RULE = Rule(
 )
 
 _FOR_PROBES = re.compile(r"(http-)?(health|live|read[iy]|probe)")
+_NO_USER = ("Service", "CustomResourceDefinition", *WORKLOADS)
+_NO_ROUTE = (*_NO_USER, "NetworkPolicy")
 
 _Port = tuple[str, str]  # A name and a protocol.
 
@@ -171,7 +174,17 @@ def _judge(
     place, severity = place_of(service.node, path), Severity.INFO if is_harmless else None
     finding = Finding(place, message, fix=respelling(node, meant), severity=severity)
     finding = blamed(finding, None if node and node.write else change, selected[0], context)
-    yield finding.excused("nothing in the repository scrapes it" if is_idle else None)
+    if change and not free and _is_superseded(service, path, names, context):
+        yield finding.excused("what the build routes to the Service goes to another port")
+    else:
+        yield finding.excused("nothing in the repository scrapes it" if is_idle else None)
+
+
+def _is_superseded(service: Resource, path: Path, names: list[str], context: RuleContext) -> bool:
+    """Whether the build uses a port of the Service that works, and not this one."""
+    targets = service.derived(_named_targets, _named_targets)
+    routed = {at: name for at, (name, _) in targets if _is_used(service, at, context, _NO_ROUTE)}
+    return path not in routed and any(name in names for name in routed.values())
 
 
 def _served_by_others(service: Resource, workload: Resource, context: RuleContext) -> set[str]:
@@ -195,10 +208,11 @@ def _is_unscraped(service: Resource, port: str, context: RuleContext) -> bool:
     return not any(map(name.startswith, names_of_kind(context, "ServiceMonitor")))
 
 
-def _is_used(service: Resource, path: Path, context: RuleContext) -> bool:
+def _is_used(
+    service: Resource, path: Path, context: RuleContext, unrelated: tuple[str, ...] = _NO_USER
+) -> bool:
     """Whether a route, a monitor or the like has the port's name or number."""
     spellings = {text_at(service.node, *path[:-1], key) for key in ("name", "port")} - {""}
-    unrelated = ("Service", "CustomResourceDefinition", *WORKLOADS)
     return any(
         "port" in str(at[-2:]).lower() and text_at(node) in spellings
         for other in context.build.resources

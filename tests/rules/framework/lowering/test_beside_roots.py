@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.lowering import BROKEN, application, committed, flux, loud, rooted
+from tests.support.lowering import BROKEN, CONFIG_MAP, application, committed, flux, loud, rooted
 
 pytestmark = pytest.mark.usefixtures("git")
 
@@ -72,4 +72,42 @@ def test_a_declaration_among_templates(sample, name, expected):
         "argo/web.yaml": application("web", "apps/web", "shop"),
         f"apps/{name}/argo/db.yaml": application("db", "apps/NAME", "shop").replace("deploy", "x"),
     }
+    assert loud(committed(sample, files)) == expected
+
+
+def test_a_plugin_set_is_a_root_wherever_its_pattern_varies(sample):
+    files = {
+        "argo/set.yaml": PLUGIN_SET.replace("apps/p*", "apps/*/prod"),
+        "apps/web/prod/kustomization.yaml": BROKEN,
+        "apps/web/old/kustomization.yaml": BROKEN,
+    }
+    assert loud(committed(sample, files)) == ["missing-file"]
+    files["apps/web/prod/kustomization.yaml"] = "resources: []\n"
+    assert loud(committed(sample, files)) == []
+
+
+@pytest.mark.parametrize(("top", "count"), [("docs", 0), ("examples", 6)])
+def test_documentation_is_no_library_however_large(sample, top, count):
+    files = {f"{top}/{name}/kustomization.yaml": BROKEN for name in "abcdef"}
+    assert len(loud(committed(sample, FLEET | files))) == count
+
+
+@pytest.mark.parametrize(
+    ("more", "expected"),
+    [({}, []), ({"up.sh": "kubectl apply -k bootstrap/a\n"}, ["missing-file"])],
+)
+def test_what_bootstrap_has_commented_out(sample, more, expected):
+    files = {
+        "bootstrap/kustomization.yaml": "resources: []\n# - ./a\n",
+        "bootstrap/a/kustomization.yaml": BROKEN,
+    }
+    assert loud(committed(sample, files | more)) == expected
+
+
+@pytest.mark.parametrize(
+    ("beside", "expected"), [("chainsaw-test.yaml", []), ("notes.yaml", ["invalid-application"])]
+)
+def test_a_declaration_that_is_input_for_a_test(sample, beside, expected):
+    text = application("web", "web").replace("server: 'https://kubernetes.default.svc', ", "")
+    files = {"test/web.yaml": text, f"test/{beside}": "a: b\n", "web/a.yaml": CONFIG_MAP}
     assert loud(committed(sample, files)) == expected

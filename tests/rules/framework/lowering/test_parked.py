@@ -122,15 +122,21 @@ def test_the_settings_can_say_that_it_is_deployed(sample):
         ),
     ],
 )
-def test_a_typo_is_loud_where_nothing_deploys_it(sample, text, code):
+def test_a_typo_that_no_root_reaches_is_loud_until_it_is_committed(sample, text, code):
+    project = committed(sample, FLEET | PAUSED | {"apps/paused/map.yaml": CONFIG_MAP})
+    project.write("apps/paused/kustomization.yaml", text)
+    assert loud(project) == [code]
     files = {"apps/paused/kustomization.yaml": text, "apps/paused/map.yaml": CONFIG_MAP}
-    assert loud(committed(sample, FLEET | files)) == [code]
+    assert reasons(committed(sample, FLEET | files)) == [UNDEPLOYED]
 
 
 @pytest.mark.parametrize(("name", "expected"), [("map", ["missing-file"]), ("gone", [])])
 def test_a_path_is_misspelt_only_if_the_mended_one_exists(sample, name, expected):
-    files = {"apps/paused/kustomization.yaml": f"resources: [../mall/{name}.yaml]\n"}
-    assert loud(committed(sample, FLEET | files)) == expected
+    files = {
+        "apps/paused/base/kustomization.yaml": f"resources: [../../mall/{name}.yaml]\n",
+        "apps/paused/overlays/a/kustomization.yaml": "resources: [../../../web]\n",
+    }
+    assert loud(committed(sample, fleet("web", "mail") | files)) == expected
 
 
 def test_work_in_progress_is_loud_until_it_is_committed(sample):

@@ -27,6 +27,20 @@ kind: Service
 metadata: {name: %s, namespace: shop}
 spec: {selector: {app: web}, ports: [{port: 443, targetPort: %s}]}
 """
+SLICE = """\
+apiVersion: discovery.k8s.io/v1
+kind: EndpointSlice
+metadata: {name: web}
+addressType: IPv4
+endpoints: []
+ports: [{port: 80, targetPort: %d}]
+"""
+CLAIM = """\
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata: {name: web}
+spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}, reclaimPolicy: %s}
+"""
 DISK = "volumes: [{name: a, hostPath: {path: /a%s}}]"
 MOUNT = "volumeMounts: [{name: a, mountPath: /a%s}]"
 READ_ONLY = ", readOnly: true"
@@ -51,6 +65,12 @@ def levels(project, code):
     [
         (workload(SPARE), "info"),
         (workload("labels:"), "info"),
+        (workload("extras: {patches: }"), "info"),
+        (workload("extras: {emptyDir: {}}"), "warning"),
+        (SLICE % 80, "info"),
+        (SLICE % 81, "warning"),
+        (CLAIM % "Delete", "info"),
+        (CLAIM % "Retain", "warning"),
         (workload("labels: {a: b}"), "warning"),
         (workload("replica:"), "warning"),
         (workload("strategy: {type: Recreate}", kind="StatefulSet"), "info"),
@@ -247,3 +267,40 @@ def test_an_unused_build_does_not_quieten_a_deployed_one(sample):
     files = rooted("web", "db") | {"apps/web/map.yaml": workload(pod=CONFINED)}
     files["apps/kustomization.yaml"] = "resources: [web]\n"
     assert levels(committed(sample, files), "unknown-field") == ["warning"]
+
+
+RENAMED_PORT = """\
+resources: [a.yaml]
+patches:
+  - target: {kind: Deployment}
+    patch: '- {op: replace, path: /spec/template/spec/containers/0/ports/0/name, value: secure}'
+"""
+INGRESS = """---
+apiVersion: networking.k8s.io/v1
+kind: Ingress
+metadata: {name: to-%(port)d, namespace: shop}
+spec: {defaultBackend: {service: {name: web, port: {number: %(port)d}}}}
+"""
+
+
+@pytest.mark.parametrize(
+    ("routed", "level"), [([443], "info"), ([443, 80], "warning"), ([], "warning")]
+)
+def test_a_renamed_port_that_routes_have_left(sample, routed, level):
+    text = workload(container="ports: [{name: plain, containerPort: 81}]")
+    text += SERVICE % ("web", "secure}, {port: 80, targetPort: plain")
+    text += "".join(INGRESS % {"port": port} for port in routed)
+    files = {"kustomization.yaml": RENAMED_PORT, "a.yaml": text}
+    assert levels(committed(sample, files), "unknown-target-port") == [level]
+
+
+@pytest.mark.parametrize(
+    ("comment", "level"), [("Overrides the base's", "info"), ("For the new nodes", "warning")]
+)
+def test_a_list_that_a_comment_says_is_replaced(sample, comment, level):
+    files = {
+        "kustomization.yaml": "resources: [a.yaml]\npatches: [{path: patch.yaml}]\n",
+        "a.yaml": workload(pod="tolerations: [{key: a}, {key: b}]"),
+        "patch.yaml": workload(pod=f"# {comment}\n      tolerations: [{{key: c}}]"),
+    }
+    assert levels(committed(sample, files), "list-replaced") == [level]

@@ -9,6 +9,7 @@ from kustomize_engine.kubernetes.conventions import (
     BLANK_DIRECTORY,
     BOOTSTRAP_DIRECTORY,
     OVERLAYS_DIRECTORY,
+    TEST_SUITE_FILES,
 )
 from kustomize_engine.project.entry_points import EntryPoint
 from kustomize_engine.project.evidence.templates import template_folder
@@ -23,6 +24,7 @@ from kustomize_engine.project.gitops.declarations import declaring_files
 from kustomize_engine.project.gitops.deployments import Deployment, UndeployedFiles
 from kustomize_engine.rules.framework.lowering.case import Case, Excuse
 from kustomize_engine.workspace.committed import is_changed, is_committed
+from kustomize_engine.workspace.files import listing
 from kustomize_engine.workspace.kustomization import EMPTY, kustomization_in
 from kustomize_engine.workspace.paths import is_within
 
@@ -47,16 +49,18 @@ def unused(case: Case) -> Excuse | None:
     if reason is None or case.is_being_edited or _is_built(case):
         return None
     # A typo may be why it seems unused, unless the repository shows another cause.
-    if case.is_typo and not (is_old and (_switched_off(case) or _has_idle_declaration(case))):
+    if case.is_typo and not (is_old and (_switched_off(case) or _is_never_read(case))):
         return None
     return Excuse(reason, only_if_old=True)
 
 
-def _has_idle_declaration(case: Case) -> bool:
-    """What would deploy it is not applied, and the finding is not in that."""
+def _is_never_read(case: Case) -> bool:
+    """No root gets as far as the finding, which is not in what would deploy it."""
     if isinstance(case.entry_point, Deployment):
         return case.path not in case.entry_point.own_files(case.workspace)
-    return case.entry_point is not None and case.home in case.deployed.declared
+    if case.entry_point is None:
+        return False
+    return case.home in case.deployed.declared or case.deployed.answers_for(case.home)
 
 
 def is_parked(case: Case) -> bool:
@@ -82,7 +86,7 @@ def _why_unused(case: Case, *, may_infer: bool) -> str | None:
         is_declaration = case.path in declaring_files(case.workspace, case.project)
         return _why_passed_over(case, may_infer=may_infer) if is_declaration else None
     if BOOTSTRAP_DIRECTORY.search(case.shown(case.home)):
-        return None
+        return _switched_off(case)
     if isinstance(case.entry_point, Deployment):
         return _why_unapplied(case, case.entry_point, may_infer=may_infer)
     return _why_unbuilt(case, may_infer=may_infer)
@@ -96,12 +100,18 @@ def _why_passed_over(case: Case, *, may_infer: bool) -> str | None:
     is_answered_for = deployed.is_under_live(case.home) or deployed.is_spare(case.home)
     if deployed.live and template_folder(case.workspace, case.project, case.home):
         is_answered_for = True
+    is_answered_for = is_answered_for or _is_test_input(case)
     if not may_infer or case.path in deployed.applied or not is_answered_for:
         return None
     if _may_be_applied(case, case.path):
         return None
     shown = case.shown(case.path)
     return None if BOOTSTRAP_DIRECTORY.search(shown) else f"nothing applies {shown}"
+
+
+def _is_test_input(case: Case) -> bool:
+    """A folder's name would not tell, as `test` is often an environment."""
+    return not TEST_SUITE_FILES.isdisjoint(listing(case.workspace, case.home))
 
 
 def _may_be_applied(case: Case, file: str) -> bool:
@@ -169,9 +179,9 @@ def _why_unapplied(case: Case, deployment: Deployment, *, may_infer: bool) -> st
         return reason
     if not may_infer or _may_be_applied(case, file):
         return None
-    if case.home in deployed.skipped:
-        return f"nothing applies {case.shown(file)}"
     is_own = case.path in deployment.own_files(case.workspace)
+    if case.home in deployed.skipped or (is_own and _is_test_input(case)):
+        return f"nothing applies {case.shown(file)}"
     if isinstance(holder, EntryPoint) and deployed.is_dropped_list(holder.directory):
         is_unused = True
     elif deployed.answers_for(case.home):
