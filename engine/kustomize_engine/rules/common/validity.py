@@ -108,8 +108,9 @@ def on_violations(
         @rule.on_validation
         def check(context: RuleContext) -> Iterator[Finding]:
             for invalid in (*validation(context).invalid, *context.shared(invalid_declaration)):
-                found = invalid.derived(findings)
-                if found and (when is None or when(invalid.resource, context)):
+                has_fault = any(one.fault in faults for one in invalid.violations)
+                if has_fault and (when is None or when(invalid.resource, context)):
+                    found = invalid.derived(findings)
                     yield from (on_removal(finding, context.build) for finding in found)
 
         return explain
