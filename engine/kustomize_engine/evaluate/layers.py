@@ -109,6 +109,7 @@ def evaluate(run: Run) -> Layer:
     load_configurations(run)
     builtins.run_generators(run)
     _run_plugins(run, _plugin_configs(run, "generators"), plugins.run_generator)
+    run.layer.problems_before_steps = len(run.layer.problems)
     for entry in scalars_at(spec, "components"):
         with run:
             _add_component(run, entry)

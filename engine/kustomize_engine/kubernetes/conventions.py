@@ -213,6 +213,11 @@ OCTAL_KEY = re.compile(r"(?i)mode|perm|mask")
 TEXT_KEY = re.compile(r"(?i)(version|tag|release|revision|commit|sha|hash)s?$")
 # Such a value is changed only to roll the pods, so it does not matter what it renders as.
 TRIGGER_KEY = re.compile(r"(?i)(force[-_]?)?(restart|redeploy|rollout)([-_]?(count(er)?|trigger))?")
+# Reloader rolls the pods when an object that these name changes.
+RELOADER_ANNOTATIONS = (
+    "configmap.reloader.stakater.com/reload",
+    "secret.reloader.stakater.com/reload",
+)
 # Such a value is joined to other text, so one space at its end is part of it.
 JOINED_KEY = re.compile(r"(?i)(prefix|separator|delimiter|prompt)$")
 # Compose and GitLab CI have taught people to keep anchors and notes under such keys.

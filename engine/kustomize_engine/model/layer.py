@@ -45,6 +45,7 @@ class Layer:
     """Never changed once evaluated. It stays the same object while its inputs are unchanged.
 
     `facts` and `problems` are its own, in order; those of bases and components are in their layers.
+    The first `problems_before_steps` arose before any component or transformer ran.
     `is_complete` is false where objects may be missing, after an error or an unknown.
     `borrowed` are objects from outside the build that it read, such as its Flux Kustomization.
     `notes` come from its last evaluation, for the views of `Tracked` lists.
@@ -59,6 +60,7 @@ class Layer:
     inclusions: list[Inclusion] = field(default_factory=list)
     facts: list[Fact] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
+    problems_before_steps: int = 0
     is_complete: bool = True
     borrowed: list[Resource] = field(default_factory=list)
     notes: Notes = field(default_factory=dict)

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
+from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING
 
 from kustomize_engine.project.gitops.declarations import searched_files
-from kustomize_engine.workspace.files import Workspace, summary
+from kustomize_engine.workspace.files import Workspace, listing, summary
 from kustomize_engine.workspace.memo import firewall
 
 if TYPE_CHECKING:
@@ -29,7 +30,9 @@ _SETTINGS = {
 }
 # As a manifest, or among the values of Argo CD's chart.
 _PLUGIN = re.compile(r"(?m)^[^#\n]{0,200}\bConfigManagementPlugin\b|^ +cmp:")
-_DISCOVERS = re.compile(r"(?m)^ +discover:")
+_DISCOVERS = re.compile(
+    r"""(?m)^ +discover:(?:[\s{]*+fileName: *["']?(?:\./)?([\w.*?-]++)(?![^\s"',}]))?"""
+)
 
 
 @firewall
@@ -46,12 +49,24 @@ def _has_settings(text: str) -> bool:
     )
 
 
+def discovering_plugins(workspace: Workspace, project: Project, directory: str) -> list[str]:
+    """The files of the plugins that may pick a source. Argo CD asks them before its own tools."""
+    names = listing(workspace, directory)
+    return [
+        path
+        for path, patterns in _discoveries(workspace, project).items()
+        if any(fnmatchcase(name, pattern) for pattern in patterns for name in names)
+    ]
+
+
 @firewall
-def discovering_plugin(workspace: Workspace, project: Project) -> str | None:
-    """The file of a plugin that picks its own sources. Argo CD asks it before its own tools."""
+def _discoveries(workspace: Workspace, project: Project) -> dict[str, tuple[str, ...]]:
     files = searched_files(workspace, project)
-    return next((path for path in files if summary(workspace, path, _has_discovery)), None)
+    return {path: found for path in files if (found := summary(workspace, path, _sought_names))}
 
 
-def _has_discovery(text: str) -> bool:
-    return "discover:" in text and bool(_DISCOVERS.search(text) and _PLUGIN.search(text))
+def _sought_names(text: str) -> tuple[str, ...]:
+    """A command, or a pattern for deeper files, may find anything."""
+    if "discover:" not in text or not _PLUGIN.search(text):
+        return ()
+    return tuple(name or "*" for name in _DISCOVERS.findall(text))

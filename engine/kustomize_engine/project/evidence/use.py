@@ -24,7 +24,7 @@ from kustomize_engine.project.project import Project
 from kustomize_engine.workspace.files import Workspace, summary
 from kustomize_engine.workspace.kustomization import kustomization_in
 from kustomize_engine.workspace.memo import firewall, memoised
-from kustomize_engine.workspace.paths import is_within, join, way_down
+from kustomize_engine.workspace.paths import is_within, join, relative_path, way_down
 
 _COMMENTED_ENTRY = re.compile(
     r"""(?m)^[ \t]*+#[ \t#]*+-[ \t]++["']?([\w./-]++)["']?[ \t]*+(#|\r?$)"""
@@ -61,13 +61,35 @@ def is_asked_for(workspace: Workspace, project: Project, directory: str) -> bool
 @memoised
 def _built_paths(workspace: Workspace, project: Project) -> set[str]:
     scripts = scripts_of(workspace, project)
-    return {
-        word
-        for paths, read in ((scripts.programs + scripts.yaml, _built), (scripts.guides, _shown))
-        for path in paths
-        if not set_aside(project, os.path.dirname(path))
-        for word in summary(workspace, path, read)
-    }
+    found: set[str] = set()
+    for path in scripts.programs + scripts.yaml:
+        if not set_aside(project, os.path.dirname(path)):
+            found |= summary(workspace, path, _built)
+    for path in scripts.guides:
+        if not set_aside(project, folder := os.path.dirname(path)):
+            for word, is_applied in summary(workspace, path, _shown):
+                found.update([word] if is_applied else _rendered(workspace, project, folder, word))
+    return found
+
+
+def _rendered(workspace: Workspace, project: Project, folder: str, word: str) -> list[str]:
+    """How to render any `apps/<name>/dev` or `overlays/dev` says of none that it is in use."""
+    word = word.rstrip("/")
+    namesakes = _kustomizations_by_name(workspace, project).get(word.rpartition("/")[2], [])
+    fitting = [each for each in namesakes if may_name(word, each)]
+    if len(fitting) < 2:
+        return [] if word.endswith("*") else [word]
+    own = [each for each in fitting if folder != project.root and is_within(each, folder)]
+    meant = own or [each for each in fitting if each == join(project.root, word)]
+    return [relative_path(each, os.path.dirname(project.root)) for each in meant]
+
+
+@memoised
+def _kustomizations_by_name(workspace: Workspace, project: Project) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for directory in project.tree(workspace).kustomizations:
+        found.setdefault(os.path.basename(directory), []).append(directory)
+    return found
 
 
 def _built(text: str) -> frozenset[str]:
@@ -76,13 +98,12 @@ def _built(text: str) -> frozenset[str]:
     return frozenset(word for _, arguments in build_commands(text) for word in arguments)
 
 
-def _shown(text: str) -> frozenset[str]:
-    """How to render any of `apps/<name>` says of none that it is in use. How to apply it does."""
+def _shown(text: str) -> frozenset[tuple[str, bool]]:
+    """The arguments of a guide's commands, each with whether it is applied, or only rendered."""
     return frozenset(
-        word
+        (word, bool(_APPLIES.search(line)))
         for _, line in shown_commands(text)
         for word in build_arguments(line) or ()
-        if not word.rstrip("/").endswith("*") or _APPLIES.search(line)
     )
 
 

@@ -5,7 +5,11 @@ from __future__ import annotations
 import os
 import re
 
-from kustomize_engine.kubernetes.conventions import SOURCE_FILE_WORDS, TOOL_OUTPUTS
+from kustomize_engine.kubernetes.conventions import (
+    ENCRYPTED_FILE_NAME,
+    SOURCE_FILE_WORDS,
+    TOOL_OUTPUTS,
+)
 from kustomize_engine.project.evidence.scripts import (
     ScriptLine,
     commands_with,
@@ -27,6 +31,7 @@ _OUTPUT = re.compile(r"""(?:[\s"')]>>?|\s(?:-o|-O|-?-out(?:put)?(?:-file|-dir)?)
 _COPY = re.compile(r"(?:^|[\s;&|@(])(?:cp|mv|ln|tee|touch|rsync|git clone)\s([^|;&<>]+)")
 # Where Ansible's `copy`, `template` and `get_url` write.
 _DESTINATION = re.compile(r"(?:^\s*dest: |\sdest=)(.+)")
+_DECRYPTS = re.compile(r"\bsops +-?-?d|--decrypt\b")
 _SUBMODULE = re.compile(r"(?m)^\s*path\s*=\s*(.*\S)")
 
 
@@ -42,6 +47,33 @@ def why_written_first(workspace: Workspace, project: Project, path: str) -> str 
     if line := _writer_of(workspace, project, path):
         return f"{line.label(project.root)} writes it"
     return None
+
+
+def is_written_by_plugin(workspace: Workspace, plugin: str, path: str) -> bool:
+    """Whether the commands in the file of an Argo CD plugin write a path, or decrypt its twin."""
+    if any(may_name(word, path) for word, _ in summary(workspace, plugin, _written)):
+        return True
+    directory, name = os.path.split(path)
+    has_twin = any(_is_encrypted_twin(other, name) for other in listing(workspace, directory))
+    return has_twin and summary(workspace, plugin, _decrypts)
+
+
+def _decrypts(text: str) -> bool:
+    return any(commands_with(_DECRYPTS, text))
+
+
+def _is_encrypted_twin(twin: str, name: str) -> bool:
+    return twin != name and ENCRYPTED_FILE_NAME.sub(".", f"{twin}.") == f"{name}."
+
+
+def is_source_of(workspace: Workspace, source: str, path: str) -> bool:
+    """Flux reads a `secret.sops.yaml` as it is, so only `.gitignore` shows that it has a copy."""
+    twin, name = os.path.basename(source), os.path.basename(path)
+    if os.path.dirname(source) != os.path.dirname(path):
+        return False
+    return name in made_from(twin) or (
+        _is_encrypted_twin(twin, name) and _is_ignored(workspace, path)
+    )
 
 
 def source_beside(workspace: Workspace, path: str) -> str | None:
@@ -103,8 +135,12 @@ def _writer_of(workspace: Workspace, project: Project, path: str) -> ScriptLine 
 
 
 def _outputs(text: str) -> tuple[tuple[str, int], ...]:
+    return () if is_manifest(text) else _written(text)
+
+
+def _written(text: str) -> tuple[tuple[str, int], ...]:
     found = []
-    for line, command in () if is_manifest(text) else commands_with(_SIGN, text):
+    for line, command in commands_with(_SIGN, text):
         paths = [word for match in _OUTPUT.finditer(command) for word in words(match[1])[:1]]
         paths += [word for match in _COPY.finditer(command) for word in words(match[1])[-1:]]
         paths += [word for match in _DESTINATION.finditer(command) for word in words(match[1])[:1]]

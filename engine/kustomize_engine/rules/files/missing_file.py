@@ -17,6 +17,7 @@ from kustomize_engine.edits.text import Edit, replace, replace_scalar, spell_str
 from kustomize_engine.model.facts import EntryRole, Loaded
 from kustomize_engine.model.layer import Layer
 from kustomize_engine.model.problem_details import FileEntry
+from kustomize_engine.project.evidence.written_first import is_source_of
 from kustomize_engine.rules.common.failure_examples import varied, with_pod
 from kustomize_engine.rules.files.near_files import near_files
 from kustomize_engine.rules.framework.rule import Finding, Fix, Rule, RuleContext, Severity
@@ -56,7 +57,8 @@ def explain(problem: Problem, layer: Layer, context: RuleContext) -> Iterator[Fi
     for text, is_sure in near_files(
         context.workspace, context.project, layer.directory, entry.text
     ):
-        if join(layer.directory, text) not in taken:
+        near = join(layer.directory, text)
+        if near not in taken and not is_source_of(context.workspace, near, path):
             fix = Fix(f"Write {text}", lambda: [replace_scalar(entry, text)], is_sure)  # noqa: B023
             message = f"{problem.message}. Did you mean '{text}'?"
             yield Finding(entry.span, message, fix=fix, cause=os.path.normpath(path))

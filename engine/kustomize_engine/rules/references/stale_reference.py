@@ -4,7 +4,8 @@ kustomize updates only the fields that it has a `nameReference` for, only within
 not after a rename by `patchesJson6902` or a replacement. Custom resources, `namespace/name`
 annotations, flags and variables keep the old name. A name that the build never had is not marked:
 the object may well come from elsewhere. A committed subject of a binding is only an info if the
-build has no such account, while it has and moves others of that binding.
+build has no such account, while it has and moves others of that binding. So is an unhashed name in
+Reloader's annotation, where the object uses the hashed one too.
 """
 
 from __future__ import annotations
@@ -13,9 +14,11 @@ import os
 from collections.abc import Iterator
 
 from kustomize_engine.analysis.references.confidence import Confidence
+from kustomize_engine.analysis.references.mentions import mentions_by_name
 from kustomize_engine.analysis.references.stale import StaleReference, stale_references
 from kustomize_engine.edits.text import add_key, spell_string
 from kustomize_engine.evaluate.load.manifests import manifests_in
+from kustomize_engine.kubernetes.conventions import RELOADER_ANNOTATIONS
 from kustomize_engine.model.build import Build
 from kustomize_engine.model.facts import Instruction
 from kustomize_engine.rules.common.elsewhere import files_with_object, shown_path
@@ -70,8 +73,21 @@ def check(context: RuleContext) -> Iterator[Finding]:
             if twin := _namesake(found, context):
                 why, severity = f"it may mean the one in {shown_path(context, twin)}", Severity.INFO
             finding = Finding(found.span, f"{_what(found)}: {why}", found.related, fix, severity)
-            is_spare = _is_spare_subject(found, context.build)
-            yield finding.excused("the build has no such account" if is_spare else None)
+            yield finding.excused(_why_harmless(found, context.build))
+
+
+def _why_harmless(found: StaleReference, build: Build) -> str | None:
+    if _is_spare_subject(found, build):
+        return "the build has no such account"
+    return "a new hash rolls the pods without Reloader" if _is_rolled_by_hash(found) else None
+
+
+def _is_rolled_by_hash(found: StaleReference) -> bool:
+    referrer, mention, referent = found
+    if mention.path[-1] not in RELOADER_ANNOTATIONS or not referent.marks.needs_hash:
+        return False
+    uses = mentions_by_name(referrer).get(referent.id.name, ()) if found.is_renamed else ()
+    return any(use.path[0] == "spec" for use in uses)
 
 
 def _is_spare_subject(found: StaleReference, build: Build) -> bool:

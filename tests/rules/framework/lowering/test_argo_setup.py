@@ -73,3 +73,62 @@ def test_a_plugin_may_discover_a_source_that_names_no_tool(sample, plugin, sourc
     }
     found = committed(sample, files).diagnostics()
     assert [d.is_loud for d in found if d.code == "invalid-argo-manifest"] == [is_loud]
+
+
+WRITES = "sops -d map.enc.yaml > map.yaml"
+DECRYPTS = 'for f in *.enc.yaml; do sops --decrypt "$f" > "${f/.enc/}"; done'
+LISTED = "resources: [map.yaml]\n"
+
+
+def encrypted(command, sought="map.enc.yaml", source="web"):
+    plugin = (
+        "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: cmp\ndata:\n  plugin.yaml: |\n"
+        "    kind: ConfigManagementPlugin\n    spec:\n      generate:\n        args:\n"
+        f"          - |\n            {command}\n            kustomize build .\n"
+        f"      discover:\n        fileName: '{sought}'\n"
+    )
+    return {
+        ".gitignore": "map.yaml\n",
+        "setup/cmp.yaml": plugin,
+        "argo/web.yaml": application("web", source),
+        "web/kustomization.yaml": LISTED,
+        "web/map.enc.yaml": "data: ENC[]\n",
+    }
+
+
+@pytest.mark.parametrize("files", [encrypted(WRITES), encrypted(DECRYPTS, "./*.enc.yaml")])
+def test_a_file_that_a_plugin_writes(sample, files):
+    assert reasons(committed(sample, files)) == ["the plugin in setup/cmp.yaml writes it"]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        encrypted("true"),
+        encrypted(WRITES, sought="other.enc.yaml"),
+        encrypted(WRITES, source="web, kustomize: {namePrefix: a-}"),
+        encrypted(WRITES) | {"web/kustomization.yaml": "resources: [mpa.yaml]\n"},
+    ],
+)
+def test_a_file_that_no_plugin_writes(sample, files):
+    assert loud(committed(sample, files)) == ["missing-file"]
+
+
+def test_a_new_entry_for_a_file_that_a_plugin_writes(sample):
+    made = committed(sample, encrypted(WRITES) | {"web/kustomization.yaml": "resources: []\n"})
+    made.write("web/kustomization.yaml", LISTED)
+    assert loud(made) == ["missing-file"]
+
+
+@pytest.mark.parametrize(
+    ("twin", "ignored", "is_suggested"),
+    [("enc", "", False), ("sops", "shop-settings.yaml", False), ("sops", "", True)],
+)
+def test_what_a_file_is_decrypted_from_is_not_the_name_meant(sample, twin, ignored, is_suggested):
+    files = {
+        ".gitignore": ignored,
+        "kustomization.yaml": "resources: [shop-settings.yaml]\n",
+        f"shop-settings.{twin}.yaml": config("a"),
+    }
+    (found,) = (d for d in committed(sample, files).diagnostics() if d.code == "missing-file")
+    assert ("Did you mean" in found.message) is is_suggested

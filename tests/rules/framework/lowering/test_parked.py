@@ -1,4 +1,5 @@
 import os
+from pathlib import Path
 
 import pytest
 
@@ -611,3 +612,19 @@ def test_applications_that_a_root_no_longer_lists(sample, entry, expected):
         "argo/stack/old/kustomization.yaml": BROKEN,
     }
     assert sorted(loud(committed(sample, files))) == expected
+
+
+@pytest.mark.parametrize(
+    ("guide", "command", "expected"),
+    [
+        ("README.md", "kustomize build apps/<name>/overlays/dev", []),
+        ("README.md", "kustomize build overlays/dev", []),
+        ("README.md", "kustomize build apps/a/overlays/dev", ["a"]),
+        ("apps/b/README.md", "kustomize build overlays/dev", ["b"]),
+        ("README.md", "kubectl apply -k apps/<name>/overlays/dev", ["a", "b"]),
+    ],
+)
+def test_how_to_render_one_of_many_overlays(sample, guide, command, expected):
+    files = {f"apps/{name}/overlays/dev/kustomization.yaml": BROKEN for name in "ab"}
+    found = committed(sample, FLEET | files | {guide: f"```\n{command}\n```\n"}).diagnostics()
+    assert [Path(d.location.path).parts[-4] for d in found if d.is_loud] == expected

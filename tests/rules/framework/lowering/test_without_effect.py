@@ -304,3 +304,40 @@ def test_a_list_that_a_comment_says_is_replaced(sample, comment, level):
         "patch.yaml": workload(pod=f"# {comment}\n      tolerations: [{{key: c}}]"),
     }
     assert levels(committed(sample, files), "list-replaced") == [level]
+
+
+@pytest.mark.parametrize(
+    ("step", "is_loud"),
+    [("namespace: shop-dev", False), ("namespace: shop-qa", True)],
+)
+def test_an_ignored_name_that_the_object_gets_anyway(sample, step, is_loud):
+    namespace = "apiVersion: v1\nkind: Namespace\nmetadata: {name: %s}\n"
+    patches = "patches: [{path: patch.yaml, target: {name: shop}}]"
+    files = {
+        "kustomization.yaml": f"resources: [namespace.yaml]\n{step}\n{patches}\n",
+        "namespace.yaml": namespace % "shop",
+        "patch.yaml": namespace % "shop-dev",
+    }
+    found = committed(sample, files).diagnostics()
+    assert [d.is_loud for d in found if d.code == "ignored-rename"] == [is_loud]
+
+
+@pytest.mark.parametrize(
+    ("options", "mounted", "is_loud"),
+    [
+        ("", "scripts", False),
+        ("", "other", True),
+        ("namePrefix: a-\ngeneratorOptions: {disableNameSuffixHash: true}\n", "scripts", True),
+    ],
+)
+def test_reloader_is_not_needed_where_a_hash_rolls_the_pods(sample, options, mounted, is_loud):
+    volumes = f"volumes: [{{name: a, configMap: {{name: {mounted}}}}}]"
+    reload = "annotations: {configmap.reloader.stakater.com/reload: scripts}"
+    workload = WORKLOAD.format(kind="Deployment", spec="", pod=volumes, container="")
+    files = {
+        "kustomization.yaml": f"resources: [web.yaml]\nnamespace: shop\n{options}"
+        "configMapGenerator: [{name: scripts, literals: [a=b]}]\n",
+        "web.yaml": workload.replace("namespace: shop", reload),
+    }
+    found = committed(sample, files).diagnostics()
+    assert [d.is_loud for d in found if d.code == "stale-reference"] == [is_loud]

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from kustomize_engine.project.argo.application import Application
-from kustomize_engine.project.argo.setup import discovering_plugin, shows_build_options
+from kustomize_engine.project.argo.setup import discovering_plugins, shows_build_options
 from kustomize_engine.project.evidence.scripts import scripts_of
+from kustomize_engine.project.evidence.written_first import is_written_by_plugin
 from kustomize_engine.project.project import Project
 from kustomize_engine.rules.framework.lowering.case import Case, Excuse
 from kustomize_engine.rules.framework.lowering.excused import once_settled
@@ -26,10 +27,28 @@ def set_up_otherwise(case: Case) -> Excuse | None:
         return once_settled(case, reason)
     if case.code == "file-outside-root" and _is_lifted_by_script(workspace, project):
         return once_settled(case, "a script may put that flag into Argo CD's build options")
-    plugin = discovering_plugin(workspace, project)
-    if plugin and application.leaves_tool_open(workspace):
-        return once_settled(case, f"the plugin in {case.shown(plugin)} may render this source")
+    if plugins := _plugins_for(case, application):
+        return once_settled(case, f"the plugin in {case.shown(plugins[0])} may render this source")
     return None
+
+
+def written_by_plugin(case: Case) -> Excuse | None:
+    """Unlike Argo CD's own tools, a plugin runs commands before it builds."""
+    path, application = case.missing_path, case.entry_point
+    if path is None or not isinstance(application, Application):
+        return None
+    for plugin in _plugins_for(case, application):
+        if is_written_by_plugin(case.workspace, plugin, path):
+            excuse = once_settled(case, f"the plugin in {case.shown(plugin)} writes it")
+            return excuse and excuse._replace(keeps_fix=False)
+    return None
+
+
+def _plugins_for(case: Case, application: Application) -> list[str]:
+    if not application.leaves_tool_open(case.workspace):
+        return []
+    where, directories = (case.workspace, case.project), filter(None, application.directories)
+    return [plugin for each in directories for plugin in discovering_plugins(*where, each)]
 
 
 @firewall

@@ -1,0 +1,45 @@
+import pytest
+
+from tests.support.lowering import CONFIG_MAP, application, committed, flux, loud, reasons
+
+pytestmark = pytest.mark.usefixtures("git")
+
+HEADER = "apiVersion: kustomize.config.k8s.io/v1beta1\nkind: Kustomization\n"
+FOR_LATER = HEADER + "# Add silences here as needed.\n"
+FILE = "apps/web/kustomization.yaml"
+FLUX = {"cluster/web.yaml": flux("web")}
+ARGO = {"argo/web.yaml": application("web", "apps/web")}
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        FLUX | {FILE: FOR_LATER},
+        ARGO | {FILE: FOR_LATER, "apps/web/values.yaml": "a: b\n"},
+        ARGO | {FILE: "# resources:\n#   - ./map.yaml\n", "apps/web/map.yaml": CONFIG_MAP},
+    ],
+)
+def test_empty_on_purpose(sample, files):
+    assert reasons(committed(sample, files)) == [
+        "it has only comments, and no manifest beside it is forgotten"
+    ]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {FILE: HEADER},
+        {FILE: "# yaml-language-server: $schema=kustomization.json\n" + HEADER},
+        {FILE: FOR_LATER, "apps/web/map.yaml": CONFIG_MAP},
+        {FILE: FOR_LATER, "apps/web/more/map.yaml": CONFIG_MAP},
+        {FILE: "resources: [../base]\n", "apps/base/kustomization.yaml": FOR_LATER},
+    ],
+)
+def test_empty_by_mistake(sample, files):
+    assert loud(committed(sample, FLUX | files)) == ["invalid-kustomization"]
+
+
+def test_one_that_was_just_emptied(sample):
+    made = committed(sample, FLUX | {FILE: FOR_LATER + "resources: []\n"})
+    made.write(FILE, FOR_LATER)
+    assert loud(made) == ["invalid-kustomization"]
