@@ -55,3 +55,13 @@ def test_a_duplicate_waits_for_an_earlier_step_of_its_own_kustomization(sample):
 )
 def test_a_duplicate_that_no_failure_explains(sample, files):
     assert sorted(loud(sample(files))) == ["duplicate-resource", "missing-file"]
+
+
+@pytest.mark.parametrize(("path", "waits"), [("/metadata/name", True), ("/metadata/uid", False)])
+def test_a_patch_of_the_new_name_waits_for_a_failed_rename(sample, path, waits):
+    failing = RENAME % "value: a}\n    - {op: remove, path: /none}"
+    files = twice(a=failing.replace("replace, path: /metadata/name", f"add, path: {path}")) | {
+        "kustomization.yaml": "resources: [a]\npatches: [{path: patch.yaml}]\n",
+        "patch.yaml": CONFIG_MAP.replace("web", "a"),
+    }
+    assert loud(sample(files)) == ["unresolved-pointer"] + ["patch-without-target"] * (not waits)

@@ -53,7 +53,14 @@ def apply_json_patch(
         marked = spelled_out(as_strings(node, "annotations"), marks)
         return resource.changed(step, *taken_out(marked, plain), StepInput(node))
 
+    earlier = len(run.layer.problems)
     run.apply(step, targets, change, patch).patch = patch
+    if len(run.layer.problems) > earlier and any(map(_changes_identity, patch.items)):
+        run.layer.is_complete = False  # Later steps look for an object that it did not make.
+
+
+def _changes_identity(operation: Node) -> bool:
+    return text_at(operation, "path") in ("/kind", "/metadata/name", "/metadata/namespace")
 
 
 def _as_mapping(node: Node) -> Mapping:
