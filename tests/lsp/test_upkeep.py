@@ -118,3 +118,23 @@ def test_quick_typing_after_a_long_pause_is_not_taken_for_that_pause(monkeypatch
         with suppress(Interrupted):
             background()
     assert (released, heap.full_scans) == ([], 0)
+
+
+def test_a_quick_file_is_answered_before_the_leftovers_of_a_slow_one_are_collected(monkeypatch):
+    events = []
+
+    def publish():
+        events.append("answer")
+        background.take_a_break()
+        raise Interrupted
+
+    monkeypatch.setattr(gc, "get_count", lambda: (30_000, 0, 0))
+    monkeypatch.setattr(gc, "collect", lambda: events.append("collection"))
+    session = Session()
+    background = upkeep.Upkeep(session)
+    background.followers.append(publish)
+    for _ in range(3):
+        session.revision += 1
+        with suppress(Interrupted):
+            background()
+    assert events == ["answer", "answer", "collection", "answer", "collection"]

@@ -44,7 +44,7 @@ class Upkeep:
         self._session = session
         self._followed = self._slowly_followed = self._idly_followed = 0
         self._collected = self._swept = 0
-        self._is_behind = self._was_interrupted = False
+        self._is_behind = self._was_interrupted = self._has_leftovers = self._had_a_break = False
         self._changed_at = self._poll_at = time.monotonic()
         self._loaded_at = self._changed_at + _FIRST_LOAD_SECONDS
         self._heap_size = 0
@@ -55,13 +55,14 @@ class Upkeep:
     def __call__(self) -> float:
         revision = self._session.revision
         if self._followed != revision:
-            was_interrupted, self._was_interrupted = self._was_interrupted, True
+            self._has_leftovers, self._was_interrupted = self._was_interrupted, True
+            had_a_break, self._had_a_break = self._had_a_break, False
             self._changed_at = time.monotonic()  # Work that never gets done is no pause.
-            if was_interrupted and gc.get_count()[0] >= _BULK_OF_OBJECTS:
+            if self._has_leftovers and gc.get_count()[0] >= _BULK_OF_OBJECTS:
                 self._freeze()
             _follow(self.first_followers)
-            if was_interrupted and gc.get_count()[0] >= _OBJECTS_PER_COLLECTION:
-                self._free_memory()
+            if not had_a_break:
+                self._free_leftovers()
             _follow(self.followers)
             self._was_interrupted = False
             self._followed, self._changed_at = revision, time.monotonic()
@@ -82,6 +83,15 @@ class Upkeep:
             return 0
         is_tidy = self._collected == self._slowly_followed == self._idly_followed == revision
         return max(0, self._poll_at - time.monotonic()) if is_tidy else _SETTLE_SECONDS
+
+    def take_a_break(self) -> None:
+        """For a follower that has sent its most urgent answer, and may be interrupted after it."""
+        self._had_a_break = True
+        self._free_leftovers()
+
+    def _free_leftovers(self) -> None:
+        if self._has_leftovers and gc.get_count()[0] >= _OBJECTS_PER_COLLECTION:
+            self._free_memory()
 
     def _is_quiet_for(self, seconds: float) -> bool:
         return time.monotonic() - self._changed_at >= seconds

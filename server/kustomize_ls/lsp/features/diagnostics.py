@@ -89,6 +89,7 @@ class _Publisher:
         latest_first = reversed(session.versions)
         for path in sorted(latest_first, key=work_left):
             self._publish(path, projects)
+            self._server.upkeep.take_a_break()
 
     def publish_the_rest(self) -> None:
         projects = self._session.projects()
