@@ -46,7 +46,7 @@ from kustomize_engine.project.gitops.deployments import (
 from kustomize_engine.project.project import Project
 from kustomize_engine.workspace.files import Kind, Workspace, resolve, summary
 from kustomize_engine.workspace.graph import reachable
-from kustomize_engine.workspace.paths import is_within, join, way_down
+from kustomize_engine.workspace.paths import is_within, join, relative_path, way_down
 
 _ON_PURPOSE = (Cause.IGNORE_FILE, Cause.IGNORE_FIELD, Cause.SPARSE)
 _GLOB_IN = re.compile(r"([^*]+)/[^/*]*\*.*")
@@ -87,7 +87,7 @@ class Deployed:
         return [self.root, *way_down(self.root, path)[1:2]][-1]
 
     def may_have(self, directory: str) -> bool:
-        relative = os.path.relpath(directory, self.root).replace(os.sep, "/")
+        relative = relative_path(directory, self.root)
         if any(globs.matches(each, relative, across_slashes=True) for each in self.patterns):
             return True
         return not self.unfollowed.isdisjoint(way_down(self.root, directory))

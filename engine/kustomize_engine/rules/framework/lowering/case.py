@@ -25,7 +25,7 @@ from kustomize_engine.workspace.committed import is_changed, is_committed
 from kustomize_engine.workspace.files import Workspace, listing
 from kustomize_engine.workspace.kustomization import FILE_NAMES
 from kustomize_engine.workspace.memo import memoised
-from kustomize_engine.workspace.paths import is_within, join, way_down
+from kustomize_engine.workspace.paths import is_within, join, relative_path, way_down
 from kustomize_engine.workspace.problems import Problem
 
 _WORD = re.compile(r"[\w.-]+")
@@ -75,7 +75,7 @@ class Case:
         return deployed_in(self.workspace, self.project)
 
     def shown(self, path: str) -> str:
-        return os.path.relpath(path, self.project.root).replace(os.sep, "/")
+        return relative_path(path, self.project.root)
 
     @cached_property
     def missing_path(self) -> str | None:
