@@ -54,3 +54,14 @@ def application(name, path, project="default"):
         f"  destination: {{server: 'https://kubernetes.default.svc', namespace: {name}}}\n"
         f"  source: {{repoURL: 'https://git.example.com/acme/deploy', path: {path}}}\n"
     )
+
+
+INVALID = {
+    "kustomization.yaml": "resources: [map.yaml]\n",
+    "map.yaml": CONFIG_MAP + "settings: {}\n",
+}
+
+
+def library(top="apps"):
+    """More directories than the cluster deploys, whose objects it would refuse."""
+    return {f"{top}/spare/{n}/{name}": text for n in "abc" for name, text in INVALID.items()}

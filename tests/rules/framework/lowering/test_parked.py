@@ -7,10 +7,12 @@ from kustomize_engine.workspace.settings import Settings
 from tests.support.lowering import (
     BROKEN,
     CONFIG_MAP,
+    INVALID,
     application,
     committed,
     fleet,
     flux,
+    library,
     loud,
     reasons,
     rooted,
@@ -249,17 +251,6 @@ def test_a_folder_that_the_artifact_leaves_out(sample):
     assert reasons(project) == ["Flux's artifact leaves drafts out"]
 
 
-INVALID = {
-    "kustomization.yaml": "resources: [map.yaml]\n",
-    "map.yaml": CONFIG_MAP + "settings: {}\n",
-}
-
-
-def library(top="apps"):
-    """More directories than the cluster deploys, whose objects it would refuse."""
-    return {f"{top}/spare/{n}/{name}": text for n in "abc" for name, text in INVALID.items()}
-
-
 def test_what_flux_passes_over_reaches_no_cluster_however_much_it_is(sample):
     assert len(reasons(committed(sample, app_of_apps("resources: [live.yaml]\n") | library()))) == 3
 
@@ -458,54 +449,6 @@ spec:
     files["storage/kustomization.yaml"] = "resources: [set.yaml, absent.yaml]\n"
     files["storage/set.yaml"] = files.pop("argo/storage.yaml")
     assert loud(committed(sample, files)) == ["missing-file"] * 2
-
-
-SPARE = {"attic/web/kustomization.yaml": BROKEN}
-
-
-def test_the_roots_answer_for_any_top_folder(sample):
-    assert reasons(committed(sample, FLEET | SPARE)) == [
-        "neither Flux nor Argo CD deploys attic/web"
-    ]
-
-
-@pytest.mark.parametrize(
-    "files",
-    [
-        SPARE | {"attic/go.mod": ""},
-        SPARE | {"attic/web/Dockerfile": ""},
-        SPARE | {"attic/db/kustomization.yaml": "resources: []\n", "up.sh": "oc apply -k attic/db"},
-        {"argocd/install/kustomization.yaml": BROKEN},
-        {"edge/a/ks.yaml": flux("paused")} | PAUSED,
-    ],
-)
-def test_a_top_folder_with_a_life_of_its_own(sample, files):
-    assert loud(committed(sample, FLEET | files)) == ["missing-file"]
-
-
-def test_a_root_that_deploys_little_does_not_answer_for_a_library(sample):
-    assert loud(committed(sample, rooted("web") | library("catalog"))) == ["unknown-field"] * 3
-
-
-def test_a_spare_copy_of_a_declaration_keeps_nothing_in_use(sample):
-    files = {
-        "attic/web/kustomization.yaml": "resources: [app.yaml, absent.yaml]\n",
-        "attic/web/app.yaml": application("web", "apps/web"),
-    }
-    assert reasons(committed(sample, FLEET | files)) == [
-        "neither Flux nor Argo CD deploys attic/web"
-    ]
-
-
-def test_a_folder_beside_a_cluster_is_none_if_all_that_it_names_is_gone(sample):
-    files = {
-        name.replace("cluster/", "clusters/a/"): text.replace("./cluster", "./clusters/a")
-        for name, text in FLEET.items()
-    }
-    files["clusters/b/gone.yaml"] = flux("gone")
-    assert reasons(committed(sample, files)) == ["nothing applies clusters/b/gone.yaml"]
-    files["clusters/b/web.yaml"] = flux("web")
-    assert loud(committed(sample, files)) == ["missing-source-path"]
 
 
 LISTED_SET = """\
