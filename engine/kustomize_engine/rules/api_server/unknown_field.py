@@ -42,8 +42,6 @@ from kustomize_engine.rules.framework.rule import Finding, Rule, RuleContext, Se
 from kustomize_engine.yaml.nodes import Mapping, Path, Scalar, find, text_at, walk
 from kustomize_schemas.resource_schema import Schema
 
-_BELONGS = ". It belongs "
-
 RULE = Rule(
     "unknown-field",
     Severity.ERROR,
@@ -81,9 +79,10 @@ def refused(invalid: InvalidObject, found: list[Violation]) -> Iterator[Finding]
 def dropped(invalid: InvalidObject, found: list[Violation]) -> Iterator[Finding]:
     root, is_builtin = invalid.resource.node, invalid.source.origin is Origin.KUBERNETES
     for violation in found:
-        finding = _finding(invalid, violation, ", so it is silently dropped")
-        if _BELONGS in finding.message:  # Which may not be wanted any more.
-            finding = replace(finding, message=f"{finding.message}, where it would take effect")
+        # That it takes effect may not be wanted any more.
+        finding = _finding(
+            invalid, violation, ", so it is silently dropped", ", where it would take effect"
+        )
         reason = why_nothing_is_lost(root, invalid.schema, violation.path, is_builtin)
         finding = replace(finding, is_survivable=True)
         yield finding if _is_misspelt(root, violation) else finding.excused(reason)
@@ -94,7 +93,9 @@ def _is_misspelt(root: Mapping, violation: Violation) -> bool:
     return meant is not None and (name.lower() == meant.lower() or is_one_slip(name, meant))
 
 
-def _finding(invalid: InvalidObject, violation: Violation, effect: str = "") -> Finding:
+def _finding(
+    invalid: InvalidObject, violation: Violation, effect: str = "", if_moved: str = ""
+) -> Finding:
     root, holder, name = invalid.resource.node, violation.path[:-1], str(violation.path[-1])
     parent = find(root, *holder)
     assert isinstance(parent, Mapping)
@@ -102,7 +103,7 @@ def _finding(invalid: InvalidObject, violation: Violation, effect: str = "") -> 
     where = f" in '{path_tail(holder)}'" if holder else ""
     home = _home(root, invalid.schema, holder, name)
     is_misplaced = home and (meant or "").lower() != name.lower()
-    advice = home if is_misplaced else did_you_mean(meant)
+    advice = home + if_moved if is_misplaced else did_you_mean(meant)
     is_note = not holder and name.endswith(SOPS_PLAIN_SUFFIX)
     is_deliberate = is_note or is_scaffold_field(invalid, violation.path)
     if twin := _twin(root, invalid.schema, violation.path):

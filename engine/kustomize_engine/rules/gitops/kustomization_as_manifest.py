@@ -28,7 +28,6 @@ def by_effect(problem: Problem, layer: Layer, context: RuleContext) -> Iterator[
     from kustomize_engine.project.argo.directory import SkippedKustomization
 
     if isinstance(problem.detail, SkippedKustomization):
-        excuse = "it only lists files that Argo CD applies anyway" * problem.detail.is_index
-        yield Finding(
-            problem.span, problem.message, problem.related, severity=Severity.WARNING, excuse=excuse
-        )
+        finding = Finding(problem.span, problem.message, problem.related, severity=Severity.WARNING)
+        reason = "it only lists files that Argo CD applies anyway"
+        yield finding.excused(reason if problem.detail.is_index else None)

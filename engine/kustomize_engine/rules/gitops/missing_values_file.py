@@ -28,7 +28,7 @@ from kustomize_engine.workspace.committed import is_left_on_server
 from kustomize_engine.workspace.decode import scalars_at
 from kustomize_engine.workspace.files import Kind, Workspace, listing, resolve
 from kustomize_engine.workspace.ignores import is_ignored_by_git
-from kustomize_engine.workspace.paths import is_within, join
+from kustomize_engine.workspace.paths import is_within, join, relative_path
 from kustomize_engine.workspace.repository import checked_out_branch, default_branch
 from kustomize_engine.yaml.nodes import Mapping, Scalar, text_at
 
@@ -100,7 +100,7 @@ def _is_plain_chart(workspace: Workspace, directory: str) -> bool:
 def _absence(
     workspace: Workspace, project: Project, entry: Scalar, top: str, path: str
 ) -> Iterator[Finding]:
-    shown = os.path.relpath(path, top).replace(os.sep, "/")
+    shown = relative_path(path, top)
     if resolve(workspace, path).kind is not Kind.MISSING:
         if is_ignored_by_git(workspace, path):
             yield Finding(entry.span, f"git ignores '{shown}', so Argo CD does not get it")

@@ -165,14 +165,11 @@ def _why_deliberate(workspace: Workspace, parent: Kustomization, unlisted: _Unli
 def _finding(
     workspace: Workspace, project: Project, parent: Kustomization, unlisted: _Unlisted
 ) -> Finding:
-    def relative(path: str, start: str) -> str:
-        return relative_path(path, start)
-
     is_dotted = any(entry.text.startswith("./") for entry in parent.resources)
-    entry = "./" * is_dotted + relative(unlisted.path, parent.directory)
+    entry = "./" * is_dotted + relative_path(unlisted.path, parent.directory)
     name = find(unlisted.flux.node, "metadata", "name") or unlisted.flux.node
     message = (
-        f"{relative(parent.path, project.root)} does not list {entry}, so Flux never applies"
+        f"{relative_path(parent.path, project.root)} does not list {entry}, so Flux never applies"
         f" '{text_at(name)}'. List it there, in a comment if it is parked"
     )
     fix = Fix(

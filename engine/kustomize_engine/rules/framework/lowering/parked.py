@@ -97,10 +97,12 @@ def _why_passed_over(case: Case, *, may_infer: bool) -> str | None:
     if reason := _switched_off(case):
         return reason
     deployed = case.deployed
-    is_answered_for = deployed.is_under_live(case.home) or deployed.is_spare(case.home)
-    if deployed.live and template_folder(case.workspace, case.project, case.home):
-        is_answered_for = True
-    is_answered_for = is_answered_for or _is_test_input(case)
+    is_answered_for = (
+        deployed.is_under_live(case.home)
+        or deployed.is_spare(case.home)
+        or (deployed.live and template_folder(case.workspace, case.project, case.home))
+        or _is_test_input(case)
+    )
     if not may_infer or case.path in deployed.applied or not is_answered_for:
         return None
     if _may_be_applied(case, case.path):
