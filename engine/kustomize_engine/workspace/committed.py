@@ -6,9 +6,10 @@ import hashlib
 import os
 from contextlib import suppress
 
-from kustomize_engine.workspace.files import Workspace, content, git_file
+from kustomize_engine.workspace.files import Workspace, content
+from kustomize_engine.workspace.git_objects import head_commit, ids_at
 from kustomize_engine.workspace.memo import memoised
-from kustomize_engine.workspace.repository import git_config, git_top, head_files
+from kustomize_engine.workspace.repository import git_config, git_top
 
 
 def is_committed(workspace: Workspace, path: str) -> bool:
@@ -79,27 +80,5 @@ def _lacks_content(workspace: Workspace, top: str, object_id: str) -> bool:
 def _entries(workspace: Workspace, directory: str) -> dict[str, str] | None:
     """The ids in HEAD's tree of a directory, by name. None without a commit that can be read."""
     top = git_top(workspace, directory)
-    if top is None:
-        return None
-    if directory == top:
-        for path in head_files(workspace, top):
-            git_file(workspace, path)  # So that a commit is noticed.
-        return _read_tree(top, None)
-    parent, name = os.path.split(directory)
-    above = _entries(workspace, parent)
-    if above is None:
-        return None
-    return _read_tree(top, above[name]) if name in above else {}
-
-
-def _read_tree(top: str, tree_id: str | None) -> dict[str, str] | None:
-    from dulwich.objects import Commit, Tree
-    from dulwich.repo import Repo
-
-    # dulwich has no one exception for a damaged or partial repository.
-    with suppress(Exception), Repo(top) as repository:
-        found = repository[tree_id.encode() if tree_id else repository.head()]
-        tree = repository[found.tree] if isinstance(found, Commit) else found
-        entries = tree.items() if isinstance(tree, Tree) else ()
-        return {os.fsdecode(entry.path): entry.sha.decode() for entry in entries}
-    return None
+    head = head_commit(workspace, top) if top else None
+    return ids_at(workspace, head, directory) if head else None

@@ -1,16 +1,16 @@
-"""Finds commits by git's names for them, and reads their trees and blobs."""
+"""Finds commits by git's names for them."""
 
 from __future__ import annotations
 
 import os
 import re
-import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import repeat
 from typing import TYPE_CHECKING, NamedTuple
 
 from kustomize_engine.workspace.files import Workspace, git_file
+from kustomize_engine.workspace.git_objects import Commit, TreeEntry
 from kustomize_engine.workspace.memo import memoised
 from kustomize_engine.workspace.paths import relative_path
 from kustomize_engine.workspace.repository import git_top, ref_files
@@ -35,7 +35,6 @@ _DEEPEN = (
     "This clone is shallow: fetch more with `git fetch --unshallow`, or set `fetch-depth: 0` in"
     " GitHub Actions or `GIT_DEPTH: 0` in GitLab CI"
 )
-_SUBMODULE = 0o160000
 _RECENT_COMMITS = 1000  # A mistyped path must not cost a walk of all history.
 
 
@@ -43,31 +42,11 @@ class RevisionError(Exception):
     """Its text is for the user."""
 
 
-class Commit(NamedTuple):
-    """`work_tree` is the top folder of its repository. `id` is empty before the first commit."""
-
-    work_tree: str
-    id: str
-
-
 class Base(NamedTuple):
     """What a change is compared with, and what messages call that."""
 
     commit: Commit
     name: str
-
-
-class TreeEntry(NamedTuple):
-    mode: int
-    id: str
-
-    @property
-    def is_submodule(self) -> bool:
-        return stat.S_IFMT(self.mode) == _SUBMODULE
-
-    @property
-    def is_directory(self) -> bool:
-        return stat.S_ISDIR(self.mode) or self.is_submodule
 
 
 def open_repository(top: str) -> Repo:
@@ -192,31 +171,6 @@ def _id(repository: Repo, name: str) -> ObjectID:
 
 def _with_advice(repository: Repo, message: str) -> str:
     return f"{message}. {_DEEPEN}" if repository.get_shallow() else message
-
-
-def tree_entries(repository: Repo, object_id: str) -> dict[str, TreeEntry] | None:
-    """Of a tree or a commit. None if the clone lacks it."""
-    from dulwich import objects
-
-    with suppress(Exception):
-        found = repository[object_id.encode()]
-        tree = repository[found.tree] if isinstance(found, objects.Commit) else found
-        if isinstance(tree, objects.Tree):
-            named = ((os.fsdecode(name), mode, sha) for name, mode, sha in tree.iteritems())
-            return {
-                name: TreeEntry(mode, sha.decode())
-                for name, mode, sha in named
-                # git itself refuses to check these out.
-                if name.lower() not in ("", ".", "..", ".git") and os.path.basename(name) == name
-            }
-    return None
-
-
-def blob_data(repository: Repo, blob_id: str) -> bytes | None:
-    """None if the clone lacks it."""
-    with suppress(Exception):
-        return repository[blob_id.encode()].as_raw_string()
-    return None
 
 
 def was_a_file(top: str, path: str) -> bool:

@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
-from kustomize_engine.project.revisions.commits import Commit, open_repository, tree_entries
+from kustomize_engine.project.revisions.commits import open_repository
 from kustomize_engine.workspace.committed import committed_id, is_changed
 from kustomize_engine.workspace.files import Workspace, git_file
+from kustomize_engine.workspace.git_objects import Commit, head_commit, id_at
 from kustomize_engine.workspace.memo import memoised
-from kustomize_engine.workspace.paths import is_within
-from kustomize_engine.workspace.repository import git_top, head_files, shallow_file
+from kustomize_engine.workspace.repository import git_top, shallow_file
 
 if TYPE_CHECKING:
     from dulwich import objects
@@ -42,19 +41,18 @@ def half_years_ago(workspace: Workspace, directory: str, count: int) -> Commit |
 
 def is_untouched(workspace: Workspace, since: Commit, path: str) -> bool:
     """Whether a file is as it was then, in HEAD and in the editor."""
-    then = _id_at(workspace, since, path)
+    then = id_at(workspace, since, path)
     return bool(then) and then == committed_id(workspace, path) and not is_changed(workspace, path)
 
 
 def was_missing(workspace: Workspace, commit: Commit, path: str) -> bool:
-    return _id_at(workspace, commit, path) == ""
+    return id_at(workspace, commit, path) == ""
 
 
 @memoised
 def _half_years_ago(workspace: Workspace, top: str, count: int) -> Commit | None:
-    for path in head_files(workspace, top):
-        git_file(workspace, path)  # So that a commit is noticed.
-    head = at = _head(top)
+    commit = head_commit(workspace, top)
+    head = at = commit and _dated(commit)
     if head is None:
         return None
     for half in range(1, count + 1):
@@ -95,10 +93,10 @@ def _first_parents(repository: Repo, start: str) -> Iterator[_Dated]:
         at = parent
 
 
-def _head(top: str) -> _Dated | None:
-    with suppress(Exception), open_repository(top) as repository:
-        if head := _commit(repository, repository.head()):
-            return _Dated(head.id.decode(), head.commit_time)
+def _dated(commit: Commit) -> _Dated | None:
+    with suppress(Exception), open_repository(commit.work_tree) as repository:
+        if found := _commit(repository, commit.id.encode()):
+            return _Dated(commit.id, found.commit_time)
     return None
 
 
@@ -109,26 +107,4 @@ def _commit(repository: Repo, name: bytes) -> objects.Commit | None:
     with suppress(KeyError):
         if isinstance(found := repository[name], objects.Commit):
             return found
-    return None
-
-
-def _id_at(workspace: Workspace, commit: Commit, path: str) -> str | None:
-    """Empty if the commit lacks the path, and None if the clone cannot tell."""
-    if path == commit.work_tree:
-        return commit.id
-    if not is_within(path, commit.work_tree):
-        return None
-    directory, name = os.path.split(path)
-    above = _id_at(workspace, commit, directory)
-    if not above:
-        return above
-    entries = _ids_in(workspace, commit.work_tree, above)
-    return None if entries is None else entries.get(name, "")
-
-
-@memoised
-def _ids_in(workspace: Workspace, top: str, tree_id: str) -> dict[str, str] | None:
-    with suppress(Exception), open_repository(top) as repository:
-        if (entries := tree_entries(repository, tree_id)) is not None:
-            return {name: entry.id for name, entry in entries.items()}
     return None

@@ -10,7 +10,6 @@ from inspect import unwrap
 from typing import TYPE_CHECKING, Self
 
 from kustomize_engine.project.project import Project
-from kustomize_engine.project.revisions.commits import Commit
 from kustomize_engine.project.revisions.stored_files import StoredFiles
 from kustomize_engine.workspace.committed import is_changed
 from kustomize_engine.workspace.files import (
@@ -22,6 +21,7 @@ from kustomize_engine.workspace.files import (
     Workspace,
     resolve,
 )
+from kustomize_engine.workspace.git_objects import Commit
 from kustomize_engine.workspace.ignores import is_ignored_by_git
 from kustomize_engine.workspace.layout import without_links
 from kustomize_engine.workspace.memo import Cell

@@ -13,16 +13,10 @@ import stat
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from kustomize_engine.project.revisions.commits import (
-    Commit,
-    RevisionError,
-    TreeEntry,
-    blob_data,
-    find_commit,
-    tree_entries,
-)
+from kustomize_engine.project.revisions.commits import RevisionError, find_commit
 from kustomize_engine.project.revisions.work_tree import WorkTree, is_blob
 from kustomize_engine.workspace.files import Workspace
+from kustomize_engine.workspace.git_objects import Commit, TreeEntry, blob_data, tree_entries
 from kustomize_engine.workspace.paths import is_within
 
 _LFS_OID = re.compile(rb"version https://git-lfs\S+\noid sha256:(\w+)\n")

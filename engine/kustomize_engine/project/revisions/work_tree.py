@@ -11,9 +11,10 @@ from functools import cached_property
 from io import BytesIO
 from typing import TYPE_CHECKING, NamedTuple
 
-from kustomize_engine.project.revisions.commits import open_repository, tree_entries
+from kustomize_engine.project.revisions.commits import open_repository
 from kustomize_engine.project.revisions.conversions import Conversion
 from kustomize_engine.workspace.files import Workspace, git_file
+from kustomize_engine.workspace.git_objects import tree_entries
 from kustomize_engine.workspace.ignores import Patterns
 from kustomize_engine.workspace.paths import way_down
 from kustomize_engine.workspace.repository import git_top, index_entries

@@ -12,7 +12,6 @@ from kustomize_engine.project.evidence.use import has_committed_sync, is_asked_f
 from kustomize_engine.project.gitops.declarations import BOOTSTRAP
 from kustomize_engine.project.gitops.deployments import Deployment
 from kustomize_engine.project.project import Project
-from kustomize_engine.project.revisions.commits import Commit
 from kustomize_engine.project.revisions.history import half_years_ago, is_untouched, was_missing
 from kustomize_engine.rules.framework.lowering.case import (
     Case,
@@ -23,6 +22,7 @@ from kustomize_engine.rules.framework.lowering.case import (
 )
 from kustomize_engine.workspace.committed import is_committed
 from kustomize_engine.workspace.files import Kind, Workspace, listing, resolve
+from kustomize_engine.workspace.git_objects import Commit
 from kustomize_engine.workspace.memo import memoised
 from kustomize_engine.workspace.paths import is_within, join, way_down
 from kustomize_engine.workspace.problems import Unknown
