@@ -1,3 +1,5 @@
+import base64
+
 import pytest
 
 from tests.support.lowering import committed
@@ -130,3 +132,30 @@ def test_a_committed_file_may_hold_credentials_under_any_key(sample):
     body = 'stringData: {users.yml: "port: 80\\nalice: swordfish\\n"}'
     files = config("path_regex: config") | {"config.yaml": manifest("Secret", "app", body)}
     assert said(committed(sample, files), CODE) == MARKED
+
+
+def pem(label, der):
+    return f"-----BEGIN {label}-----\n{base64.b64encode(der).decode()}\n-----END {label}-----\n"
+
+
+PUBLIC, PRIVATE = b"\x30\x81\x82\x30\x80" + bytes(128), b"\x30\x03\x02\x01\x00"
+CERTIFICATE = pem("CERTIFICATE", PUBLIC)
+
+
+@pytest.mark.parametrize(
+    ("text", "rest", "is_marked"),
+    [
+        (CERTIFICATE * 2, "}", False),
+        (pem("PUBLIC KEY", b"\x30\x02\x30\x00"), "}", False),
+        (CERTIFICATE, ", pin: MTIz}", True),
+        (CERTIFICATE, "}\nsops: {mac: a}", True),
+        (CERTIFICATE + "hunter2", "}", True),
+        (CERTIFICATE + pem("PRIVATE KEY", PRIVATE), "}", True),
+        (pem("CERTIFICATE", PRIVATE), "}", True),
+        (pem("CERTIFICATE", PUBLIC + PRIVATE), "}", True),
+    ],
+)
+def test_certificates_alone_leak_nothing(sample, text, rest, is_marked):
+    body = f"data: {{ca.crt: {base64.b64encode(text.encode()).decode()}{rest}"
+    made = sample(config(BY_NAME) | {"ca.sops.yaml": manifest("Secret", "ca", body)})
+    assert said(made, CODE) == ["warning: data"] * is_marked

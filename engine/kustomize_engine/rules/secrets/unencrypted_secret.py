@@ -5,11 +5,11 @@ files of a `secretGenerator` count as well, and so does a plain value added to a
 Where the file is applied without decryption, as at bootstrap, take the Secret out of git instead.
 The same goes for the key that Flux decrypts with.
 
-Placeholders, empty values and files that git ignores are not marked. Where the rule takes every
-file of a folder, and the file is not named like `db.enc.yaml`, a key must name a credential, as
-`password` does. That is only an info if the rule has no `path_regex`, and so is an example,
-a Secret whose credentials are all variables, or a committed one with nothing but addresses,
-or whose credentials are all placeholders.
+Placeholders, empty values and files that git ignores are not marked, nor are PEM certificates and
+public keys outside an encrypted file. Where the rule takes every file of a folder, and the file is
+not named like `db.enc.yaml`, a key must name a credential, as `password` does. That is only an info
+if the rule has no `path_regex`, and so is an example, a Secret whose credentials are all variables,
+or a committed one with nothing but addresses, or whose credentials are all placeholders.
 """
 
 from __future__ import annotations
@@ -37,6 +37,7 @@ from kustomize_engine.project.evidence.use import is_applied_by_hand
 from kustomize_engine.project.gitops.declarations import written_declarations
 from kustomize_engine.project.project import Project
 from kustomize_engine.rules.framework.rule import Finding, Rule, RuleContext, Severity
+from kustomize_engine.rules.secrets.public_pem import is_public_pem
 from kustomize_engine.rules.secrets.sops_config import (
     CONFIG_FILE,
     CreationRule,
@@ -153,6 +154,7 @@ def _in_secret(
         for field in ("stringData", "data")
         for key in fields_at(root, field)
         if (text := _plain_text(root, field, key)) and encrypts(sops or rule.node, (field, key))
+        if sops or not is_public_pem(text)
     ]
     if plain:
         what = f"A value of {secret.label}" if sops else secret.label
@@ -212,7 +214,9 @@ def check_generators(context: RuleContext) -> Iterator[Finding]:
             ):
                 continue
             own = ((pair.key.text, pair.value.text) for pair in pairs if pair.entry is entry)
-            plain = ((key, text) for key, text in own if _is_plain(text))
+            plain = (
+                (key, text) for key, text in own if _is_plain(text) and not is_public_pem(text)
+            )
             is_meant = any(rule.is_by_name or _is_credential(*pair) for pair in plain)
             if is_meant and not _is_spared(workspace, source.path, rule):
                 what = f"'{os.path.basename(source.path)}'"
