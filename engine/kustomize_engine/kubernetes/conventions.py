@@ -216,6 +216,11 @@ BASE64_KEY = re.compile(r"(?i:bundle|base64|b64|encoded|checksum|hash)|Data$|-da
 OCTAL_KEY = re.compile(r"(?i)mode|perm|mask")
 # These hold text, so a number is a slip. Under any other key without a schema it may be meant.
 TEXT_KEY = re.compile(r"(?i)(version|tag|release|revision|commit|sha|hash)s?$")
+# An operator does not read what lies below these, but hands it as text to a chart or a program.
+PASSED_ON_KEY = re.compile(
+    r"(?i)(env(ironment|vars?)?|labels|annotations|args|command|config|data|param(eter)?s"
+    r"|selector|substitute|values(object)?)$"
+)
 # Such a value is changed only to roll the pods, so it does not matter what it renders as.
 TRIGGER_KEY = re.compile(r"(?i)(force[-_]?)?(restart|redeploy|rollout)([-_]?(count(er)?|trigger))?")
 # Reloader rolls the pods when an object that these name changes.
@@ -251,6 +256,8 @@ SOMETIMES_EXTENDED_LISTS = (
 )
 # Helm replaces lists too, so whoever patches a release's values expects that.
 HELM_VALUES_KEY = "values"
+# A container, a claim or an Ingress's rule is of no use without these, which no schema requires.
+VITAL_FIELDS = (("image",), ("accessModes",), ("requests", "storage"), ("http", "paths"))
 
 # Generated files
 

@@ -3,6 +3,7 @@ import textwrap
 import pytest
 
 from tests.support.deployment import marks
+from tests.support.lowering import committed, flux
 from tests.support.rules.custom_resources import CRD
 from tests.support.rules.validity import said
 
@@ -126,3 +127,17 @@ spec:
 """
     made = sample({"kustomization.yaml": "resources: [a.yaml]\n", "a.yaml": job})
     assert marks(made, "unknown-field") == [f"{severity}: restartPolicy"]
+
+
+@pytest.mark.usefixtures("git")
+@pytest.mark.parametrize(("limit", "level"), [(0, "info"), (5, "warning")])
+def test_a_dropped_copy_far_below_its_place(sample, limit, level):
+    pod = "{failedJobsHistoryLimit: 0, restartPolicy: Never, containers: [{name: a, image: a}]}"
+    files = {
+        "cluster/web.yaml": flux("web", "./web"),
+        "web/kustomization.yaml": "resources: [a.yaml]\n",
+        "web/a.yaml": "apiVersion: batch/v1\nkind: CronJob\nmetadata: {name: a}\nspec:\n"
+        f"  schedule: '@daily'\n  failedJobsHistoryLimit: {limit}\n"
+        f"  jobTemplate: {{spec: {{template: {{spec: {pod}}}}}}}\n",
+    }
+    assert marks(committed(sample, files), "unknown-field") == [f"{level}: failedJobsHistoryLimit"]

@@ -5,6 +5,7 @@ import pytest
 from kustomize_engine.rules.common.failure_examples import with_pod
 from kustomize_engine.rules.framework.registry import all_rules
 from kustomize_engine.rules.framework.rule import Severity
+from tests.support.lowering import committed
 from tests.support.rules.failures import (
     GENERATOR,
     Case,
@@ -54,3 +55,19 @@ fieldSpecs: [{{kind: Pod, name: {name}, path: metadata/labels, create: true}}]
 """
     made = sample(with_pod("transformers: [labels.yaml]", config))
     assert only(made, "ignored-key").severity.value == severity
+
+
+@pytest.mark.usefixtures("git")
+@pytest.mark.parametrize(("name", "severity"), [("web", "info"), ("other", "warning")])
+def test_a_committed_selector_in_a_field_spec(sample, name, severity):
+    config = f"""
+=== labels.yaml
+apiVersion: builtin
+kind: LabelTransformer
+metadata: {{name: labels}}
+labels: {{team: shop}}
+fieldSpecs: [{{kind: Pod, selector: {{names: [{name}]}}, path: metadata/labels, create: true}}]
+"""
+    files = with_pod("transformers: [labels.yaml]", config)
+    assert only(sample(files), "ignored-key").severity is Severity.WARNING
+    assert only(committed(sample, files), "ignored-key").severity.value == severity

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.support.deployment import container_patch, marks
+from tests.support.lowering import committed
 from tests.support.rules.patches import A, B, custom
 from tests.support.rules.stateful_set import WARNING, app, levels, patch
 from tests.support.rules.widgets import WIDGET, codes, patched
@@ -98,3 +99,18 @@ def test_labels_that_a_base_puts_everywhere_are_no_loss(sample, written, expecte
         "size.yaml": CLAIMS % ("", "5Gi"),
     }
     assert marks(sample(files), "list-replaced") == expected
+
+
+@pytest.mark.usefixtures("git")
+@pytest.mark.parametrize(
+    ("lost", "level"),
+    [
+        ("config: {quota: 1, home: a}", "info"),
+        ("image: web", "warning"),
+        ("claim: {class: a, resources: {requests: {storage: 1Gi}}}", "warning"),
+    ],
+)
+def test_a_committed_item_needs_only_some_fields(sample, lost, level):
+    files = custom(f"apps: [{{name: a, {lost}}}]", "apps: [{name: a, size: 2}]")
+    assert marks(sample(files), "list-replaced") == ["warning: apps"]
+    assert marks(committed(sample, files), "list-replaced") == [f"{level}: apps"]

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support.deployment import message
-from tests.support.lowering import application, flux
+from tests.support.lowering import application, committed, flux
 from tests.support.rules.clusters import manifest, one_build, said
 from tests.support.rules.references import SERVICE, codes, holder
 from tests.support.rules.stateful_set import INFO, WARNING, app, levels
@@ -324,3 +324,23 @@ def test_who_moved_an_account(sample, field, mover):
         "web/binding.yaml": manifest("ClusterRoleBinding", "web", subjects),
     }
     assert f": {mover}" in message(sample(files), "stale-reference")
+
+
+@pytest.mark.usefixtures("git")
+@pytest.mark.parametrize(
+    ("kind", "body", "metadata", "level"),
+    [
+        ("Job", "env: [{name: JOB, value: web}]", "", "info"),
+        ("Job", "env: [{name: JOB, value: web}], args: [$(JOB)]", "", "warning"),
+        ("Job", "args: [--job, web]", "", "warning"),
+        ("Secret", "env: [{name: SECRET, value: web}]", "", "warning"),
+        ("Namespace", "", "annotations: {a.test/namespaces: 'db,web'}", "info"),
+        ("Namespace", "targetNamespace: web", "", "warning"),
+    ],
+)
+def test_a_committed_name_in_free_text(sample, kind, body, metadata, level):
+    named = manifest(kind, "web").replace("example.com/", "")
+    objects = named, manifest("Widget", "a", f"spec: {{{body}}}", metadata)
+    files = one_build(*objects, steps="namespace: qa\nnamePrefix: qa-")
+    assert said(sample(files), "stale-reference") == ["warning: web"]
+    assert said(committed(sample, files), "stale-reference") == [f"{level}: web"]

@@ -2,6 +2,8 @@ import pytest
 
 from tests.project.projects import flux
 from tests.support.deployment import marks, message
+from tests.support.lowering import committed
+from tests.support.rules.clusters import manifest, one_build, said
 
 SCALARS = """
     apiVersion: v1
@@ -124,3 +126,42 @@ def test_flux_drops_the_labels_where_kubectl_is_refused(sample, is_flux):
     made = sample(files | ({"cluster/web.yaml": flux("web", "./web")} if is_flux else {}))
     assert marks(made, "scalar-changes-type") == ["warning: true" if is_flux else "error: true"]
     assert ("drops all the labels" in message(made, "scalar-changes-type")) is is_flux
+
+
+@pytest.mark.usefixtures("git")
+@pytest.mark.parametrize(
+    ("kind", "body", "level"),
+    [
+        ("Widget", "spec: {since: %s}", "info"),
+        ("Widget", "spec: {policy: {Version: %s}}", "warning"),
+        ("Widget", "spec: {values: {configs: [{from: %s}]}}", "warning"),
+        ("Widget", "spec: {extraEnv: {SINCE: %s}}", "warning"),
+        ("ConfigMap", "data: {since: %s}", "warning"),
+    ],
+)
+def test_a_committed_date_is_harmful_where_it_is_text(sample, kind, body, level):
+    files = one_build(manifest(kind, "a", body % "2024-01-02"))
+    assert said(sample(files), "scalar-changes-type") == ["warning: 2024-01-02"]
+    assert said(committed(sample, files), "scalar-changes-type") == [f"{level}: 2024-01-02"]
+
+
+@pytest.mark.usefixtures("git")
+@pytest.mark.parametrize(
+    ("group", "labels", "level"),
+    [
+        ("source.toolkit.fluxcd.io", "spare: true", "info"),
+        ("source.toolkit.fluxcd.io", "spare: true, team: shop", "warning"),
+        ("source.toolkit.fluxcd.io", "alerts: true", "warning"),
+        ("source.toolkit.fluxcd.io", "sharding.fluxcd.io/key: true", "warning"),
+        ("example.com", "spare: true", "warning"),
+    ],
+)
+def test_a_dropped_label_that_nothing_reads(sample, group, labels, level):
+    files = {
+        "cluster/web.yaml": flux("web", "./web"),
+        "cluster/alert.yaml": manifest("Widget", "b", "spec:\n  matchLabels:\n    alerts: 'true'"),
+        "web/kustomization.yaml": "resources: [a.yaml]\n",
+        "web/a.yaml": f"apiVersion: {group}/v1\nkind: HelmRepository\n"
+        f"metadata: {{name: a, labels: {{{labels}}}}}\nspec: {{url: 'https://a.test'}}\n",
+    }
+    assert said(committed(sample, files), "scalar-changes-type") == [f"{level}: true"]

@@ -120,7 +120,11 @@ def _homes(root: Mapping, schema: Schema, holder: Path, name: str) -> list[Path]
     if others := security_contexts(root, schema, holder, name):
         return others
     home = proper_place(root, schema, holder, name)
-    return [] if home is None else [home]
+    if home is not None:
+        return [home]
+    # Too far up for a slip of indentation, but the object shows that it goes there.
+    above = (holder[:length] for length in range(len(holder)))
+    return [at for at in above if find(root, *at, name) and schema.at(*at, name)]
 
 
 def _mounts_of(root: Mapping, volume: str) -> list[Path]:

@@ -35,6 +35,7 @@ _METADATA = re.compile(rf"\nmetadata{_BLOCK}")
 _GENERATORS = re.compile(rf"\n(configMap|secret)Generator{_BLOCK}")
 _NAME = re.compile(rf"(?:\n([ -]+)|[{{,] *)name{_VALUE}")
 _IMAGE = re.compile(rf"image{_VALUE}")
+_SELECTOR = re.compile(r"(?m)^( *+).*?match(?:Labels|Expressions):(.*(?:\n\1[ -].*)*)")
 _HOLDS_VARIABLES = re.compile(r"substitute:|kind: *(?:ConfigMap|Secret)\b|Generator:")
 # `A: ${A}` only passes on what something else must define.
 _VARIABLE = re.compile(r"""[\s,\["'{](?<!\$\{)(\w+)["']?[:=](?! *["']?\$\{\1\})""")
@@ -76,6 +77,11 @@ def file_with_image(context: RuleContext, name: str) -> str | None:
 def file_with_variable(context: RuleContext, name: str) -> str | None:
     """One that may give Flux a value for it."""
     return next(iter(_index(context.workspace, context.project, _variables_in).get(name, ())), None)
+
+
+def is_label_selected(context: RuleContext, key: str) -> bool:
+    """Whether some `matchLabels` or `matchExpressions` may ask for it."""
+    return key in _index(context.workspace, context.project, _selector_words_in)
 
 
 def move_up(context: RuleContext, layer: Layer, resource: Resource) -> str:
@@ -136,6 +142,11 @@ def _outermost_names(block: str) -> list[str]:
 
 def _images_in(text: str) -> frozenset[str]:
     return frozenset(split_image(image).name for image in _IMAGE.findall(text))
+
+
+def _selector_words_in(text: str) -> frozenset[str]:
+    selectors = (body for _, body in _SELECTOR.findall(text)) if "match" in text else ()
+    return frozenset(word for body in selectors for word in re.findall(r"[\w./-]+", body))
 
 
 def _variables_in(text: str) -> frozenset[str]:

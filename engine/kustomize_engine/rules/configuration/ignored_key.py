@@ -2,7 +2,7 @@
 
 In a kustomization, the same key would fail the build. Here the default applies instead: a target
 with `fieldPath` for `fieldPaths` overwrites `metadata.name`. A `name` in a field spec is
-only an info where no other object has that kind.
+only an info where no other object has that kind. So is any committed key that names that object.
 """
 
 from __future__ import annotations
@@ -19,7 +19,7 @@ from kustomize_engine.rules.common.step_effects import applied_in
 from kustomize_engine.rules.configuration.config_keys import explain_key, is_own_key
 from kustomize_engine.rules.framework.rule import Finding, Rule, Severity
 from kustomize_engine.workspace.decode import UnknownKey
-from kustomize_engine.yaml.nodes import Mapping, find, items_at, text_at
+from kustomize_engine.yaml.nodes import Mapping, find, items_at, text_at, walk
 from kustomize_engine.yaml.step_kinds import StepKind
 
 _PROJECT = with_pod(
@@ -41,11 +41,13 @@ def check(layer: Layer) -> Iterator[Finding]:
     for config in layer.facts_of(Configured):
         for unknown in config.ignored:
             message = f"kustomize ignores the key '{unknown.key.text}' here"
-            if _narrows_nothing(unknown, layer):
+            is_idle = _narrows_nothing(unknown, layer)
+            if is_idle and unknown.key.text == "name":
                 message += ". A field spec is for every object of its kind, and there is no other"
                 yield Finding(unknown.key.span, message, severity=Severity.INFO)
             elif not _is_deliberate(unknown, config):
-                yield explain_key(unknown, message)
+                reason = "it names the only object of that kind" if is_idle else None
+                yield explain_key(unknown, message).excused(reason, waits=True)
 
 
 @RULE.on_facts(StepKind.JSON_PATCH)
@@ -66,12 +68,13 @@ def _in_place_of_value(operation: Mapping) -> Iterator[Finding]:
 
 
 def _narrows_nothing(unknown: UnknownKey, layer: Layer) -> bool:
-    """A field spec's `name`, where the one object of its kind is the one that it names."""
-    if unknown.key.text != "name" or not {"kind", "path"} <= unknown.schema.fields.keys():
+    """A key of a field spec, where the one object of its kind is the one that it names."""
+    if not {"kind", "path"} <= unknown.schema.fields.keys():
         return False
-    kind, name = (text_at(unknown.parent, key) for key in ("kind", "name"))
+    kind, value = text_at(unknown.parent, "kind"), find(unknown.parent, unknown.key.text)
+    names = {text_at(part) for _, part in walk(value)} if value else set()
     alike = [resource for resource in layer.resources if resource.id.kind == kind]
-    return len(alike) == 1 and any(version.id.name == name for version in alike[0].versions())
+    return len(alike) == 1 and any(version.id.name in names for version in alike[0].versions())
 
 
 def _is_deliberate(unknown: UnknownKey, config: Configured) -> bool:

@@ -7,6 +7,9 @@ a value that a patch or a replacement writes keeps the quotes of the one that it
 over `"3"` is a string. This is an error where the schema wants another type, and a warning where
 the changed value is accepted. Flux does not fail on such a value in an object's own labels, but
 drops them all.
+
+Once committed, two cases are only infos: a date in a custom resource's own field, which stays the
+same day, and the only label of one of Flux's own objects, if nothing selects on it.
 """
 
 from __future__ import annotations
@@ -24,7 +27,7 @@ from kustomize_engine.analysis.validation.violations import (
     unquoted_text,
 )
 from kustomize_engine.edits.text import replace_scalar
-from kustomize_engine.kubernetes.conventions import OCTAL_KEY, TEXT_KEY, TRIGGER_KEY
+from kustomize_engine.kubernetes.conventions import OCTAL_KEY, PASSED_ON_KEY, TEXT_KEY, TRIGGER_KEY
 from kustomize_engine.model.resource import Resource
 from kustomize_engine.rules.common.causes import (
     is_as_written,
@@ -35,6 +38,7 @@ from kustomize_engine.rules.common.causes import (
     rewriting,
     source_of,
 )
+from kustomize_engine.rules.common.elsewhere import is_label_selected
 from kustomize_engine.rules.common.validity import (
     TYPE_NAMES,
     changed_type,
@@ -71,7 +75,29 @@ def _is_for_others(resource: Resource, context: RuleContext) -> bool:
     return not _is_for_flux(resource, context)
 
 
-@on_violations(RULE, Fault.WRONG_TYPE, Fault.RESPELT, when=_is_for_flux)
+def _has_idle_label(resource: Resource, context: RuleContext) -> bool:
+    """Any operator may read its objects' labels. Flux's controllers read only their own keys."""
+    labels = fields_at(resource.node, "metadata", "labels")
+    if not resource.id.group.endswith(".toolkit.fluxcd.io") or len(labels) != 1:
+        return False
+    [key] = labels
+    is_own = "fluxcd.io/" in key
+    return _is_for_flux(resource, context) and not is_own and not is_label_selected(context, key)
+
+
+def _may_need_labels(resource: Resource, context: RuleContext) -> bool:
+    return _is_for_flux(resource, context) and not _has_idle_label(resource, context)
+
+
+@on_violations(RULE, Fault.WRONG_TYPE, Fault.RESPELT, when=_has_idle_label)
+def with_idle_label(invalid: InvalidObject, found: list[Violation]) -> Iterator[Finding]:
+    for violation in found:
+        is_label = violation.path[:-1] == ("metadata", "labels")
+        reason = "it has no other label, and nothing selects on this one" if is_label else None
+        yield from (finding.excused(reason) for finding in under_flux(invalid, [violation]))
+
+
+@on_violations(RULE, Fault.WRONG_TYPE, Fault.RESPELT, when=_may_need_labels)
 def under_flux(invalid: InvalidObject, found: list[Violation]) -> Iterator[Finding]:
     """Flux adds its own labels to those that it can read, which is all or none."""
     for violation in found:
@@ -93,7 +119,9 @@ def changed_scalars(invalid: InvalidObject, found: list[Violation]) -> Iterator[
             continue
         if fault is Fault.RESPELT:
             if _loses_meaning(node, path, schema):
-                yield _respelt(root, path, node, schema)
+                is_time = _is_read_as_time(invalid, path, node, schema)
+                reason = "it stays the same day" if is_time else None
+                yield _respelt(root, path, node, schema).excused(reason)
         elif schema and changed_type(node, schema):
             yield _rejected(root, path, node, schema)
 
@@ -108,6 +136,20 @@ def _loses_meaning(node: Scalar, path: Path, schema: Schema | None) -> bool:
         return has_zeros and int(written) != value
     is_too_long = written.isdecimal() and int(written) >= 2**64
     return has_zeros or is_too_long or bool(TEXT_KEY.search(key))
+
+
+def _is_read_as_time(
+    invalid: InvalidObject, path: Path, node: Scalar, schema: Schema | None
+) -> bool:
+    """Kubernetes' own times are timestamps, so an operator's most likely are too."""
+    group = invalid.resource.id.group
+    if "." not in group or group.endswith(".k8s.io") or not isinstance(scalar_value(node), str):
+        return False
+    if schema and (schema.format or schema.enum or schema.keyword("pattern", str)):
+        return False
+    keys = [part for part in path if isinstance(part, str)]
+    is_text = TEXT_KEY.search(keys[-1]) or any(map(PASSED_ON_KEY.search, keys))
+    return keys[0] == "spec" and keys[-1] not in ("name", "value") and not is_text
 
 
 def _respelt(root: Mapping, path: Path, node: Scalar, schema: Schema | None) -> Finding:
