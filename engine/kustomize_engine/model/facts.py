@@ -218,7 +218,8 @@ class Substituted:
 
     `sources` has what each name under `substituteFrom` gave, and `outside` the entries whose
     object is not in the repository. It has `postBuild` itself where a webhook adds to that.
-    `left_open` names what a parent fills into the Kustomization itself, from such an object.
+    `left_open` names what a parent fills into the Kustomization itself, from such an object, and
+    what a parent may give it once one lists it.
     """
 
     step: Instruction

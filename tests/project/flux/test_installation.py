@@ -48,6 +48,19 @@ def test_the_operator_outranks_the_bootstrap(sample):
     assert installation_of(made.workspace, made.project, made.path("flux")).release == "2.8"
 
 
+@pytest.mark.parametrize(
+    ("files", "synced", "release"),
+    [("", "./flux", "2.8"), ("values.yaml=helm/a.yaml", "flux", "2.9"), ("", "other", "2.9")],
+)
+def test_values_that_nothing_reads_are_for_the_bootstrap(sample, files, synced, release):
+    made = sample({
+        "app/kustomization.yaml": f"configMapGenerator: [{{name: a, files: [{files}]}}]",
+        "app/helm/a.yaml": instance("version: 2.9.4", head="instance:") + "  sync: {path: flux}",
+        "app/instance.yaml": instance("version: 2.8.8") + f"  sync: {{path: {synced}}}",
+    })  # fmt: skip
+    assert installation_of(made.workspace, made.project, made.path("flux")).release == release
+
+
 def test_each_cluster_has_its_own_version_and_gates(sample):
     made = sample({
         "clusters/old/flux-system/gotk.yaml": image("1.8.5"),

@@ -130,3 +130,51 @@ def test_a_name_with_another_word_is_not_suggested(sample, used, is_suggested):
     message = only(made, "undefined-flux-variable").message
     assert ("Did you mean" in message) is is_suggested
     assert "fails since 2.9" in message
+
+
+def undefined(made):
+    return [marked(made, d) for d in made.diagnostics() if d.code == "undefined-flux-variable"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "name", "spec", "expected"),
+    [
+        ("ExternalSecret", "vars", "data: [{secretKey: MAIL}]", ["${ZONE}"]),
+        ("ExternalSecret", "other", "data: [{secretKey: MAIL}]", ["${MAIL}", "${ZONE}"]),
+        ("ExternalSecret", "other", "target: {name: vars}, dataFrom: [{extract: {key: a}}]", []),
+        (
+            "ExternalSecret",
+            "vars",
+            "target: {template: {data: {MAIL: a}}}, data: [{secretKey: ZONE}]",
+            ["${ZONE}"],
+        ),
+        ("SealedSecret", "vars", "encryptedData: {MAIL: a}", ["${ZONE}"]),
+    ],
+)
+def test_all_that_write_a_secret_define_variables(sample, kind, name, spec, expected):
+    source = "postBuild: {substituteFrom: [{kind: Secret, name: vars}]}"
+    head = "apiVersion: {}\nkind: {}\nmetadata: {{name: {}, namespace: flux-system}}\n"
+    made = sample({
+        "cluster/web.yaml": flux("web", "./web", source),
+        "cluster/vars.yaml": head.format("v1", "Secret", "vars") + "stringData: {HOST: a}\n",
+        "vault/vars.yaml": head.format("a.test/v1", kind, name) + f"spec: {{{spec}}}\n",
+        "web/c.yaml": config("c", "{url: '${HOST}/${MAIL}/${ZONE}'}", "shop"),
+    })  # fmt: skip
+    assert undefined(made) == expected
+
+
+@pytest.mark.parametrize(
+    ("file", "expected"),
+    [("apps/web/ks.yaml", ["${HSOT}"]), ("staging/web.yaml", ["${HOST}", "${HSOT}"])],
+)
+def test_an_application_that_is_not_listed_would_get_its_parents_variables(sample, file, expected):
+    patch = "- {op: add, path: /spec/postBuild/substituteFrom, value: [{kind: ConfigMap, name: v}]}"
+    patches = f"patches: [{{target: {{kind: Kustomization}}, patch: '{patch}'}}]"
+    made = sample({
+        "cluster/apps.yaml": flux("apps", "./apps", patches),
+        "cluster/vars.yaml": config("v", "{HOST: a}", "flux-system"),
+        "apps/kustomization.yaml": "resources: []\n",
+        file: flux("web", "./apps/web/app", "postBuild: {substitute: {APP: web}}"),
+        "apps/web/app/c.yaml": config("c", "{url: '${HOST}/${HSOT}'}", "shop"),
+    })  # fmt: skip
+    assert undefined(made) == expected

@@ -8,9 +8,9 @@ from functools import cached_property
 from kustomize_engine.analysis.references.links import Link, links_of
 from kustomize_engine.analysis.references.namespaces import ByNamespace, is_in
 from kustomize_engine.analysis.references.objects import every_name_of
-from kustomize_engine.analysis.references.referents import secret_made_of
 from kustomize_engine.analysis.references.selectors import LabelIndex, own_labels, pod_labels
 from kustomize_engine.analysis.references.slips import SlipIndex, slip_index
+from kustomize_engine.kubernetes.secret_makers import secret_made_of
 from kustomize_engine.model.build import Build
 from kustomize_engine.model.resource import Resource
 from kustomize_engine.workspace.tracked import Index, Tracked, tracked

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from kustomize_engine.analysis.references.mentions import Mention, mentions_by_name
 from kustomize_engine.kubernetes.conventions import SCAFFOLD_NAMESPACE
+from kustomize_engine.kubernetes.secret_makers import secret_made_of
 from kustomize_engine.model.objects import KeysOf
 from kustomize_engine.model.resource import CLUSTER, Resource
 from kustomize_engine.workspace.tracked import Tracked, tracked
@@ -110,13 +111,6 @@ def is_of_kind(other: Resource, mention: Mention) -> bool:
     if mention.fits(kind) or (other.marks.needs_hash and mention.suits(kind)):
         return True
     return bool(other.derived(secret_made_of, secret_made_of)) and mention.fits("Secret")
-
-
-def secret_made_of(resource: Resource) -> str:
-    """The name of the Secret that a controller makes of this object."""
-    if resource.id.kind == "ExternalSecret":
-        return text_at(resource.node, "spec", "target", "name") or resource.id.name
-    return resource.id.name if resource.id.kind == "SealedSecret" else ""
 
 
 def _was_named(other: Resource, mention: Mention, referrer: Resource) -> bool:

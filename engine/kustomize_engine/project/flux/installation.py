@@ -9,10 +9,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from kustomize_engine.kubernetes.conventions import DOCUMENTATION_DIRECTORIES, FIXTURE_DIRECTORIES
 from kustomize_engine.project.gitops.declarations import searched_files, way_up
-from kustomize_engine.project.gitops.flux_instances import may_have_instance
+from kustomize_engine.project.gitops.flux_instances import generated_from, may_have_instance
+from kustomize_engine.workspace.decode import records_at, scalars_at
 from kustomize_engine.workspace.files import Workspace, summary
+from kustomize_engine.workspace.kustomization import kustomization_in
 from kustomize_engine.workspace.memo import memoised
-from kustomize_engine.workspace.paths import is_within
+from kustomize_engine.workspace.paths import is_within, join
+from kustomize_engine.yaml.nodes import text_at
 
 if TYPE_CHECKING:
     from kustomize_engine.project.project import Project
@@ -51,6 +54,7 @@ _DISTRIBUTION = re.compile(r"(?m)^( *)distribution: *((?:\{.*)|(?:\n(?:\1 +\S.*|
 _RANGE = re.compile(r"""version: *["']?([~^>=]*) *v?2(?:\.(\d{1,3}))?(?:\.(\d{1,3}))?""")
 _ARTIFACT = re.compile(r"flux-operator-manifests:v0\.(\d{1,3})")
 _SWITCH = re.compile(rf"({_STRICT}|{_EXTERNAL}|{_NO_REMOTES})(?:=(true|false)|(?<=bases))")
+_CHART_VALUES = re.compile(r"(?m)^instance:")
 _MULTITENANT = re.compile(r"multitenant: *true")
 
 
@@ -99,6 +103,7 @@ class _Mention(NamedTuple):
     controller: Version | None = None
     switches: tuple[tuple[str, bool], ...] = ()
     is_release_url: bool = False
+    is_values_file: bool = False
 
 
 @memoised
@@ -152,7 +157,30 @@ def _is_aside(path: str, home: str) -> bool:
 @memoised
 def _mentions(workspace: Workspace, project: Project) -> dict[str, _Mention]:
     found = {path: summary(workspace, path, _read) for path in searched_files(workspace, project)}
-    return {path: mention for path, mention in found.items() if mention != _Mention()}
+    found = {path: mention for path, mention in found.items() if mention != _Mention()}
+    # Values that no kustomization reads are for the bootstrap, if an object syncs the same path.
+    pins = [path for path in found if found[path].controller]
+    unread = [p for p in pins if found[p].is_values_file and not _is_read(workspace, project, p)]
+    synced = {d for path in pins if unread and path not in unread for d in _synced(workspace, path)}
+    replaced = {path for path in unread if synced & _synced(workspace, path)}
+    return {path: mention for path, mention in found.items() if path not in replaced}
+
+
+def _synced(workspace: Workspace, path: str) -> set[str]:
+    paths = (text_at(found.node, "spec", "path") for found in generated_from(workspace, path))
+    return {os.path.normpath(each) for each in paths if each}
+
+
+@memoised
+def _is_read(workspace: Workspace, project: Project, path: str) -> bool:
+    above = (each for each in way_up(os.path.dirname(path)) if is_within(each, project.root))
+    return any(
+        join(found.directory, file.text.rpartition("=")[2]) == path
+        for found in filter(None, (kustomization_in(workspace, each) for each in above))
+        for field in ("configMapGenerator", "secretGenerator")
+        for entry in records_at(found.spec, field)
+        for file in scalars_at(entry, "files")
+    )
 
 
 def _read(text: str) -> _Mention:
@@ -169,7 +197,9 @@ def _read(text: str) -> _Mention:
     switches = [(name, value != "false") for name, value in _SWITCH.findall(text)]
     if may_have_instance(text) and _MULTITENANT.search(text):
         switches.append((_NO_REMOTES, True))
-    return _Mention(max(_pins(text), default=None), tuple(switches), bool(_RELEASE.search(text)))
+    pin = max(_pins(text), default=None)
+    is_values_file = bool(pin and _CHART_VALUES.search(text))
+    return _Mention(pin, tuple(switches), bool(_RELEASE.search(text)), is_values_file)
 
 
 def _pins(text: str) -> Iterator[Version]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from typing import TYPE_CHECKING
 
@@ -10,6 +11,7 @@ from kustomize_engine.project.flux.admission import injects_variables
 from kustomize_engine.project.gitops.declarations import BOOTSTRAP, searched_files
 from kustomize_engine.workspace.files import Workspace, summary
 from kustomize_engine.workspace.memo import memoised
+from kustomize_engine.workspace.paths import is_within
 from kustomize_engine.workspace.problems import Unknown
 from kustomize_engine.yaml.nodes import find
 
@@ -43,6 +45,15 @@ def is_settled(workspace: Workspace, flux: FluxKustomization, field: str) -> boo
         files |= build.files
     patching = _patching_files(workspace, flux.project).get(field, set())
     return not patching or flux.first.name.name == BOOTSTRAP or not patching.isdisjoint(files)
+
+
+def awaits_parent(workspace: Workspace, flux: FluxKustomization, field: str) -> bool:
+    """Whether no parent lists it, in a project whose parents patch the field in.
+
+    A cluster's own needs no parent, and lies apart from what it deploys.
+    """
+    is_with_its_app = is_within(flux.directory, os.path.dirname(flux.name.file))
+    return flux.first is flux and is_with_its_app and not is_settled(workspace, flux, field)
 
 
 def may_miss_patch(workspace: Workspace, flux: FluxKustomization, field: str) -> bool:

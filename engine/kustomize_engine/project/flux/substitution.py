@@ -11,13 +11,19 @@ from kustomize_engine.evaluate.json_values import through_json
 from kustomize_engine.evaluate.load.manifests import identity_problem
 from kustomize_engine.evaluate.plugins.outputs import Output, grafted
 from kustomize_engine.evaluate.run import Run
+from kustomize_engine.kubernetes.secret_makers import keys_made_by
 from kustomize_engine.model.facts import Instruction, Substituted, Variable
 from kustomize_engine.model.layer import Layer
 from kustomize_engine.model.resource import Resource
 from kustomize_engine.project.flux import envsubst
 from kustomize_engine.project.flux.admission import injects_variables
-from kustomize_engine.project.flux.parents import may_miss_patch
-from kustomize_engine.project.flux.variable_sources import find_config, is_filled_in_cluster
+from kustomize_engine.project.flux.parents import awaits_parent, may_miss_patch
+from kustomize_engine.project.flux.variable_sources import (
+    find_config,
+    find_makers,
+    is_filled_in_cluster,
+    variable_names,
+)
 from kustomize_engine.workspace.decode import flag_at, mapping_at, records_at, scalar_at
 from kustomize_engine.workspace.files import Workspace
 from kustomize_engine.workspace.omissions import Omission
@@ -93,7 +99,8 @@ def substitute_variables(run: Run, flux: FluxKustomization, post_build: Mapping)
         return
     fact.subjects += (found for found in run.objects if _is_subject(found))
     if fact.variables or is_always or not keeps_defaults(fact):
-        inputs = tuple(fact.variables.items()), bool(fact.outside), keeps_defaults(fact)
+        unknown = bool(fact.outside), fact.left_open
+        inputs = tuple(fact.variables.items()), unknown, keeps_defaults(fact)
         filler = _Filler(fact, keeps_defaults=keeps_defaults(fact))
         run.apply(step, fact.subjects, filler.filled, inputs)
     if not misses_patch:  # The holder's error says what is wrong.
@@ -126,9 +133,11 @@ def undefined_uses(layer: Layer, fact: Substituted) -> Iterator[tuple[Use, Resou
 
 
 def _left_open(workspace: Workspace, flux: FluxKustomization) -> Iterator[str]:
-    """The variables that a parent fills into this Kustomization, with values that we lack."""
+    """The variables that a parent fills in or would hand down, with values that we lack."""
     from kustomize_engine.project.flux.kustomization import FluxKustomization
 
+    if awaits_parent(workspace, flux, "postBuild"):
+        yield from variable_names(workspace, flux.project)
     parent, spec = flux.holder, flux.spec(workspace)
     if spec and isinstance(parent, FluxKustomization) and find(parent.spec(workspace), "postBuild"):
         for path, node in walk(spec):
@@ -175,8 +184,13 @@ def _load(run: Run, flux: FluxKustomization, entry: Mapping, fact: Substituted) 
         fact.outside.append(entry)
         return
     source, is_raw = found
-    if is_filled_in_cluster(source):
+    makers = find_makers(run.workspace, flux, name.text) if kind == "Secret" else []
+    made = [keys_made_by(maker) for maker in makers]
+    if is_filled_in_cluster(source) or None in made:
         fact.outside.append(entry)
+    for key, span in (item for keys in filter(None, made) for item in keys.items()):
+        if envsubst.VARIABLE_NAME.fullmatch(key):
+            fact.variables[key] = Variable(span, string("", span), None, source)
     fact.sources[name] = source
     run.layer.borrowed.append(source)
     for field in ("data", "stringData") if kind == "Secret" else ("data",):
@@ -298,7 +312,8 @@ class _Filler:
         if variable := self._variables.get(reference.name):
             return variable.value
         takes_default = reference.has_default and self._keeps_defaults
-        return None if self._is_open and not takes_default else ""
+        is_open = self._is_open or reference.name in self._fact.left_open
+        return None if is_open and not takes_default else ""
 
     def _culprit(self, templates: list[Scalar]) -> Scalar:
         def breaks(node: Scalar) -> bool:

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from kustomize_engine.evaluate.load.manifests import manifests_in
 from kustomize_engine.kubernetes.conventions import COPIED_FROM_ANNOTATIONS, FLUX_SSA_ANNOTATION
+from kustomize_engine.kubernetes.secret_makers import secret_made_of
 from kustomize_engine.model.resource import Resource
 from kustomize_engine.project.gitops.aside import is_example
 from kustomize_engine.project.gitops.declarations import (
@@ -34,6 +35,7 @@ if TYPE_CHECKING:
 _HAS_CONFIG = re.compile(
     r"""(^|[{,]\s*)["']?kind["']?: *["']?(ConfigMap|Secret)\b|(configMap|secret)Generator""", re.M
 )
+_HAS_MAKER = re.compile(r"""kind["']?: *["']?(External|Sealed)Secret\b""")
 _NAME = re.compile(r"""name["']?: *["']?([a-z0-9.-]+)""")
 
 
@@ -51,6 +53,18 @@ def find_config(
         if len(matches) == 1:
             return matches[0], is_raw
     return None
+
+
+def find_makers(workspace: Workspace, flux: FluxKustomization, name: str) -> list[Resource]:
+    """The objects of which a controller makes that Secret, in any file of the cluster."""
+    files = _files_by_name(workspace, flux.project, _maker_names).get(name, [])
+    return [
+        found
+        for file in _of_this_cluster(workspace, flux, files)
+        for found in manifests_in(workspace, file).resources
+        if secret_made_of(found) == name
+        if may_share_namespace(found.id.namespace, flux.name.namespace)
+    ]
 
 
 def is_filled_in_cluster(source: Resource) -> bool:
@@ -78,20 +92,26 @@ def _places(
     for holder in flux.holders():
         yield _configs_in(workspace, holder).get(name, ()), False
     yield own, True
-    files = _files_by_name(workspace, flux.project).get(name, [])
+    files = _files_by_name(workspace, flux.project, _config_names).get(name, [])
     if not files:
         return
     for relative in flux.relatives(workspace):
         reached = relative.reach(workspace)
         if relative != flux and any(is_within(file, d) for file in files for d in reached):
             yield relative.unsubstituted(workspace), True
-    home = flux.home
-    declaring = declaring_files(workspace, flux.project)
-    files = [file for file in files if not _is_another_clusters(file, home, declaring)]
-    files = [file for file in files if not is_example(flux.project, file)]
-    for folder in way_up(home):
+    files = _of_this_cluster(workspace, flux, files)
+    for folder in way_up(flux.home):
         near = (file for file in files if is_within(file, folder))
         yield [found for file in near for found in manifests_in(workspace, file).resources], True
+
+
+def _of_this_cluster(workspace: Workspace, flux: FluxKustomization, files: list[str]) -> list[str]:
+    return [
+        file
+        for file in files
+        if not _is_another_clusters(file, flux.home, declaring_files(workspace, flux.project))
+        if not is_example(flux.project, file)
+    ]
 
 
 def _is_another_clusters(file: str, home: str, declaring: list[str]) -> bool:
@@ -107,12 +127,18 @@ def _config_names(text: str) -> frozenset[str]:
     return frozenset(_NAME.findall(text) if _HAS_CONFIG.search(text) else ())
 
 
+def _maker_names(text: str) -> frozenset[str]:
+    return frozenset(_NAME.findall(text) if _HAS_MAKER.search(text) else ())
+
+
 @memoised
-def _files_by_name(workspace: Workspace, project: Project) -> dict[str, list[str]]:
-    """The files that may define or generate a ConfigMap or Secret of each name."""
+def _files_by_name(
+    workspace: Workspace, project: Project, names_in: Callable[[str], frozenset[str]]
+) -> dict[str, list[str]]:
+    """The files that may lead to a ConfigMap or Secret of each name."""
     found: dict[str, list[str]] = {}
     for path in searched_files(workspace, project):
-        for name in summary(workspace, path, _config_names):
+        for name in summary(workspace, path, names_in):
             found.setdefault(name, []).append(path)
     return found
 
@@ -129,7 +155,8 @@ def variable_names(workspace: Workspace, project: Project) -> frozenset[str]:
         # `A: ${A}` only passes on what something else must define.
         names.update(name for name, value in given.items() if text_at(value) != f"${{{name}}}")
     sources = secret_variables(workspace, project).config_maps
-    files = {file for name in sources for file in _files_by_name(workspace, project).get(name, ())}
+    by_name = _files_by_name(workspace, project, _config_names)
+    files = {file for name in sources for file in by_name.get(name, ())}
     files.update(f for f in project.tree(workspace).yaml_files if summary(workspace, f, _is_beside))
     for found in (found for file in files for found in manifests_in(workspace, file).resources):
         if found.id.name in sources or found.id.namespace == BOOTSTRAP:

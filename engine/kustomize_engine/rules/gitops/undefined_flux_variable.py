@@ -120,10 +120,8 @@ def _finding(context: RuleContext, use: Use, subject: Resource, effect: str) -> 
     spans = list(dict.fromkeys(alike))
     fix = Fix(title, lambda: [replace(span, text) for span in spans]) if is_mendable else None
     related = tuple(Related(span, "Also here") for span in spans if span != use.span)
-    # Scripts and dashboards have variables of their own, which fail in every one alike.
-    relies_on = "" if meant or subject.id.kind == "ConfigMap" else name
     excuse = "" if is_slip else _excuse(context, use, subject)
-    return Finding(use.span, message, related, fix, cause=name, relies_on=relies_on, excuse=excuse)
+    return Finding(use.span, message, related, fix, cause=name, excuse=excuse)
 
 
 def _excuse(context: RuleContext, use: Use, subject: Resource) -> str:

@@ -43,6 +43,12 @@ def test_variables_that_are_defined_but_given_to_nobody_are_one_cause(sample):
     assert len(loud(committed(sample, files))) == 1
 
 
+def test_a_variable_that_nobody_defines_is_loud_in_every_place(sample):
+    declared = (flux(name) + "  postBuild: {substitute: {REGION: eu}}\n" for name in NAMES)
+    files = each_with(SERVICE) | {"cluster/apps.yaml": "---\n".join(declared)}
+    assert loud(committed(sample, files)) == ["undefined-flux-variable"] * 3
+
+
 def test_what_was_just_typed_is_loud(sample):
     files = each_with(SERVICE)
     assert len(loud(sample(files))) == 3

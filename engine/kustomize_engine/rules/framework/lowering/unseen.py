@@ -25,12 +25,12 @@ from kustomize_engine.yaml.spans import Span
 
 
 class _Mechanism(NamedTuple):
-    """`is_set_up` tells whether a deployment has what findings of these `codes` rely on.
+    """`is_set_up` tells whether a deployment has what findings of this `code` rely on.
 
     `kin` has the names that one unseen thing would supply together.
     """
 
-    codes: tuple[str, ...]
+    code: str
     is_set_up: Callable[[Workspace, Deployment, str], bool]
     claim: str
     kin: Callable[[Workspace, Project], frozenset[str]] = lambda *_: frozenset()
@@ -60,19 +60,19 @@ def _belongs_to(workspace: Workspace, deployment: Deployment, name: str) -> bool
 
 _MECHANISMS = (
     _Mechanism(
-        ("undefined-flux-variable", "unsubstituted-flux-variable"),
+        "unsubstituted-flux-variable",
         _substitutes,
         "Flux substitutes '{}' nowhere",
         variable_names,
     ),
-    _Mechanism(("missing-flux-decryption",), _decrypts, "no Flux Kustomization decrypts"),
-    _Mechanism(("forbidden-by-project",), _belongs_to, "no Application passes {}"),
+    _Mechanism("missing-flux-decryption", _decrypts, "no Flux Kustomization decrypts"),
+    _Mechanism("forbidden-by-project", _belongs_to, "no Application passes {}"),
 )
 
 
 def fails_everywhere(case: Case) -> Excuse | None:
     name = case.finding.relies_on
-    mechanism = next((each for each in _MECHANISMS if case.code in each.codes), None)
+    mechanism = next((each for each in _MECHANISMS if case.code == each.code), None)
     if not name or mechanism is None:
         return None
     first = _first_failure(case.workspace, case.project, mechanism, name)
@@ -128,6 +128,6 @@ def _failures(workspace: Workspace, mechanism: _Mechanism, deployment: Deploymen
         verdict.said
         for group in groups
         for verdict in group
-        if verdict.code in mechanism.codes and isinstance(verdict.said, Finding)
+        if verdict.code == mechanism.code and isinstance(verdict.said, Finding)
         if verdict.severity in (Severity.ERROR, Severity.WARNING)
     ]
