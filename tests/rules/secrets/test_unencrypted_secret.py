@@ -159,3 +159,24 @@ def test_certificates_alone_leak_nothing(sample, text, rest, is_marked):
     body = f"data: {{ca.crt: {base64.b64encode(text.encode()).decode()}{rest}"
     made = sample(config(BY_NAME) | {"ca.sops.yaml": manifest("Secret", "ca", body)})
     assert said(made, CODE) == ["warning: data"] * is_marked
+
+
+@pytest.mark.parametrize(
+    ("value", "expected"),
+    [
+        ("Xk9$qLm2", MARKED),
+        ("pa$$word", MARKED),
+        ("admin:$2y$05$Lq3kM.x/$Zr", MARKED),
+        ("db://me:hunter2@${HOST}/shop", MARKED),
+        (r"host: ${HOST}\npassword: hunter2\n", MARKED),
+        (r"HOST=${HOST}\r\nAPI_KEY='k3y-9'\r\n", MARKED),
+        ("$PASSWORD", []),
+        ("db://me:$PASSWORD@db/shop", []),
+        ("db://${USER}:${PASSWORD}@db/shop", []),
+        (r"host: db\npassword: '{{ .password }}'\n", []),
+        (r"password: ${PASSWORD}\ntokenTTL: 3600\nuse_token: true\nsecret: /run/key\n", []),
+    ],
+)
+def test_a_variable_covers_only_its_own_part(sample, value, expected):
+    secret = manifest("Secret", "db", f'stringData: {{config: "{value}"}}')
+    assert said(sample(config(BY_NAME) | {"db.sops.yaml": secret}), CODE) == expected

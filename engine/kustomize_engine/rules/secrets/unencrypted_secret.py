@@ -6,10 +6,11 @@ Where the file is applied without decryption, as at bootstrap, take the Secret o
 The same goes for the key that Flux decrypts with.
 
 Placeholders, empty values and files that git ignores are not marked, nor are PEM certificates and
-public keys outside an encrypted file. Where the rule takes every file of a folder, and the file is
-not named like `db.enc.yaml`, a key must name a credential, as `password` does. That is only an info
-if the rule has no `path_regex`, and so is an example, a Secret whose credentials are all variables,
-or a committed one with nothing but addresses, or whose credentials are all placeholders.
+public keys outside an encrypted file. A URL or a config file with variables is marked if it spells
+out a password. Where the rule takes every file of a folder, and the file is not named like
+`db.enc.yaml`, a key must name a credential, as `password` does. That is only an info if the rule
+has no `path_regex`, and so is an example, a Secret whose credentials are all variables, or a
+committed one with nothing but addresses, or whose credentials are all placeholders.
 """
 
 from __future__ import annotations
@@ -25,10 +26,9 @@ from kustomize_engine.kubernetes.conventions import (
     ASIDE_FILE_NAME,
     BOOTSTRAP_DIRECTORY,
     CREDENTIAL_KEY,
-    NO_CREDENTIAL,
     SOPS_CIPHERTEXT,
 )
-from kustomize_engine.kubernetes.placeholders import is_stand_in, is_template
+from kustomize_engine.kubernetes.placeholders import is_stand_in
 from kustomize_engine.kubernetes.workloads import text_set
 from kustomize_engine.model.facts import Generated
 from kustomize_engine.model.layer import Layer, from_each
@@ -37,6 +37,7 @@ from kustomize_engine.project.evidence.use import is_applied_by_hand
 from kustomize_engine.project.gitops.declarations import written_declarations
 from kustomize_engine.project.project import Project
 from kustomize_engine.rules.framework.rule import Finding, Rule, RuleContext, Severity
+from kustomize_engine.rules.secrets.plain_text import has_variable, is_credential, is_plain
 from kustomize_engine.rules.secrets.public_pem import is_public_pem
 from kustomize_engine.rules.secrets.sops_config import (
     CONFIG_FILE,
@@ -82,7 +83,6 @@ _SECRET = re.compile(r"""kind["']?: *["']?Secret\b""")
 _ADDRESS = re.compile(
     r"(https?://)?(([a-z0-9-]++\.)++[a-z]{2,6}|\d++(\.\d++){3})(:\d++)?(/[a-z._-]{0,12})*+"
 )
-_URL_WITH_PASSWORD = re.compile(r"://[^/:@\s]*+:[^/@\s]++@")
 
 
 @RULE.on_project
@@ -160,9 +160,9 @@ def _in_secret(
         what = f"A value of {secret.label}" if sops else secret.label
         advice = "Edit the file with sops" if sops else _advice(workspace, project, secret)
         finding = _finding(root.key_span(plain[0][0]), what, advice, rule)
-        has_credential = any(_is_credential(key, text) for _, key, text in plain)
+        has_credential = any(is_credential(key, text) for _, key, text in plain)
         is_old = is_as_committed(workspace, root.source.path)
-        is_blank = _has_for_credential(root, is_template)
+        is_blank = _has_for_credential(root, has_variable)
         is_blank = is_blank or (is_old and _has_for_credential(root, is_stand_in))
         is_sample = _is_sample(root.source.path) or (not has_credential and is_blank)
         is_public = not has_credential and all(_ADDRESS.fullmatch(text) for *_, text in plain)
@@ -173,10 +173,6 @@ def _in_secret(
             yield finding if is_sure else replace(finding, severity=Severity.INFO)
 
 
-def _is_credential(key: str, text: str) -> bool:
-    return bool(CREDENTIAL_KEY.search(key) or _URL_WITH_PASSWORD.search(text))
-
-
 def _has_for_credential(root: Mapping, is_blank: Callable[[str], bool]) -> bool:
     """Its credential is still to be filled in, so what is plain is such as the user's name."""
     keys = filter(CREDENTIAL_KEY.search, fields_at(root, "stringData"))
@@ -185,18 +181,9 @@ def _has_for_credential(root: Mapping, is_blank: Callable[[str], bool]) -> bool:
 
 def _plain_text(root: Mapping, field: str, key: str) -> str:
     text = text_set(root, field, key)
-    if field == "data" and _is_plain(text):
+    if field == "data" and is_plain(text):
         text = from_base64(text) or text
-    return text if _is_plain(text) else ""
-
-
-def _is_plain(text: str) -> bool:
-    is_filled_later = is_template(text) or is_stand_in(text)
-    return (
-        not NO_CREDENTIAL.fullmatch(text.strip())
-        and SOPS_CIPHERTEXT not in text
-        and not is_filled_later
-    )
+    return text if is_plain(text) else ""
 
 
 @RULE.on_build
@@ -214,10 +201,8 @@ def check_generators(context: RuleContext) -> Iterator[Finding]:
             ):
                 continue
             own = ((pair.key.text, pair.value.text) for pair in pairs if pair.entry is entry)
-            plain = (
-                (key, text) for key, text in own if _is_plain(text) and not is_public_pem(text)
-            )
-            is_meant = any(rule.is_by_name or _is_credential(*pair) for pair in plain)
+            plain = ((key, text) for key, text in own if is_plain(text) and not is_public_pem(text))
+            is_meant = any(rule.is_by_name or is_credential(*pair) for pair in plain)
             if is_meant and not _is_spared(workspace, source.path, rule):
                 what = f"'{os.path.basename(source.path)}'"
                 yield _finding(entry.span, what, "Encrypt it with sops", rule)
