@@ -64,7 +64,7 @@ def invalid_names(invalid: InvalidObject, found: list[Violation]) -> Iterator[Fi
         if path == ("metadata", "namespace") and node.write and _may_be_global(invalid):
             group, kind = invalid.resource.id.group, invalid.resource.id.kind
             excuse = f"the kind {kind} of '{group}' may be cluster-scoped, and then ignores it"
-        yield Finding(span, f"{subject} {detail}", source_of(cause), excuse=excuse)
+        yield Finding(span, f"{subject} {detail}", source_of(cause)).excused(excuse)
 
 
 def _may_be_global(invalid: InvalidObject) -> bool:

@@ -38,7 +38,7 @@ from kustomize_engine.rules.common.validity import (
     pod_example,
     validation,
 )
-from kustomize_engine.rules.framework.rule import Finding, Rule, RuleContext, Severity
+from kustomize_engine.rules.framework.rule import Finding, Mitigation, Rule, RuleContext, Severity
 from kustomize_engine.yaml.nodes import Mapping, Path, Scalar, find, text_at, walk
 from kustomize_schemas.resource_schema import Schema
 
@@ -88,7 +88,7 @@ def dropped(invalid: InvalidObject, found: list[Violation]) -> Iterator[Finding]
             invalid, violation, ", so it is silently dropped", ", where it would take effect"
         )
         reason = why_nothing_is_lost(root, invalid.schema, violation.path, is_builtin)
-        finding = replace(finding, is_survivable=True)
+        finding = replace(finding, mitigation=Mitigation(falls_to=Severity.WARNING))
         yield finding if _is_misspelt(root, violation) else finding.excused(reason)
 
 

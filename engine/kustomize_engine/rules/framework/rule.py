@@ -45,6 +45,22 @@ class Fix:
     is_safe: bool = False
 
 
+class Mitigation(NamedTuple):
+    """Why a finding matters less once it `is_settled`.
+
+    `reason` follows "as", and makes it an info unless it is a typo. It is not redacted, so it
+    quotes no value. Without one, and for a typo, it still `falls_to` that severity.
+    It also `waits` while an edit of another file may have made it harmful.
+    """
+
+    reason: str = ""
+    falls_to: Severity | None = None
+    waits: bool = False
+
+
+UNMITIGATED = Mitigation()
+
+
 @dataclass(frozen=True, slots=True)
 class Finding:
     """`severity` departs from the rule's own.
@@ -55,9 +71,6 @@ class Finding:
     `is_typo` keeps it loud where nothing deploys it. A fix of one letter shows that by itself.
     `removed_in` is the first version of Kubernetes for which it holds.
     `relies_on` names what the deployer lacks, where one thing out of our sight could supply it all.
-    `excuse` follows "as", and makes it an info once it `is_settled`. It is not redacted, so it
-    quotes no value. `is_survivable` then makes it a warning, as it deploys all the same.
-    With `excuse_waits`, an edit of another file may have made it harmful, so it waits for that too.
     `is_harmful` denies it the `excuse` of its rule.
     With `breaks_any_release` of its CRD, it does not matter which one the cluster has.
     """
@@ -71,14 +84,14 @@ class Finding:
     is_typo: bool = False
     removed_in: tuple[int, ...] | None = None
     relies_on: str = ""
-    excuse: str = ""
-    excuse_waits: bool = False
-    is_survivable: bool = False
+    mitigation: Mitigation = UNMITIGATED
     is_harmful: bool = False
     breaks_any_release: bool = False
 
     def excused(self, reason: str | None, *, waits: bool = False) -> Finding:
-        return replace(self, excuse=reason, excuse_waits=waits) if reason else self
+        if not reason:
+            return self
+        return replace(self, mitigation=self.mitigation._replace(reason=reason, waits=waits))
 
 
 class Works(NamedTuple):

@@ -138,7 +138,7 @@ def _expansions(pair: Pair, known: set[str]) -> Iterator[Finding]:
     references = list(_REFERENCE.finditer(value)) if "\n" not in value else []
     if own := next((match for match in references if match[2] in known), None):
         message = f"kustomize expands nothing, so this does not get the value of {own[2]}"
-        yield Finding(pair.value.span, message, excuse="the program may expand it")
+        yield Finding(pair.value.span, message).excused("the program may expand it")
     elif _IS_SUBSTITUTION(value) or (references and _HAS_BARE_VARIABLE(value)):
         message = "kustomize expands nothing and runs no commands, so this stays as it is written"
         yield Finding(pair.value.span, message, severity=Severity.INFO)

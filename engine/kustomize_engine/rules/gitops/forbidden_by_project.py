@@ -171,8 +171,7 @@ def _forbidden_creation(
             message=f"{finding.message}, unless '{namespace.text}' is made beforehand",
             related=(*finding.related, *causes),
             severity=finding.severity or Severity.WARNING,
-            excuse="administrators often do that",
-        )
+        ).excused("administrators often do that")
 
 
 def _mistyped(workspace: Workspace, project: Project, application: Mapping) -> Iterator[Finding]:
@@ -189,8 +188,7 @@ def _mistyped(workspace: Workspace, project: Project, application: Mapping) -> I
             f"The repository has no AppProject '{name.text}'. Did you mean '{meant}'?",
             fix=fix if name.span.text.strip("'\"") == name.text else None,
             severity=Severity.WARNING,
-            excuse="it may be made elsewhere",
-        )
+        ).excused("it may be made elsewhere")
 
 
 @RULE.on_build

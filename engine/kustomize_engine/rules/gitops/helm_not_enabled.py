@@ -58,7 +58,7 @@ def check(context: RuleContext) -> Iterator[Finding]:
             related = (Related(start_of(path), "Sets up Argo CD"),)
             is_managed = path in WrittenNames(workspace, project).defining(*_SETTINGS)
             excuse = "" if is_managed else "argocd-cm is not here, and may be edited by hand"
-            yield Finding(problem.span, message, related, cause=path, excuse=excuse)
+            yield Finding(problem.span, message, related, cause=path).excused(excuse)
 
 
 @firewall

@@ -33,4 +33,4 @@ def refused(found: ArgoObject, workspace: Workspace, project: Project) -> Iterat
     for problem in found.problems:
         if problem.code == RULE.code:
             excuse = _SEVERAL if isinstance(problem.detail, AcrossInstances) else ""
-            yield Finding(problem.span, problem.message, excuse=excuse)
+            yield Finding(problem.span, problem.message).excused(excuse)

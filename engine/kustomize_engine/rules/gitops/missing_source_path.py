@@ -61,7 +61,7 @@ def with_suggestion(problem: Problem, layer: Layer, context: RuleContext) -> Ite
         advice = f". It is under '{below}', but a path starts at the top of the repository"
     declaration, fix = _declaration(context), _fix(span, name, meant)
     excuse = _NO_CLUSTER if declaration and declaration.awaits_cluster else ""
-    yield Finding(span, problem.message + advice, related, fix, severity, excuse=excuse)
+    yield Finding(span, problem.message + advice, related, fix, severity).excused(excuse)
 
 
 @on_argo_object(RULE)

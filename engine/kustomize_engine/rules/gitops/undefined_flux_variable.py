@@ -121,7 +121,7 @@ def _finding(context: RuleContext, use: Use, subject: Resource, effect: str) -> 
     fix = Fix(title, lambda: [replace(span, text) for span in spans]) if is_mendable else None
     related = tuple(Related(span, "Also here") for span in spans if span != use.span)
     excuse = "" if is_slip else _excuse(context, use, subject)
-    return Finding(use.span, message, related, fix, cause=name, excuse=excuse)
+    return Finding(use.span, message, related, fix, cause=name).excused(excuse)
 
 
 def _excuse(context: RuleContext, use: Use, subject: Resource) -> str:

@@ -54,4 +54,4 @@ def _explained(problem: Problem) -> Iterator[Finding]:
     severity = None if missing.is_fatal else Severity.WARNING
     excuse = _OTHER_REVISION if missing.may_be_elsewhere else ""
     message = f"{problem.message}. {advice}"
-    yield Finding(span, message, problem.related, fix, severity, excuse=excuse)
+    yield Finding(span, message, problem.related, fix, severity).excused(excuse)

@@ -141,13 +141,12 @@ def _missing(
             f"{message}. Did you mean '{meant}'?",
             fix=fix if is_as_written else None,
             severity=None if is_sure else Severity.INFO,
-            excuse=excuse,
-        )
+        ).excused(excuse)
     elif may_have_more(workspace, flux, namespace, known):
         message = f"This repository does not declare the Flux Kustomization '{name.text}'"
         yield Finding(name.span, message, severity=Severity.INFO)
     else:
-        yield Finding(name.span, message, excuse=excuse)
+        yield Finding(name.span, message).excused(excuse)
 
 
 def _names_a_release(

@@ -101,7 +101,7 @@ def _beyond(
         if parent and key in parent.fields and not installation.is_at_least(minor):
             message = f"'{key}' needs Flux 2.{minor}, and {installs} {installation.release}"
             excuse = "" if _is_deployed(context, file) else _MAY_BE_NEWER
-            yield Finding(parent.key_span(key), message, related, excuse=excuse)
+            yield Finding(parent.key_span(key), message, related).excused(excuse)
     kind = scalar_at(spec, "sourceRef", "kind")
     if not kind or kind.text != "ExternalArtifact" or installation.has_external_artifact_gate:
         return

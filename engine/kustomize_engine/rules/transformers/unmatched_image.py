@@ -291,7 +291,7 @@ class _Search:
         if not is_done or find(self.entry, "tagSuffix"):
             return finding
         if not wanted[0]:
-            return replace(finding, excuse="the image already has what the entry asks for")
+            return finding.excused("the image already has what the entry asks for")
         message = f"{_OPENING}. The image is already '{meant[0].text}', as it asks"
         return replace(finding, message=message, severity=Severity.INFO)
 

@@ -1,8 +1,10 @@
 import pytest
+import yaml
 
 from tests.project.projects import DEPLOYMENT, config, flux
 from tests.support.application_sets import application_set, cluster_secret
 from tests.support.lowering import application, committed, loud, reasons
+from tests.support.rules.custom_resources import crd_with
 
 UNDEFINED = ["undefined-flux-variable"]
 LENIENT, STRICT = (f"image: ghcr.io/fluxcd/kustomize-controller:v1.{n}.4\n" for n in (8, 9))
@@ -86,20 +88,8 @@ def test_an_empty_string_that_is_passed_on_needs_a_default(sample, use, expected
 
 
 def test_prose_in_a_definition_is_not_missed(sample):
-    definition = """\
-apiVersion: apiextensions.k8s.io/v1
-kind: CustomResourceDefinition
-metadata: {name: things.acme.test}
-spec:
-  group: acme.test
-  scope: Namespaced
-  names: {kind: Thing, plural: things}
-  versions:
-    - name: v1
-      served: true
-      storage: true
-      schema: {openAPIV3Schema: {type: object, description: "See https://${endpoint}/docs"}}
-"""
+    prose = {"type": "object", "description": "See https://${endpoint}/docs"}
+    definition = yaml.safe_dump(crd_with(prose))
     made = committed(sample, two_clusters("{a: b}") | {"apps/crd.yaml": definition})
     assert reasons(made) == ["it is only in a description"]
 

@@ -13,6 +13,7 @@ from tests.support.lowering import (
     reasons,
 )
 from tests.support.parked import FLEET
+from tests.support.rules.custom_resources import CRD, WIDGET
 
 pytestmark = pytest.mark.usefixtures("git")
 
@@ -78,24 +79,7 @@ def test_an_archived_sync_does_not_take_the_cluster_with_it(sample):
 
 @pytest.mark.parametrize(("folder", "expected"), [("vendor", ["unknown-field"]), ("archive", [])])
 def test_an_archived_crd_judges_nothing(sample, folder, expected):
-    crd = """\
-apiVersion: apiextensions.k8s.io/v1
-kind: CustomResourceDefinition
-metadata: {name: ponds.example.com}
-spec:
-  group: example.com
-  names: {kind: Pond, plural: ponds}
-  scope: Namespaced
-  versions:
-    - name: v1
-      served: true
-      storage: true
-      schema:
-        openAPIV3Schema:
-          type: object
-          properties: {spec: {type: object, properties: {size: {type: integer}}}}
-"""
-    pond = "apiVersion: example.com/v1\nkind: Pond\nmetadata: {name: a}\nspec: {depth: 1}\n"
-    files = {f"{folder}/crd.yaml": crd, "apps/web/map.yaml": pond}
+    widget = WIDGET + "spec: {size: 1, depth: 1}\n"
+    files = {f"{folder}/crd.yaml": CRD, "apps/web/map.yaml": widget}
     codes = [found.code for found in committed(sample, FLEET | files).diagnostics()]
     assert [code for code in codes if code == "unknown-field"] == expected

@@ -13,7 +13,7 @@ from kustomize_engine.project.evidence.applying import applied_directories
 from kustomize_engine.project.gitops.deployments import Deployment
 from kustomize_engine.project.project import Project
 from kustomize_engine.rules.framework.report import Verdict
-from kustomize_engine.rules.framework.rule import Finding, Severity
+from kustomize_engine.rules.framework.rule import UNMITIGATED, Finding, Severity
 from kustomize_engine.workspace.files import Workspace
 
 
@@ -73,8 +73,8 @@ def lowered(workspace: Workspace, project: Project, claims: list[Claim]) -> list
 def _tells_effect(claim: Claim) -> bool:
     """Whether its rule says how little the text does where Flux or Argo CD deploys it."""
     said = claim.verdict.said
-    is_mild = isinstance(said, Finding) and (said.excuse or said.is_survivable)
-    return bool(is_mild) and isinstance(claim.entry_point, Deployment)
+    is_mild = isinstance(said, Finding) and said.mitigation != UNMITIGATED
+    return is_mild and isinstance(claim.entry_point, Deployment)
 
 
 def _is_only_built(workspace: Workspace, project: Project, entry_point: EntryPoint | None) -> bool:

@@ -10,13 +10,15 @@ from kustomize_engine.workspace.decode import flag_at
 
 
 def by_its_rule(case: Case) -> Excuse | None:
-    return Excuse(case.finding.excuse) if case.finding.excuse and not _waits(case) else None
+    reason = case.finding.mitigation.reason
+    return Excuse(reason) if reason and not _waits(case) else None
 
 
 def survivable(case: Case) -> Excuse | None:
     """It deploys all the same, so even a typo is no error."""
-    if case.finding.is_survivable and not _waits(case) and case.is_settled:
-        return Excuse("", only_if_old=True, severity=Severity.WARNING)
+    severity = case.finding.mitigation.falls_to
+    if severity and not _waits(case) and case.is_settled:
+        return Excuse("", only_if_old=True, severity=severity)
     return None
 
 
@@ -39,4 +41,4 @@ def suspended(case: Case) -> Excuse | None:
 
 
 def _waits(case: Case) -> bool:
-    return case.finding.excuse_waits and case.may_have_new_cause
+    return case.finding.mitigation.waits and case.may_have_new_cause

@@ -97,7 +97,7 @@ def _first_failure(
         for deployment in deployments_in(workspace, project)
         if deployment.id in live
         for finding in _failures(workspace, mechanism, deployment)
-        if finding.relies_on in names and not finding.excuse
+        if finding.relies_on in names and not finding.mitigation.reason
         if not _works(workspace, project, mechanism, finding.relies_on)
     ]
     is_general = len({directory for directory, _ in failing}) > 1
