@@ -69,6 +69,8 @@ def add_unrendered(
     pending = [file for file in named if file in applied]
     for file in pending:
         for directory in {join(project.root, path) for path in named[file]} - found.reach:
+            if any(is_within(home, directory) for home in found.homes):
+                continue  # It holds a root, so it is another repository's path.
             below = {directory, *reachable(workspace, directory)} - found.unfollowed
             found.unfollowed |= below
             pending += (f for f in named if any(is_within(f, each) for each in below))
@@ -83,8 +85,15 @@ def is_left_out(workspace: Workspace, project: Project, found: Deployed, file: s
 
 
 def _with_generated(paths: list[str]) -> list[str]:
-    """An ApplicationSet's `{{path}}` is not any directory, but one that its git generator names."""
-    generated = [path for path in paths if not _GENERATED_DIRECTORY.match(path)]
+    """An ApplicationSet's `{{path}}` is not any directory, but one that its git generator names.
+
+    Nor is a path that the generator's files give whole, as those lie with what they deploy.
+    """
+    generated = [
+        path
+        for path in paths
+        if not _GENERATED_DIRECTORY.match(path) and not PLACEHOLDER.fullmatch(path)
+    ]
     tails = [path[found.end() :] for path in paths if (found := _GENERATED_DIRECTORY.match(path))]
     return [each + tail for each in generated for tail in {"", *tails}] or paths
 

@@ -30,7 +30,7 @@ from kustomize_engine.workspace.memo import firewall, memoised
 from kustomize_engine.workspace.paths import is_within, join, relative_path, way_down
 
 _COMMENTED_ENTRY = re.compile(
-    r"""(?m)^[ \t]*+#[ \t#]*+-[ \t]++["']?([\w./-]++)["']?[ \t]*+(#|\r?$)"""
+    r"""(?m)^[ \t]*+#[ \t#]*+-[ \t]++["']?([\w./-]++)["']?[ \t]*+(#|-|\(|\r?$)"""
 )
 _PATH_SIGN = re.compile(r"""ath["']? *[:=]""")
 _PATH_VALUE = re.compile(r"""(?m)^[^#\n]{0,200}?[pP]ath["']? *[:=] *["']?([\w./-][\w./*-]*)""")

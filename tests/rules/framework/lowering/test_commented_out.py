@@ -24,8 +24,9 @@ def test_a_declaration_that_is_commented_out_is_not_on_the_list(sample):
     assert loud(committed(sample, files)) == ["missing-source-path"]
 
 
-def test_a_directory_that_is_commented_out(sample):
-    files = {"apps/kustomization.yaml": "resources: []\n# - ./paused\n"}
+@pytest.mark.parametrize("remark", ["", " # too slow", " - too slow", " (too slow)"])
+def test_a_directory_that_is_commented_out(sample, remark):
+    files = {"apps/kustomization.yaml": f"resources: []\n# - ./paused{remark}\n"}
     assert reasons(committed(sample, files | PAUSED)) == [
         "apps/kustomization.yaml has apps/paused commented out"
     ]

@@ -46,3 +46,8 @@ def test_one_that_was_just_emptied(sample):
 
 def test_one_without_git(sample):
     assert loud(sample(ARGO | {FILE: ""})) == ["invalid-kustomization"]
+
+
+def test_an_empty_kustomization_in_a_bootstrap_folder_sets_nothing_up(sample):
+    files = {"bootstrap/nodes/kustomization.yaml": "", "bootstrap/nodes/patches/a.yaml": "a: b\n"}
+    assert reasons(committed(sample, files)) == ["nothing includes it"]

@@ -14,7 +14,7 @@ from tests.support.lowering import (
     loud,
     reasons,
 )
-from tests.support.parked import FLEET, PAUSED, RESOURCE_SET
+from tests.support.parked import FLEET, LISTED_SET, PAUSED, RESOURCE_SET
 
 pytestmark = pytest.mark.usefixtures("git")
 
@@ -139,3 +139,30 @@ def test_a_build_applies_no_declaration_that_it_leaves_out(sample):
         "apps/web/absent.yaml.decrypted": CONFIG_MAP,
     }
     assert loud(committed(sample, files)) == []
+
+
+def test_a_path_that_holds_the_root_is_another_repositorys(sample):
+    files = {f"k8s/{name}": text.replace(" ./", " ./k8s/") for name, text in FLEET.items()}
+    files |= {
+        "k8s/apps/paused/kustomization.yaml": BROKEN,
+        "k8s/cluster/more.yaml": flux("more", "./k8s").replace(*ELSEWHERE),
+    }
+    assert reasons(committed(sample, files)) == ["neither Flux nor Argo CD deploys k8s/apps/paused"]
+
+
+@pytest.mark.parametrize(("top", "expected"), [("apps", ["missing-file"]), ("modules", [])])
+def test_a_path_that_is_all_variable_does_not_reach_a_spare_top_folder(sample, top, expected):
+    files = {
+        "cluster/set.yaml": RESOURCE_SET.replace("./apps/<<", "<<"),
+        f"{top}/paused/kustomization.yaml": BROKEN,
+    }
+    assert loud(committed(sample, FLEET | files)) == expected
+
+
+@pytest.mark.parametrize(("folder", "expected"), [("apps", ["missing-file"]), ("teams", [])])
+def test_a_path_from_a_generators_files_lies_where_they_do(sample, folder, expected):
+    url = "repoURL: 'https://git.example.com/acme/deploy'"
+    generator = f"git: {{{url}, revision: HEAD, files: [{{path: '{folder}/*/config.json'}}]}}"
+    more = LISTED_SET.replace("list: {elements: [{path: apps/gone}]}", generator)
+    files = {"cluster/set.yaml": more.replace("{{path}}", "{{srcPath}}")}
+    assert loud(committed(sample, FLEET | PAUSED | files)) == expected

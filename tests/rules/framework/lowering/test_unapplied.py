@@ -73,3 +73,10 @@ def test_applications_that_a_root_no_longer_lists(sample, entry, expected):
         "argo/stack/old/kustomization.yaml": BROKEN,
     }
     assert sorted(loud(committed(sample, files))) == expected
+
+
+def test_a_typo_in_a_declaration_that_the_artifact_leaves_out(sample):
+    files = FLEET | {"later/ks.yaml": flux("mial")}
+    assert loud(committed(sample, files)) == ["missing-source-path"]
+    project = committed(sample, files | {".sourceignore": "later/\n"})
+    assert reasons(project) == ["nothing applies later/ks.yaml"]

@@ -59,7 +59,8 @@ def unused(case: Case) -> Excuse | None:
 def _is_never_read(case: Case) -> bool:
     """No root gets as far as the finding, which is not in what would deploy it."""
     if isinstance(case.entry_point, Deployment):
-        return case.path not in case.entry_point.own_files(case.workspace)
+        is_own = case.path in case.entry_point.own_files(case.workspace)
+        return not is_own or case.deployed.no_artifact_has(case.workspace, case.home)
     if case.entry_point is None:
         return False
     return case.home in case.deployed.declared or case.deployed.answers_for(case.home)
@@ -88,7 +89,7 @@ def _why_unused(case: Case, *, may_infer: bool) -> str | None:
         is_declaration = case.path in declaring_files(case.workspace, case.project)
         return _why_passed_over(case, may_infer=may_infer) if is_declaration else None
     if BOOTSTRAP_DIRECTORY.search(case.shown(case.home)):
-        return _switched_off(case)
+        return _switched_off(case) or (_why_empty(case) if may_infer else None)
     if isinstance(case.entry_point, Deployment):
         return _why_unapplied(case, case.entry_point, may_infer=may_infer)
     return _why_unbuilt(case, may_infer=may_infer)
@@ -136,7 +137,7 @@ def _why_unbuilt(case: Case, *, may_infer: bool) -> str | None:
         return f"neither Flux nor Argo CD deploys {shown}"  # Where they do, a patch adds the field.
     if reason := _switched_off(case):
         return reason
-    if deployed.may_have(home):
+    if deployed.may_name(home) or (deployed.may_have(home) and not deployed.is_spare(home)):
         return None
     if deployed.no_artifact_has(case.workspace, home):
         return f"Flux's artifact leaves {shown} out"
@@ -154,8 +155,12 @@ def _why_unbuilt(case: Case, *, may_infer: bool) -> str | None:
     own = kustomization_in(case.workspace, home)
     if own and own.is_component and deployed.top_of(home) in map(deployed.top_of, deployed.reach):
         return f"nothing includes {shown}, which is not built on its own"
-    is_empty = case.problem and case.problem.message == EMPTY and os.path.dirname(case.path) == home
-    return "nothing includes it" if is_empty else None
+    return _why_empty(case)
+
+
+def _why_empty(case: Case) -> str | None:
+    is_empty = case.problem and case.problem.message == EMPTY and not case.is_deployment
+    return "nothing includes it" if is_empty and os.path.dirname(case.path) == case.home else None
 
 
 def _only_gathers(case: Case) -> bool:
