@@ -80,7 +80,8 @@ class Deployed:
     def is_beside_root(self, directory: str) -> bool:
         """Such as `clusters/staging`, which may be a cluster whose root lies elsewhere."""
         folders = {os.path.dirname(home) for home in self.homes} - {self.root}
-        return os.path.dirname(directory) in folders and directory not in self.barren
+        is_known = directory in self.barren or directory in self.live_reach
+        return os.path.dirname(directory) in folders and not is_known
 
     def no_artifact_has(self, workspace: Workspace, directory: str) -> bool:
         """Whether every source of Flux is told to leave a directory out."""

@@ -65,6 +65,8 @@ def deployed_by(workspace: Workspace, project: Project, every: tuple[EntryPoint,
             found.artifacts.add(each.artifact)
         lists.setdefault(each.holder, []).append(each)
     for holder, members in lists.items():
+        if isinstance(holder, Deployment) and _is_switched_off(workspace, found, holder):
+            continue
         for each in _listed_by_root(workspace, project, holder, members):
             found.live.update(up.id for up in (each, *each.holders()) if isinstance(up, Deployment))
             found.homes.add(each.home)
@@ -126,6 +128,14 @@ def _is_named(workspace: Workspace, project: Project, directory: str) -> bool:
 def _is_named_whole(workspace: Workspace, project: Project, directory: str) -> bool:
     where = workspace, project, directory
     return is_applied_by_hand(*where) or is_given_as_path(*where)
+
+
+def _is_switched_off(workspace: Workspace, found: Deployed, deployment: Deployment) -> bool:
+    """An application that was taken off the list is no root, though it deploys further ones."""
+    *_, top = (up for up in (deployment, *deployment.holders()) if isinstance(up, Deployment))
+    if not isinstance(top.holder, EntryPoint) or is_sync(workspace, top):
+        return False
+    return top.holder.directory in found.skipped
 
 
 def _listed_by_root(

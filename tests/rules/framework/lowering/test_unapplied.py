@@ -80,3 +80,30 @@ def test_a_typo_in_a_declaration_that_the_artifact_leaves_out(sample):
     assert loud(committed(sample, files)) == ["missing-source-path"]
     project = committed(sample, files | {".sourceignore": "later/\n"})
     assert reasons(project) == ["nothing applies later/ks.yaml"]
+
+
+@pytest.mark.parametrize(("entry", "expected"), [("", []), (", wiki", ["missing-file"])])
+def test_an_unlisted_application_is_no_root_for_deploying_another(sample, entry, expected):
+    in_flux = "targetNamespace: shop", "targetNamespace: flux-system"
+    files = FLEET | {
+        "cluster/team.yaml": flux("team").replace(*in_flux),
+        "apps/team/kustomization.yaml": f"resources: [map.yaml{entry}]\n",
+        "apps/team/map.yaml": CONFIG_MAP,
+        "apps/team/wiki/kustomization.yaml": "resources: [ks.yaml]\n",
+        "apps/team/wiki/ks.yaml": flux("wiki").replace(*in_flux),
+        "apps/wiki/kustomization.yaml": "resources: [ks.yaml, absent.yaml]\n",
+        "apps/wiki/ks.yaml": flux("wiki-db", "./apps/db"),
+    }
+    assert loud(committed(sample, files)) == expected
+
+
+@pytest.mark.parametrize(("entry", "expected"), [("", []), (", old.yaml", ["missing-source-path"])])
+def test_an_application_that_the_roots_own_folder_leaves_out(sample, entry, expected):
+    files = {
+        "k8s/argo/kustomization.yaml": f"resources: [root.yaml, web.yaml{entry}]\n",
+        "k8s/argo/root.yaml": application("root", "k8s/argo"),
+        "k8s/argo/web.yaml": application("web", "k8s/web"),
+        "k8s/argo/old.yaml": application("old", "k8s/retired"),
+        "k8s/web/map.yaml": CONFIG_MAP,
+    }
+    assert loud(committed(sample, files)) == expected
