@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from itertools import accumulate, islice, product
+from pathlib import PurePosixPath
 
 from kustomize_engine.evaluate.patch.strategic_merge import DIRECTIVE
 from kustomize_engine.evaluate.selector import LABEL_KEYS
@@ -57,10 +58,13 @@ def why_nothing_is_missed(choice: Choice) -> str | None:
     kustomization = choice.layer.kustomization
     if text_at(choice.patch, DIRECTIVE) == "delete" and not _may_be_a_charts(choice, name):
         return "what it deletes is absent anyway"
+    text = kustomization.spec.source.text
+    parked = commented_entries(text)
+    if name and any(PurePosixPath(entry).stem == name for entry in parked):
+        return "an entry of its name is commented out here"
     if any(choice.fitting_only("kind" if kind else "name")):
         return None
-    text = kustomization.spec.source.text
-    if _COMMENTED_REMOTE.search(text) or (commented_entries(text) and not any(choice.scope)):
+    if _COMMENTED_REMOTE.search(text) or (parked and not any(choice.scope)):
         return "it may be for an entry that is commented out here"
     # A workload, or what a chart makes, is not an extra that an application may go without.
     is_extra = kind not in WORKLOADS and not any(choice.scope.having(_kind_of, "HelmRelease"))

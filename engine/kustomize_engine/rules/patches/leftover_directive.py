@@ -3,10 +3,13 @@
 kustomize obeys `$patch` only in a strategic-merge patch, and not within a list that has no merge
 key, such as any list of a custom resource. It does not know `$retainKeys`, `$setElementOrder` or
 `$deleteFromPrimitiveList`. Give the whole list that you want, or use a JSON patch.
-A `$patch: delete` stays a warning once it is committed.
+A `$patch: delete` stays a warning once it is committed, unless it came with a new list in the
+`spec` of a custom resource, whose operator may obey it.
 """
 
 from __future__ import annotations
+
+from itertools import takewhile
 
 from kustomize_engine.edits.text import remove_item
 from kustomize_engine.evaluate.patch.strategic_merge import DIRECTIVE
@@ -16,7 +19,7 @@ from kustomize_engine.rules.common.example_files import patched_pod
 from kustomize_engine.rules.common.step_effects import writer_of
 from kustomize_engine.rules.framework.rule import Finding, Fix, Rule, Severity, Verdicts
 from kustomize_engine.workspace.settings import Settings
-from kustomize_engine.yaml.nodes import Sequence, find, text_at
+from kustomize_engine.yaml.nodes import Path, Sequence, find, text_at
 from kustomize_engine.yaml.step_kinds import StepKind
 
 _PATCH = """
@@ -55,7 +58,19 @@ def check(resource: Resource, _: Settings) -> Verdicts:
             why = "kustomize has no merge key here, or no list to merge with"
         message = f"'{key}' is printed as part of {resource.label}: {why}"
         fix, deletes = _without_item(resource, found), text_at(found.holder, key) == "delete"
-        yield Finding(found.node.span, message, fix=fix, is_harmful=deletes)
+        finding = Finding(found.node.span, message, fix=fix, is_harmful=deletes)
+        is_input = deletes and _may_be_for_operator(resource, found.path)
+        reason = "the build had nothing to delete, and an operator may obey it"
+        yield finding.excused(reason if is_input else None, waits=True)
+
+
+def _may_be_for_operator(resource: Resource, path: Path) -> bool:
+    """It came with the outermost list around it, so it cannot mean an item of the build."""
+    group = resource.id.group
+    if "." not in group or group.endswith(".k8s.io") or path[0] != "spec":
+        return False
+    outer = tuple(takewhile(lambda key: isinstance(key, str), path[:-1]))
+    return all(find(v.node, *path) for v in resource.versions() if find(v.node, *outer))
 
 
 def _without_item(resource: Resource, found: DollarText) -> Fix | None:

@@ -27,6 +27,7 @@ from kustomize_engine.model.build import Build
 from kustomize_engine.model.facts import Instruction
 from kustomize_engine.model.resource import Resource
 from kustomize_engine.project.gitops.deployments import Deployment
+from kustomize_engine.rules.common.disabled_values import excused_if_disabled
 from kustomize_engine.rules.common.elsewhere import files_with_object, shown_path
 from kustomize_engine.rules.common.name_reference_fix import name_reference_fix
 from kustomize_engine.rules.framework.rule import Finding, Fix, Rule, RuleContext, Severity
@@ -84,6 +85,7 @@ def check(context: RuleContext) -> Iterator[Finding]:
             finding = Finding(found.span, f"{_what(found)}: {why}", found.related, fix, severity)
             if _is_free_text(found):
                 finding = finding.excused("nothing shows that a program looks it up", waits=True)
+            finding = excused_if_disabled(finding, found.referrer, found.mention.path)
             yield finding.excused(_why_harmless(found, context.build))
 
 

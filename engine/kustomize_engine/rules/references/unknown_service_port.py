@@ -30,6 +30,7 @@ from kustomize_engine.kubernetes.workloads import entries, text_set
 from kustomize_engine.model.resource import Resource
 from kustomize_engine.rules.common.causes import is_as_written, place_of, respelling, rewriting
 from kustomize_engine.rules.common.clusters import blamed, breaking_change, cluster_of, shows_all
+from kustomize_engine.rules.common.disabled_values import excused_if_disabled
 from kustomize_engine.rules.framework.rule import Finding, Fix, Rule, RuleContext, Severity
 from kustomize_engine.rules.references.pod_and_service import pod_and_service
 from kustomize_engine.yaml.nodes import Node, Path, find, items_at, text_at
@@ -184,6 +185,7 @@ def _finding(referrer: Resource, wanted: _Wanted, found: Deployed, context: Rule
         severity = Severity.INFO
         message += ". This controller also takes the targetPort, but others do not"
     finding = Finding(place_of(root, path), message, fix=fix, severity=severity)
+    finding = excused_if_disabled(finding, referrer, path)
     if node and node.write:
         return blamed(finding, None, found, context)
     change = breaking_change(referent, lambda r: text in _offered(r, field), _ports_path(referent))

@@ -25,13 +25,19 @@ def pinned(sample, version, text):
     "text",
     [
         "resources: [a.yaml]\npatches: [a.yaml]\n",
-        "resources:\n",
         "resources: [a.yaml]\n" + REPLACEMENT % ("metadata.name", "data.owner"),
     ],
 )
 def test_what_only_kustomize_5_refuses(sample, text):
     assert reasons(pinned(sample, "4.5.7", text)) == ["kustomize 4.5.7 (Makefile:1) accepts it"]
     assert len(loud(pinned(sample, "5.0.1", text))) == 1
+
+
+@pytest.mark.parametrize("version", ["4.5.7", "5.0.3"])
+def test_an_empty_kustomization_is_refused_from_5_1(sample, version):
+    accepted = f"kustomize {version} (Makefile:1) accepts it"
+    assert reasons(pinned(sample, version, "resources:\n")) == [accepted]
+    assert loud(pinned(sample, "5.1.0", "resources:\n")) == ["invalid-kustomization"]
 
 
 @pytest.mark.parametrize(

@@ -15,32 +15,33 @@ from kustomize_schemas.kubernetes import oldest_supported
 from kustomize_schemas.releases import Version
 
 _STRICTER = Version(5, 0, 0)
+_REFUSES_EMPTY = Version(5, 1, 0)
 _SKIPS_ABSENT_TARGET_FIELDS = Version(4, 5, 7)
 
 
 def old_kustomize(case: Case) -> Excuse | None:
-    since = _accepted_since(case.problem) if case.problem else None
-    if since is None or case.entry_point is None or case.is_typo:
+    accepting = _accepting(case.problem) if case.problem else None
+    if accepting is None or case.entry_point is None or case.is_typo:
         return None
     builder = kustomize_for(case.workspace, case.project, case.entry_point)
-    if builder is None or not since <= builder.version < _STRICTER:
+    if builder is None or not accepting[0] <= builder.version < accepting[1]:
         return None
     return Excuse(f"kustomize {builder.version} ({builder.origin}) accepts it")
 
 
-def _accepted_since(problem: Problem) -> Version | None:
-    """The oldest release that is known to build what version 5 refuses."""
+def _accepting(problem: Problem) -> tuple[Version, Version] | None:
+    """The oldest release that is known to build it, and the first that refuses it."""
     detail = problem.detail
     if problem.message == EMPTY:
-        return Version(0)
+        return Version(0), _REFUSES_EMPTY
     if isinstance(detail, WrongType) and isinstance(detail.node, Scalar):
         is_patch_file = any(
             item.span == problem.span for item in items_at(detail.parent, "patches")
         )
-        return Version(0) if is_patch_file else None
+        return (Version(0), _STRICTER) if is_patch_file else None
     if isinstance(detail, UnresolvedPath) and problem.code == "unresolved-field-path":
         is_target = detail.step.kind is StepKind.FIELD_PATH
-        return _SKIPS_ABSENT_TARGET_FIELDS if is_target and not detail.create else None
+        return (_SKIPS_ABSENT_TARGET_FIELDS, _STRICTER) if is_target and not detail.create else None
     return None
 
 
