@@ -122,6 +122,8 @@ CONTROLLER_POD_LABELS = (
 INJECTED_VARIABLE = re.compile(r"_SERVICE_(HOST|PORT)|_PORT(_\d+_\w+)?$|^HOSTNAME$")
 # OpenShift fills in the images of a workload that has this annotation.
 IMAGE_TRIGGERS_ANNOTATION = "image.openshift.io/triggers"
+# Flux leaves the cluster's object alone where this is "disabled".
+FLUX_RECONCILE_ANNOTATION = "kustomize.toolkit.fluxcd.io/reconcile"
 # Whoever sets this, or lists a "patch" as a resource for Flux, shares an object with its creator.
 FLUX_SSA_ANNOTATION = "kustomize.toolkit.fluxcd.io/ssa"
 PARTIAL_FILE_NAME = re.compile(r"(?i)(?<![a-z])patch")

@@ -87,6 +87,8 @@ def test_a_file_that_only_passes_a_variable_on_is_no_example(sample):
     [
         ("replicator.v1.mittwald.de/replicate-from: shared/vars", 0),
         ("kustomize.toolkit.fluxcd.io/ssa: IfNotPresent", 0),
+        ("kustomize.toolkit.fluxcd.io/reconcile: disabled", 0),
+        ("kustomize.toolkit.fluxcd.io/reconcile: enabled", 1),
         ("replicator.v1.mittwald.de/replicate-to: shop", 1),
     ],
 )

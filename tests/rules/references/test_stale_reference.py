@@ -344,3 +344,31 @@ def test_a_committed_name_in_free_text(sample, kind, body, metadata, level):
     files = one_build(*objects, steps="namespace: qa\nnamePrefix: qa-")
     assert said(sample(files), "stale-reference") == ["warning: web"]
     assert said(committed(sample, files), "stale-reference") == [f"{level}: web"]
+
+
+@pytest.mark.parametrize(
+    ("generator", "code"),
+    [
+        ("name: web", "stale-reference"),
+        ("name: web, namespace: b, options: {disableNameSuffixHash: true}", "dangling-reference"),
+    ],
+)
+@pytest.mark.parametrize(
+    ("path", "field", "is_loud"),
+    [
+        ("./apps/${CLUSTER}/web", "targetNamespace", False),
+        ("./apps/${CLUSTER}/db", "targetNamespace", True),
+        ("./apps/${CLUSTER}/web", "serviceAccountName", True),
+    ],
+)
+def test_a_path_with_a_variable_may_bring_a_namespace(
+    sample, generator, code, path, field, is_loud
+):
+    project = sample({
+        "cluster/web.yaml": flux("web", path).replace("targetNamespace", field),
+        "apps/eu/web/kustomization.yaml": "resources: [pod.yaml]\n"
+        f"configMapGenerator: [{{{generator}}}]\n",
+        "apps/eu/web/pod.yaml": "apiVersion: v1\nkind: Pod\nmetadata: {name: web, namespace: a}\n"
+        "spec: {containers: [{name: a, image: a, envFrom: [{configMapRef: {name: web}}]}]}\n",
+    })  # fmt: skip
+    assert [d.is_loud for d in project.diagnostics() if d.code == code] == [is_loud]

@@ -8,7 +8,11 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from kustomize_engine.evaluate.load.manifests import manifests_in
-from kustomize_engine.kubernetes.conventions import COPIED_FROM_ANNOTATIONS, FLUX_SSA_ANNOTATION
+from kustomize_engine.kubernetes.conventions import (
+    COPIED_FROM_ANNOTATIONS,
+    FLUX_RECONCILE_ANNOTATION,
+    FLUX_SSA_ANNOTATION,
+)
 from kustomize_engine.kubernetes.secret_makers import secret_made_of
 from kustomize_engine.model.resource import Resource
 from kustomize_engine.project.gitops.aside import is_example
@@ -71,7 +75,8 @@ def is_filled_in_cluster(source: Resource) -> bool:
     """A stub, to which a replicator, Terraform or a person adds the keys."""
     notes = {k: text_at(v) for k, v in fields_at(source.node, "metadata", "annotations").items()}
     is_shared = notes.get(FLUX_SSA_ANNOTATION, "").lower() in ("merge", "ifnotpresent", "ignore")
-    return is_shared or not notes.keys().isdisjoint(COPIED_FROM_ANNOTATIONS)
+    is_left_alone = notes.get(FLUX_RECONCILE_ANNOTATION, "").lower() == "disabled"
+    return is_shared or is_left_alone or not notes.keys().isdisjoint(COPIED_FROM_ANNOTATIONS)
 
 
 @memoised

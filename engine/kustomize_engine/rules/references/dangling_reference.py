@@ -9,7 +9,8 @@ A name that nothing resembles is not marked, nor one that a chart, an operator, 
 Job in the repository may supply, nor a Service that its ExternalName namesake points at.
 It is an info where another build has the object and a use for it,
 so that this may mean a second one, and where a script, Terraform, a guide or a comment creates it.
-So is a host of another namespace in a list that nothing calls, such as `ALLOWED_HOSTS`.
+So is a host of another namespace in a list that nothing calls, such as `ALLOWED_HOSTS`, and a
+miss across namespaces where a Flux Kustomization with a variable in its `path` may put both in one.
 Once committed, so is a host in a ConfigMap's program, such as `server.js`.
 """
 
@@ -36,6 +37,7 @@ from kustomize_engine.rules.common.causes import (
 from kustomize_engine.rules.common.clusters import blamed, breaking_change, cluster_of
 from kustomize_engine.rules.common.disabled_values import excused_if_disabled
 from kustomize_engine.rules.common.validity import pod_example
+from kustomize_engine.rules.common.variable_paths import why_in_one_namespace
 from kustomize_engine.rules.framework.rule import Finding, Fix, Rule, RuleContext, Severity
 from kustomize_engine.yaml.nodes import Mapping, find, text_at
 
@@ -94,6 +96,9 @@ def _explained(found: Dangling, cluster: Cluster, context: RuleContext) -> Itera
         if stated := link.mention.namespace_node:
             span = replacement_of(stated) or stated.span
         elif meant.entry_point == context.entry_point:
+            if not link.mention.namespace and (moved := why_in_one_namespace(context)):
+                yield Finding(span, f"{message}, but {moved}", severity=Severity.INFO)
+                return
             change = breaking_change(
                 link.referrer, lambda was: was.id.namespace == right, ("metadata", "namespace")
             )

@@ -6,7 +6,8 @@ annotations, flags and variables keep the old name. A name that the build never 
 the object may well come from elsewhere. A committed subject of a binding is only an info if the
 build has no such account, while it has and moves others of that binding. So is an unhashed name in
 Reloader's annotation, where the object uses the hashed one too. A name inside a field that
-Kubernetes does not know is always an info, as `unknown-field` tells the cause.
+Kubernetes does not know is always an info, as `unknown-field` tells the cause. So is a miss
+across namespaces, where a Flux Kustomization with a variable in its `path` may put both in one.
 
 Once committed, a name is also only an info in an annotation's list of namespaces, or in a variable
 that the container's command does not use, unless it is that of a ConfigMap or a Secret.
@@ -30,6 +31,7 @@ from kustomize_engine.project.gitops.deployments import Deployment
 from kustomize_engine.rules.common.disabled_values import excused_if_disabled
 from kustomize_engine.rules.common.elsewhere import files_with_object, shown_path
 from kustomize_engine.rules.common.name_reference_fix import name_reference_fix
+from kustomize_engine.rules.common.variable_paths import why_in_one_namespace
 from kustomize_engine.rules.framework.rule import Finding, Fix, Rule, RuleContext, Severity
 from kustomize_engine.workspace.kustomization import kustomization_in
 from kustomize_engine.yaml.nodes import Mapping, find, items_at, text_at
@@ -82,11 +84,21 @@ def check(context: RuleContext) -> Iterator[Finding]:
                 why, severity = f"it may mean the one in {shown_path(context, twin)}", Severity.INFO
             elif field := _unknown_field(found, context):
                 why, fix, severity = f"'{field}' is no field there", None, Severity.INFO
+            elif _is_only_apart(found, context.build) and (moved := why_in_one_namespace(context)):
+                why, fix, severity = moved, None, Severity.INFO
             finding = Finding(found.span, f"{_what(found)}: {why}", found.related, fix, severity)
             if _is_free_text(found):
                 finding = finding.excused("nothing shows that a program looks it up", waits=True)
             finding = excused_if_disabled(finding, found.referrer, found.mention.path)
             yield finding.excused(_why_harmless(found, context.build))
+
+
+def _is_only_apart(found: StaleReference, build: Build) -> bool:
+    """Whether the reference would hold if both objects were in one namespace."""
+    referrer, mention, referent = found
+    if mention.namespace or referent.id.namespace == referrer.id.namespace:
+        return False
+    return not found.is_renamed or _is_known(found, build)
 
 
 def _unknown_field(found: StaleReference, context: RuleContext) -> str | None:

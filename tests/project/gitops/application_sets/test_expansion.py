@@ -325,3 +325,52 @@ def test_only_the_secrets_of_the_sets_own_argo_give_clusters(sample, path, names
 def test_a_fixed_name_for_unknown_clusters_is_one_application(sample):
     made = sample(application_set("{clusters: {}}", "web", "envs/dev"))
     assert (applications(made), said(made)) == (["web"], [])
+
+
+GLOBBING = "applicationsetcontroller.enable.new.git.file.globbing"
+GLOBBING_VARIABLE = "ARGOCD_APPLICATIONSET_CONTROLLER_ENABLE_NEW_GIT_FILE_GLOBBING"
+
+
+def matched(sample, pattern, setup):
+    generator = f"{{git: {{repoURL: OWN, files: [{{path: '{pattern}'}}]}}}}"
+    files = application_set(generator, "{{path.filenameNormalized}}", "envs/dev")
+    project = sample(files | FLEET | setup)
+    assert said(project) == []
+    return sorted(name.removesuffix(".json") for name in applications(project))
+
+
+@pytest.mark.parametrize(
+    ("file", "text", "is_on"),
+    [
+        ("a.yaml", "extraCommandArgs:\n  - '--enable-new-git-file-globbing'\n", True),
+        ("a.yaml", "args: [--enable-new-git-file-globbing=true]\n", True),
+        ("a.yaml", f"data:\n  {GLOBBING}: 'true'\n", True),
+        ("a.yaml", f"- op: add\n  path: /data/{GLOBBING}\n  value: 'true'\n", True),
+        ("a.yaml", f"env:\n  - name: {GLOBBING_VARIABLE}\n    value: 'true'\n", True),
+        (
+            "kustomization.yaml",
+            f"configMapGenerator: [{{name: a, literals: [{GLOBBING}=1]}}]",
+            True,
+        ),
+        ("a.yaml", "args: [--enable-new-git-file-globbing=false]\n", False),
+        ("a.yaml", f"data:\n  {GLOBBING}: 'false'\n", False),
+        ("a.yaml", f"data:\n  # {GLOBBING}: 'true'\n", False),
+        ("a.yaml", f"name: {GLOBBING_VARIABLE}\nvalueFrom: {{key: {GLOBBING}}}\n", False),
+    ],
+)
+def test_the_ways_to_turn_on_the_new_globbing(sample, file, text, is_on):
+    names = matched(sample, "fleet/*.json", {f"setup/{file}": text})
+    assert names == (["old", "two"] if is_on else ["old", "one", "two"])
+
+
+@pytest.mark.parametrize(
+    ("pattern", "names"),
+    [
+        ("fleet/**/o*.json", ["old", "one"]),
+        ("fleet/**", ["old", "one", "two"]),
+        ("fleet/**.json", ["old", "two"]),
+        ("fleet/{eu/one,two}.json", ["one", "two"]),
+    ],
+)
+def test_the_new_globbing(sample, pattern, names):
+    assert matched(sample, pattern, {"values.yaml": f"{GLOBBING}: true\n"}) == names

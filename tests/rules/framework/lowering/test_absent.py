@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from tests.support.lowering import CONFIG_MAP, committed, fleet, loud, reasons
+from tests.support.lowering import CONFIG_MAP, application, committed, fleet, loud, reasons
 from tests.support.repositories import run_git
 
 pytestmark = pytest.mark.usefixtures("git")
@@ -131,3 +131,42 @@ def test_a_file_whose_kind_sops_has_encrypted(sample):
     }
     reason = "SOPS must decrypt app/secret.yaml before any build"
     assert reasons(committed(sample, files)) == [reason]
+
+
+@pytest.mark.parametrize(
+    ("kind", "name", "is_loud"),
+    [("ENC[AES256_GCM,data:YQ==]", "ENC[AES256_GCM,data:Yg==]", False), ("Widget", "a", True)],
+)
+def test_a_target_may_be_what_sops_hides(sample, kind, name, is_loud):
+    patch = "path: patch.yaml, target: {kind: Secret, name: db}"
+    own = f"resources: [../base]\npatches: [{{{patch}}}]\n"
+    files = {
+        "base/kustomization.yaml": "resources: [a.yaml]\n",
+        "base/a.yaml": f"apiVersion: a.test/v1\nkind: {kind}\nmetadata:\n  name: {name}\n",
+        "dev/kustomization.yaml": own,
+        "dev/patch.yaml": "- {op: add, path: /type, value: Opaque}\n",
+    }
+    project = committed(sample, files)
+    assert ("unmatched-patch-target" in loud(project)) == is_loud
+    project.write("dev/kustomization.yaml", own.replace("db", "cache"))
+    assert "unmatched-patch-target" in loud(project)
+
+
+@pytest.mark.parametrize(
+    ("revision", "entry", "is_loud"),
+    [
+        ("rendered", "chart.yaml", False),
+        ("HEAD", "chart.yaml", True),
+        ("rendered", "mpa.yaml", True),
+    ],
+)
+def test_another_branch_may_have_the_file(sample, revision, entry, is_loud):
+    files = {
+        "argo/web.yaml": application("web", f"web, targetRevision: {revision}"),
+        "web/kustomization.yaml": f"resources: [{entry}]\n",
+        "web/map.yaml": CONFIG_MAP,
+    }
+    project = committed(sample, files)
+    assert loud(project) == ["missing-file"] * is_loud
+    project.write("web/kustomization.yaml", "resources: [other.yaml]\n")
+    assert loud(project) == ["missing-file"]

@@ -62,3 +62,15 @@ def test_what_may_run_stays_loud(sample, files):
 def test_without_a_root_neither_is_the_original(sample):
     files = {name: text for name, text in FILES.items() if name != "root.yaml"}
     assert loud(committed(sample, files | {"sets/apps.yaml": COPY})) == LOUD
+
+
+@pytest.mark.parametrize(("name", "codes"), [("apps", []), ("more", ["missing-file"])])
+def test_an_unlisted_set_gives_way_to_its_listed_namesake(sample, name, codes):
+    files = {
+        "hub/kustomization.yaml": "resources: [map.yaml]\n",
+        "hub/map.yaml": CONFIG_MAP,
+        "hub/set.yaml": SET.replace("name: apps", f"name: {name}").replace("apps/*", "former/*"),
+        "former/db/kustomization.yaml": "resources: [gone.yaml]\n",
+    }
+    project = committed(sample, FILES | files)
+    assert loud(project) == codes

@@ -93,7 +93,7 @@ def missing_paths(repository: Repository, git: Mapping) -> Iterator[Problem]:
             path = scalar_at(entry, "path")
             if path is None or flag_at(entry, "exclude") or "{{" in path.span.text:
                 continue
-            fixed = VARYING_TAIL.sub("", path.text)
+            fixed = VARYING_TAIL.sub("", path.text.replace("{", "*"))  # As in `{dev,prod}`.
             folder = (posixpath.dirname(fixed) if key == "files" else fixed).strip("/")
             root = repository.checkout(git, folder)
             if root is None or not repository.is_work_tree(git, root):

@@ -11,6 +11,7 @@ from kustomize_engine.evaluate.load.confinement import may_read
 from kustomize_engine.model.options import Context
 from kustomize_engine.project.gitops import globs
 from kustomize_engine.project.gitops.addresses import argo_address
+from kustomize_engine.project.gitops.application_sets.globbing import has_new_globbing
 from kustomize_engine.project.gitops.branches import follows_work_tree
 from kustomize_engine.project.gitops.checkouts import checkout_of
 from kustomize_engine.workspace.files import Workspace, listing
@@ -54,7 +55,8 @@ class Repository(NamedTuple):
 
     def files(self, root: str, pattern: str) -> list[str]:
         context = Context(self.project.entry_point(root).options)
-        found = _matching_files(self.workspace, root, posixpath.normpath(pattern))
+        is_new = has_new_globbing(self.workspace, self.project)
+        found = _matching_files(self.workspace, root, posixpath.normpath(pattern), is_new)
         return [path for path in found if may_read(self.workspace, context, join(root, path))]
 
     def document(self, root: str, path: str) -> Document | None:
@@ -67,20 +69,25 @@ def _subdirectories(workspace: Workspace, directory: str) -> list[str]:
 
 
 @firewall
-def _matching_files(workspace: Workspace, root: str, pattern: str) -> list[str]:
-    """As `git ls-files` has it, where `*` also matches a slash."""
+def _matching_files(workspace: Workspace, root: str, pattern: str, is_new: bool) -> list[str]:
+    """The old globbing is that of `git ls-files`, where `*` also matches a slash."""
     glob = pattern.replace("[!", "[^")
+
+    def is_matched(path: str) -> bool:
+        if is_new:
+            return globs.matches_deeply(glob, path)
+        is_named = path == pattern or path.startswith(f"{pattern}/")
+        return is_named or globs.matches(glob, path, across_slashes=True)
 
     def below(directory: str, fixed: list[str]) -> Iterator[str]:
         for name, is_directory in listing(workspace, join(root, directory)).items():
             path = posixpath.join(directory, name)
             if name == ".git" or (fixed and name != fixed[0]):
                 continue
-            is_named = path == pattern or path.startswith(f"{pattern}/")
-            fits = is_directory or is_named or globs.matches(glob, path, across_slashes=True)
+            fits = is_directory or is_matched(path)
             if fits and not is_ignored_by_git(workspace, os.path.join(root, path)):
                 yield from below(path, fixed[1:]) if is_directory else [path]
 
     segments = pattern.split("/")
-    wild = (at for at, segment in enumerate(segments) if not set(segment).isdisjoint("*?[\\"))
+    wild = (at for at, segment in enumerate(segments) if not set(segment).isdisjoint("*?[{\\"))
     return list(below("", segments[: next(wild, len(segments))]))

@@ -4,9 +4,13 @@ from __future__ import annotations
 
 import os
 
+from kustomize_engine.kubernetes.conventions import SOPS_CIPHERTEXT
+from kustomize_engine.project.argo.application import Application
 from kustomize_engine.project.evidence.use import is_applied_by_hand
 from kustomize_engine.project.evidence.written_first import empty_submodule, why_written_first
 from kustomize_engine.project.flux.kustomization import FluxKustomization
+from kustomize_engine.project.gitops.addresses import argo_address
+from kustomize_engine.project.gitops.branches import follows_work_tree
 from kustomize_engine.project.gitops.deployments import UndeployedFiles
 from kustomize_engine.rules.framework.lowering.case import Case, Excuse
 from kustomize_engine.workspace.committed import is_committed, is_left_on_server
@@ -15,6 +19,13 @@ from kustomize_engine.workspace.kustomization import kustomization_in
 from kustomize_engine.workspace.paths import is_within, join
 
 _ENCRYPTED = {"\0GITCRYPT": "git-crypt", "$ANSIBLE_VAULT;": "Ansible Vault"}
+# These may say that the build lacks an object, or something in one.
+_OF_ABSENCE = (
+    *("unmatched-patch-target", "unmatched-replacement-target", "unmatched-image"),
+    *("unmatched-field-spec", "reject-matches-nothing", "patch-without-target"),
+    *("replicas-without-target", "missing-source", "generator-behavior", "unused-var"),
+    *("dangling-reference", "service-selects-nothing"),
+)
 
 
 def written_first(case: Case) -> Excuse | None:
@@ -38,6 +49,25 @@ def _is_unlisted(case: Case) -> bool:
     if flux.id in case.deployed.live or not kustomization_in(case.workspace, flux.holder.directory):
         return False
     return not is_applied_by_hand(case.workspace, case.project, flux.name.file)
+
+
+def on_another_branch(case: Case) -> Excuse | None:
+    """A job may commit rendered files there. An artifact or Flux's tag is made of this tree."""
+    deployment, workspace = case.entry_point, case.workspace
+    if case.missing_path is None:
+        return None
+    if isinstance(deployment, FluxKustomization):
+        addresses = [deployment.address]
+    elif isinstance(deployment, Application):
+        rendered = (at for at, directory in enumerate(deployment.directories) if directory)
+        sources = (deployment.source(workspace, at) for at in rendered)
+        addresses = [argo_address(source) for source in sources if source]
+    else:
+        return None
+    home = os.path.dirname(deployment.name.file)
+    if addresses and all(a.branch and not follows_work_tree(workspace, a, home) for a in addresses):
+        return Excuse("another revision is deployed, which may have it", keeps_fix=False)
+    return None
 
 
 def not_checked_out(case: Case) -> Excuse | None:
@@ -74,6 +104,17 @@ def sealed_whole(case: Case) -> Excuse | None:
     for path in sorted(case.build.files):
         if is_within(path, case.home) and summary(case.workspace, path, _hides_kind):
             return Excuse(f"SOPS must decrypt {case.shown(path)} before any build", keeps_fix=False)
+    return None
+
+
+def behind_ciphertext(case: Case) -> Excuse | None:
+    """What seems absent may be an object whose kind or name is encrypted."""
+    if case.code not in _OF_ABSENCE or case.build is None:
+        return None
+    for first in (resource.first for resource in case.build.resources):
+        if SOPS_CIPHERTEXT in first.id.kind + first.id.name:
+            shown = case.shown(first.span.path)
+            return Excuse(f"SOPS hides which object {shown} holds", keeps_fix=False)
     return None
 
 

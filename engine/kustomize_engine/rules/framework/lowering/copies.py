@@ -9,6 +9,7 @@ from collections.abc import Hashable
 from kustomize_engine.evaluate.load.manifests import manifests_in
 from kustomize_engine.kubernetes.conventions import BOOTSTRAP_DIRECTORY, SCRUBBED_TEXT
 from kustomize_engine.model.resource import Resource
+from kustomize_engine.project.argo.application import Application
 from kustomize_engine.project.deployment_discovery import may_hold_declarations, undeployed_files
 from kustomize_engine.project.evidence.scripts import commands, is_manifest, scripts_of
 from kustomize_engine.project.evidence.use import is_applied_by_hand, is_given_as_path
@@ -16,10 +17,11 @@ from kustomize_engine.project.gitops.addresses import argo_sources
 from kustomize_engine.project.gitops.aside import is_documentation
 from kustomize_engine.project.gitops.checkouts import is_copy
 from kustomize_engine.project.gitops.declarations import declaring_files, file_of, is_argo, way_up
-from kustomize_engine.project.gitops.deployments import declarations_in
+from kustomize_engine.project.gitops.deployments import Deployment, UndeployedFiles, declarations_in
 from kustomize_engine.project.project import Project
 from kustomize_engine.rules.framework.lowering.case import Case, Excuse, deployed_in, deployments_in
 from kustomize_engine.workspace.files import Workspace, summary
+from kustomize_engine.workspace.kustomization import kustomization_in
 from kustomize_engine.workspace.memo import memoised
 from kustomize_engine.yaml.nodes import Scalar, find, walk
 
@@ -29,13 +31,21 @@ _PUSH = re.compile(r"\bgit\s+push\b")
 
 def stale_declaration(case: Case) -> Excuse | None:
     """A loose copy of an Application or an ApplicationSet, whose original a root applies."""
-    workspace, project, path = case.workspace, case.project, case.path
+    workspace, project, path, entry_point = (
+        case.workspace,
+        case.project,
+        case.path,
+        case.entry_point,
+    )
     if path not in declaring_files(workspace, project):
-        return None
+        if not isinstance(entry_point, Application) or case.is_being_edited or not case.is_settled:
+            return None
+        path = entry_point.name.file
     original = _originals(workspace, project).get(path)
-    if original is None or _may_be_applied(case, original):
+    if original is None or _may_be_applied(case, path, original):
         return None
-    return Excuse(f"nothing applies this copy of {case.shown(original)}")
+    copy = "this copy" if path == case.path else f"{case.shown(path)}, a copy"
+    return Excuse(f"nothing applies {copy} of {case.shown(original)}")
 
 
 def scrubbed_mirror(case: Case) -> Excuse | None:
@@ -56,14 +66,14 @@ def scrubbed_mirror(case: Case) -> Excuse | None:
     return Excuse(f"another repository is deployed, and {shown}", keeps_fix=False)
 
 
-def _may_be_applied(case: Case, original: str) -> bool:
+def _may_be_applied(case: Case, path: str, original: str) -> bool:
     """A copy may start a cluster, or be that of a second one whose root lies elsewhere."""
-    where, folder = (case.workspace, case.project), os.path.dirname(case.path)
-    if BOOTSTRAP_DIRECTORY.search(case.shown(case.path)) or case.deployed.may_name(folder):
+    where, folder = (case.workspace, case.project), os.path.dirname(path)
+    if BOOTSTRAP_DIRECTORY.search(case.shown(path)) or case.deployed.may_name(folder):
         return True
     if _are_alternatives(case.shown(folder), case.shown(os.path.dirname(original))):
         return True
-    by_hand = (is_applied_by_hand(*where, each) for each in (case.path, folder))
+    by_hand = (is_applied_by_hand(*where, each) for each in (path, folder))
     return any(by_hand) or is_given_as_path(*where, folder)
 
 
@@ -88,12 +98,35 @@ def _originals(workspace: Workspace, project: Project) -> dict[str, str]:
     }
     # Not by what the builds hold, as the mistake may keep the file out of one.
     reach = {directory for each in deployments for directory in each.reach(workspace)}
-    found = {}
+    found = _superseded(workspace, project, [each for each in deployments if each.id in live])
     for holder in undeployed_files(workspace, project) if applied else ():
         for path in holder.files if reach.isdisjoint(way_up(holder.directory)) else ():
             aims = [_aim(one) for one in manifests_in(workspace, path).resources if is_argo(one)]
             if aims and all(aim in applied for aim in aims):
                 found[path] = applied[aims[0]]
+    return found
+
+
+def _superseded(workspace: Workspace, project: Project, live: list[Deployment]) -> dict[str, str]:
+    """ApplicationSets that the kustomization beside them leaves out, while a namesake is listed.
+
+    One Argo CD holds only one of a name, so they need not be alike.
+    """
+    listed = {
+        (declaration.resource.id.kind, declaration.resource.id.name, each.name.file)
+        for each in live
+        if not isinstance(each.holder, UndeployedFiles) and not is_documentation(project, each.home)
+        if (declaration := each.declaration(workspace))
+    }
+    sets = {name: file for kind, name, file in sorted(listed) if kind == "ApplicationSet"}
+    files, found = {file for _, _, file in listed}, {}
+    for holder in undeployed_files(workspace, project) if sets else ():
+        for path in (
+            {*holder.files} - files if kustomization_in(workspace, holder.directory) else ()
+        ):
+            ids = [one.id for one in manifests_in(workspace, path).resources if is_argo(one)]
+            if ids and all(id.kind == "ApplicationSet" and id.name in sets for id in ids):
+                found[path] = sets[ids[0].name]
     return found
 
 
