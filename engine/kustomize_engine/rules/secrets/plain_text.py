@@ -7,13 +7,14 @@ import re
 from kustomize_engine.kubernetes.conventions import CREDENTIAL_KEY, NO_CREDENTIAL, SOPS_CIPHERTEXT
 from kustomize_engine.kubernetes.placeholders import is_stand_in, is_template
 
-# A password or a hash has dollars inside a word, where a variable starts one.
-_INNER_DOLLAR = re.compile(r"(?<=[\w$./])\$++(?=[A-Za-z_])")
-_URL_PASSWORD = re.compile(r"://[^/:@\s]*+:([^/@\s]++)@")
-# A whole line of a config file. `passwordFile` or `tokenTTL` only speaks of a credential.
+# A password or a hash has dollars inside a word, where a variable starts one, as in `db/$NAME`.
+_INNER_DOLLAR = re.compile(r"(?<=[\w./])(?!(?<=[_./])\$[A-Z][A-Z\d_]++\b)\$++(?=[A-Za-z_])")
+_URL_PASSWORD = re.compile(r"://(?:\$\{[^{}\s]*+\}|[^/:@\s])*+:([^/@\s]++)@")
+# A whole line of a config file. `passwordFile` or `existingSecret` only speaks of a credential.
 _CREDENTIAL_LINE = re.compile(
-    r"""(?im)^[ \t"'-]*+[\w.-]{0,80}?(?:password|secret|token|api_?key)["']?[ \t]*+[:=][ \t]*+"""
-    r"""["']?(?!true|false|null|[|>!/])([^\s"',]{4,}+)["']?,?[ \t\r]*+$"""
+    r"""(?im)^[ \t"'-]*+(?![\w.-]{0,80}?(?:existing|pull|tls)[_-]?secret)"""
+    r"""[\w.-]{0,80}?(?:password|secret|token|api_?key)["']?[ \t]*+[:=][ \t]*+(?!\*)["']?"""
+    r"""(?!true|false|null|enabled|disabled|[|>!/])([^\s"',]{4,}+)["']?,?[ \t\r]*+$"""
 )
 
 
