@@ -129,8 +129,6 @@ FLUX_SSA_ANNOTATION = "kustomize.toolkit.fluxcd.io/ssa"
 PARTIAL_FILE_NAME = re.compile(r"(?i)(?<![a-z])patch")
 # Hosts under such a key are let through or passed over. Nothing connects to them for that.
 HOST_FILTER_KEY = re.compile(r"(?i)allow(ed|.?list)|white.?list|trusted|no.?proxy")
-# A program mostly takes an address from its environment, so one in its source may be a default.
-PROGRAM_SUFFIXES = (".js", ".mjs", ".cjs", ".ts", ".py", ".rb", ".php", ".go", ".java", ".lua")
 # With one of these annotations, Argo CD or Flux lays a partial object over the cluster's.
 PARTIAL_UPDATE_ANNOTATIONS = {
     "argocd.argoproj.io/sync-options": "Validate=false",
@@ -260,8 +258,6 @@ SOMETIMES_EXTENDED_LISTS = (
 )
 # Helm replaces lists too, so whoever patches a release's values expects that.
 HELM_VALUES_KEY = "values"
-# A container, a claim or an Ingress's rule is of no use without these, which no schema requires.
-VITAL_FIELDS = (("image",), ("accessModes",), ("requests", "storage"), ("http", "paths"))
 
 # Generated files
 

@@ -102,15 +102,7 @@ def test_labels_that_a_base_puts_everywhere_are_no_loss(sample, written, expecte
 
 
 @pytest.mark.usefixtures("git")
-@pytest.mark.parametrize(
-    ("lost", "level"),
-    [
-        ("config: {quota: 1, home: a}", "info"),
-        ("image: web", "warning"),
-        ("claim: {class: a, resources: {requests: {storage: 1Gi}}}", "warning"),
-    ],
-)
-def test_a_committed_item_needs_only_some_fields(sample, lost, level):
-    files = custom(f"apps: [{{name: a, {lost}}}]", "apps: [{name: a, size: 2}]")
-    assert marks(sample(files), "list-replaced") == ["warning: apps"]
-    assert marks(committed(sample, files), "list-replaced") == [f"{level}: apps"]
+def test_a_committed_item_that_loses_its_settings_stays_loud(sample):
+    old = "containers: [{name: a, image: a, env: [{name: A, value: b}], args: [serve]}]"
+    files = custom(old, "containers: [{name: a, image: b}]")
+    assert marks(committed(sample, files), "list-replaced") == ["warning: containers"]

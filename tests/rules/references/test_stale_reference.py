@@ -328,22 +328,17 @@ def test_who_moved_an_account(sample, field, mover):
 
 @pytest.mark.usefixtures("git")
 @pytest.mark.parametrize(
-    ("kind", "body", "metadata", "level"),
+    ("kind", "body", "metadata"),
     [
-        ("Job", "env: [{name: JOB, value: web}]", "", "info"),
-        ("Job", "env: [{name: JOB, value: web}], args: [$(JOB)]", "", "warning"),
-        ("Job", "args: [--job, web]", "", "warning"),
-        ("Secret", "env: [{name: SECRET, value: web}]", "", "warning"),
-        ("Namespace", "", "annotations: {a.test/namespaces: 'db,web'}", "info"),
-        ("Namespace", "targetNamespace: web", "", "warning"),
+        ("Job", "env: [{name: JOB, value: web}]", ""),
+        ("Namespace", "", "annotations: {a.test/namespaces: 'db,web'}"),
     ],
 )
-def test_a_committed_name_in_free_text(sample, kind, body, metadata, level):
+def test_a_committed_name_that_a_program_reads_stays_loud(sample, kind, body, metadata):
     named = manifest(kind, "web").replace("example.com/", "")
     objects = named, manifest("Widget", "a", f"spec: {{{body}}}", metadata)
     files = one_build(*objects, steps="namespace: qa\nnamePrefix: qa-")
-    assert said(sample(files), "stale-reference") == ["warning: web"]
-    assert said(committed(sample, files), "stale-reference") == [f"{level}: web"]
+    assert said(committed(sample, files), "stale-reference") == ["warning: web"]
 
 
 @pytest.mark.parametrize(

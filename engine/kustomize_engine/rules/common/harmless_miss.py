@@ -8,6 +8,7 @@ from pathlib import PurePosixPath
 
 from kustomize_engine.evaluate.patch.strategic_merge import DIRECTIVE
 from kustomize_engine.evaluate.selector import LABEL_KEYS
+from kustomize_engine.kubernetes.conventions import SOPS_CIPHERTEXT
 from kustomize_engine.kubernetes.workloads import WORKLOADS
 from kustomize_engine.model.facts import Applied, Targeted
 from kustomize_engine.model.layer import Layer
@@ -58,6 +59,8 @@ def why_nothing_is_missed(choice: Choice) -> str | None:
     kustomization = choice.layer.kustomization
     if text_at(choice.patch, DIRECTIVE) == "delete" and not _may_be_a_charts(choice, name):
         return "what it deletes is absent anyway"
+    if kind == "Secret" and any(choice.scope.having(_ciphertext_of, SOPS_CIPHERTEXT)):
+        return "it may be for an object whose kind or name SOPS hides"
     text = kustomization.spec.source.text
     parked = commented_entries(text)
     if name and any(PurePosixPath(entry).stem == name for entry in parked):
@@ -71,6 +74,10 @@ def why_nothing_is_missed(choice: Choice) -> str | None:
     if kustomization.is_component and is_extra and kind and any(choice.scope.named(name)):
         return "a component may adapt an extra that this application goes without"
     return None
+
+
+def _ciphertext_of(resource: Resource) -> list[str]:
+    return [SOPS_CIPHERTEXT] if SOPS_CIPHERTEXT in resource.id.kind + resource.id.name else []
 
 
 def _may_be_a_charts(choice: Choice, name: str) -> bool:

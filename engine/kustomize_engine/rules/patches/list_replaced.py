@@ -3,8 +3,7 @@
 kustomize merges a list only where its schema gives a merge key. Lists such as `args`,
 `tolerations`, `rules` and `volumeClaimTemplates` have none, nor has any list of a custom resource.
 Repeat all that should stay, use a JSON patch, or give the resource's schema under `openapi`.
-Once committed, it stays a warning where an item loses what it cannot do without: an image, a
-claim's size or access modes, or an Ingress's paths.
+An item that loses fields, as if it were merged, stays a warning once it is committed.
 """
 
 from __future__ import annotations
@@ -23,7 +22,6 @@ from kustomize_engine.kubernetes.conventions import (
     SOMETIMES_EXTENDED_LISTS,
     USUALLY_EXTENDED_LISTS,
     USUALLY_MERGED_LISTS,
-    VITAL_FIELDS,
 )
 from kustomize_engine.model.layer import Layer
 from kustomize_engine.rules.common.step_effects import comparable, write_chain, writer_of
@@ -70,9 +68,8 @@ def check(layer: Layer) -> Verdicts:
         if not old or not new or place.merges_items or any(find(i, DIRECTIVE) for i in new):
             continue
         if lost := _lost_fields(old, new):
-            fields = listed([f"'{spell(path)}'" for path, _ in lost])
-            finding = _finding(place, f"an item loses {fields}", Severity.WARNING)
-            yield replace(finding, is_harmful=any(_is_vital(*each) for each in lost))
+            finding = _finding(place, f"an item loses {listed(lost)}", Severity.WARNING)
+            yield replace(finding, is_harmful=True)
         elif (severity := _doubt(place, old, new)) and not _runs_another_program(place, layer):
             gone = [item for item in old if _identity(item) not in map(_identity, new)]
             names = [f"'{name}'" for name in map(_name, gone) if name]
@@ -93,7 +90,7 @@ def _name(item: Node) -> str:
     return text_at(item, "name") or text_at(item, "metadata", "name")
 
 
-def _lost_fields(old: Items[Node], new: Items[Node]) -> list[tuple[Path, Node]]:
+def _lost_fields(old: Items[Node], new: Items[Node]) -> list[str]:
     """What is missing from an item that gives only some fields, as if it were merged."""
     named = {_name(item): item for item in old if _name(item)}
     for at, item in enumerate(new):
@@ -104,13 +101,8 @@ def _lost_fields(old: Items[Node], new: Items[Node]) -> list[tuple[Path, Node]]:
         dropped = sum(_size(node) for _, node in lost)
         repeated = len(_leaves(item) & _leaves(earlier or item)) - bool(_name(item))
         if (dropped > 1 and dropped > repeated) or any(path == ("image",) for path, _ in lost):
-            return lost
+            return [f"'{spell(path)}'" for path, _ in lost]
     return []
-
-
-def _is_vital(path: Path, lost: Node) -> bool:
-    paths = ((*path, *below) for below, _ in walk(lost))
-    return any(each[-len(end) :] == end for each in paths for end in VITAL_FIELDS)
 
 
 def _is_part_of(item: Node, earlier: Node) -> bool:

@@ -14,7 +14,7 @@ component asks for an extra of the application, such as a NetworkPolicy with its
 patch that would change nothing in the objects of its kind and name, and one for all that do not
 opt out by a label, if only another API group has that kind, and a `$patch: delete` whose object is
 absent, unless it is named after a HelmRelease. So is a target with the name of an entry that is
-commented out.
+commented out, and one for a Secret where SOPS has encrypted the kind or name of an object.
 Any other target that misses an object by its version or namespace is a warning.
 Where a chart or a remote base is left out, only a typo is
 marked: a kind that is one slip from a well-known one, or a name that is one slip from a known

@@ -11,7 +11,6 @@ It is an info where another build has the object and a use for it,
 so that this may mean a second one, and where a script, Terraform, a guide or a comment creates it.
 So is a host of another namespace in a list that nothing calls, such as `ALLOWED_HOSTS`, and a
 miss across namespaces where a Flux Kustomization with a variable in its `path` may put both in one.
-Once committed, so is a host in a ConfigMap's program, such as `server.js`.
 """
 
 from __future__ import annotations
@@ -27,7 +26,7 @@ from kustomize_engine.analysis.references.fields import written_name
 from kustomize_engine.analysis.references.links import GATEWAY_API, Link, is_of_flux
 from kustomize_engine.analysis.references.stale import stale_references
 from kustomize_engine.edits.text import add_key, spell_string
-from kustomize_engine.kubernetes.conventions import HOST_FILTER_KEY, PROGRAM_SUFFIXES
+from kustomize_engine.kubernetes.conventions import HOST_FILTER_KEY
 from kustomize_engine.project.evidence.scripts import ScriptLine
 from kustomize_engine.rules.common.causes import (
     did_you_mean,
@@ -35,7 +34,6 @@ from kustomize_engine.rules.common.causes import (
     respelling,
 )
 from kustomize_engine.rules.common.clusters import blamed, breaking_change, cluster_of
-from kustomize_engine.rules.common.disabled_values import excused_if_disabled
 from kustomize_engine.rules.common.validity import pod_example
 from kustomize_engine.rules.common.variable_paths import why_in_one_namespace
 from kustomize_engine.rules.framework.rule import Finding, Fix, Rule, RuleContext, Severity
@@ -108,9 +106,6 @@ def _explained(found: Dangling, cluster: Cluster, context: RuleContext) -> Itera
     is_sure = not creators and _is_sure(found, cluster)
     if is_sure or miss is not Miss.KIND:
         finding = Finding(span, message, fix=fix, severity=None if is_sure else Severity.INFO)
-        if _is_host_in_program(link):
-            finding = finding.excused("in a program's source it may be a mere default", waits=True)
-        finding = excused_if_disabled(finding, link.referrer, link.mention.path)
         yield blamed(finding, change, meant, context)
 
 
@@ -160,11 +155,6 @@ def _is_in_host_filter(link: Link) -> bool:
     path = link.mention.path
     names = (*map(str, path[-2:]), text_at(link.referrer.node, *path[:-1], "name"))
     return any(map(HOST_FILTER_KEY.search, names))
-
-
-def _is_host_in_program(link: Link) -> bool:
-    is_file = link.referrer.id.kind == "ConfigMap" and link.mention.is_host
-    return is_file and str(link.mention.path[-1]).endswith(PROGRAM_SUFFIXES)
 
 
 def _namespace_fix(found: Dangling, cluster: Cluster) -> Fix | None:

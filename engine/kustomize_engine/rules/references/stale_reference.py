@@ -8,9 +8,6 @@ build has no such account, while it has and moves others of that binding. So is 
 Reloader's annotation, where the object uses the hashed one too. A name inside a field that
 Kubernetes does not know is always an info, as `unknown-field` tells the cause. So is a miss
 across namespaces, where a Flux Kustomization with a variable in its `path` may put both in one.
-
-Once committed, a name is also only an info in an annotation's list of namespaces, or in a variable
-that the container's command does not use, unless it is that of a ConfigMap or a Secret.
 """
 
 from __future__ import annotations
@@ -87,8 +84,6 @@ def check(context: RuleContext) -> Iterator[Finding]:
             elif _is_only_apart(found, context.build) and (moved := why_in_one_namespace(context)):
                 why, fix, severity = moved, None, Severity.INFO
             finding = Finding(found.span, f"{_what(found)}: {why}", found.related, fix, severity)
-            if _is_free_text(found):
-                finding = finding.excused("nothing shows that a program looks it up", waits=True)
             finding = excused_if_disabled(finding, found.referrer, found.mention.path)
             yield finding.excused(_why_harmless(found, context.build))
 
@@ -119,21 +114,6 @@ def _why_harmless(found: StaleReference, build: Build) -> str | None:
     if _is_spare_subject(found, build):
         return "the build has no such account"
     return "a new hash rolls the pods without Reloader" if _is_rolled_by_hash(found) else None
-
-
-def _is_free_text(found: StaleReference) -> bool:
-    """Only a word of the key suggests the object. A flag is at least sure to be read."""
-    mention, kind = found.mention, found.referent.id.kind
-    if mention.is_exact or mention.namespace or kind in ("ConfigMap", "Secret"):
-        return False
-    root, path = found.referrer.node, mention.path
-    if path[:2] == ("metadata", "annotations"):
-        return kind == "Namespace" and "," in mention.node.text
-    if path[-3:-2] != ("env",) or path[-1] != "value":
-        return False
-    variable = text_at(root, *path[:-1], "name")
-    words = (word for key in ("command", "args") for word in items_at(root, *path[:-3], key))
-    return not any(variable in text_at(word) for word in words)
 
 
 def _is_rolled_by_hash(found: StaleReference) -> bool:

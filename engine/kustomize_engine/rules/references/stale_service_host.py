@@ -10,7 +10,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from kustomize_engine.analysis.references.stale import stale_references
-from kustomize_engine.rules.common.disabled_values import excused_if_disabled
 from kustomize_engine.rules.framework.rule import Finding, Rule, RuleContext, Severity
 
 _PROJECT = """
@@ -51,5 +50,4 @@ def check(context: RuleContext) -> Iterator[Finding]:
                 f"No Service answers at '{written}': it is deployed as '{now}', and kustomize"
                 " does not update host names"
             )
-            finding = Finding(found.span, message, found.related)
-            yield excused_if_disabled(finding, found.referrer, mention.path)
+            yield Finding(found.span, message, found.related)

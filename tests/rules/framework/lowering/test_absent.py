@@ -133,12 +133,19 @@ def test_a_file_whose_kind_sops_has_encrypted(sample):
     assert reasons(committed(sample, files)) == [reason]
 
 
+HIDDEN = "ENC[AES256_GCM,data:YQ==]"
+
+
 @pytest.mark.parametrize(
-    ("kind", "name", "is_loud"),
-    [("ENC[AES256_GCM,data:YQ==]", "ENC[AES256_GCM,data:Yg==]", False), ("Widget", "a", True)],
+    ("kind", "name", "target", "is_loud"),
+    [
+        (HIDDEN, HIDDEN, "Secret", False),
+        (HIDDEN, HIDDEN, "Deployment", True),
+        ("Widget", "a", "Secret", True),
+    ],
 )
-def test_a_target_may_be_what_sops_hides(sample, kind, name, is_loud):
-    patch = "path: patch.yaml, target: {kind: Secret, name: db}"
+def test_a_target_may_be_what_sops_hides(sample, kind, name, target, is_loud):
+    patch = f"path: patch.yaml, target: {{kind: {target}, name: db}}"
     own = f"resources: [../base]\npatches: [{{{patch}}}]\n"
     files = {
         "base/kustomization.yaml": "resources: [a.yaml]\n",
@@ -153,20 +160,25 @@ def test_a_target_may_be_what_sops_hides(sample, kind, name, is_loud):
 
 
 @pytest.mark.parametrize(
-    ("revision", "entry", "is_loud"),
+    ("revision", "entry", "charts", "is_loud"),
     [
-        ("rendered", "chart.yaml", False),
-        ("HEAD", "chart.yaml", True),
-        ("rendered", "mpa.yaml", True),
+        ("rendered", "all.yaml", ["web/Chart.yaml"], False),
+        ("rendered", "all.yaml", ["base/Chart.yaml"], False),
+        ("production", "all.yaml", ["other/Chart.yaml"], True),
+        ("v1.2.0", "all.yaml", ["web/values.yaml"], True),
+        ("HEAD", "all.yaml", ["web/Chart.yaml"], True),
+        ("rendered", "mpa.yaml", ["web/Chart.yaml"], True),
     ],
 )
-def test_another_branch_may_have_the_file(sample, revision, entry, is_loud):
+def test_another_branch_may_have_the_rendered_chart(sample, revision, entry, charts, is_loud):
     files = {
         "argo/web.yaml": application("web", f"web, targetRevision: {revision}"),
-        "web/kustomization.yaml": f"resources: [{entry}]\n",
+        "base/kustomization.yaml": "resources: [map.yaml]\n",
+        "base/map.yaml": CONFIG_MAP,
+        "web/kustomization.yaml": f"resources: [../base, {entry}]\n",
         "web/map.yaml": CONFIG_MAP,
     }
-    project = committed(sample, files)
+    project = committed(sample, files | dict.fromkeys(charts, "name: web\n"))
     assert loud(project) == ["missing-file"] * is_loud
-    project.write("web/kustomization.yaml", "resources: [other.yaml]\n")
+    project.write("web/kustomization.yaml", "resources: [../base, other.yaml]\n")
     assert loud(project) == ["missing-file"]

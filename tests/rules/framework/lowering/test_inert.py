@@ -71,7 +71,6 @@ def test_a_delete_that_came_with_its_list(sample, old, new, reason):
     [
         (RELEASE, LISTENER, "", "unknown-service-port"),
         (APPLICATION, LISTENER, "", "unknown-service-port"),
-        (RELEASE, f"url: '{HOST}'", "", "dangling-reference"),
         (
             RELEASE,
             "backendRefs: [{kind: Service, name: db}]",
@@ -84,10 +83,14 @@ def test_a_reference_in_disabled_values(sample, holder, reference, more, code, v
     check(sample, listing(SERVICE, GATEWAY, holder % (values % reference), more=more), code, reason)
 
 
-@pytest.mark.parametrize(("key", "reason"), [("server.js", "a mere default"), ("DB_URL", None)])
-def test_a_host_in_a_program(sample, key, reason):
-    settings = CONFIG_MAP.replace("web", "web, namespace: shop") + f"data: {{{key}: '{HOST}'}}\n"
-    check(sample, listing(SERVICE, settings), "dangling-reference", reason)
+def test_a_chart_reads_the_host_of_a_database_that_it_does_not_install(sample):
+    release = RELEASE % f"{{postgresql: {{enabled: false, url: '{HOST}'}}}}"
+    check(sample, listing(SERVICE, release), "dangling-reference", None)
+
+
+def test_a_script_calls_the_host_in_it(sample):
+    script = CONFIG_MAP.replace("web", "web, namespace: shop") + f"data: {{a.py: 'get({HOST})'}}\n"
+    check(sample, listing(SERVICE, script), "dangling-reference", None)
 
 
 @pytest.mark.parametrize(

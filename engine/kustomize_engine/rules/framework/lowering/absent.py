@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 
-from kustomize_engine.kubernetes.conventions import SOPS_CIPHERTEXT
 from kustomize_engine.project.argo.application import Application
 from kustomize_engine.project.evidence.use import is_applied_by_hand
 from kustomize_engine.project.evidence.written_first import empty_submodule, why_written_first
@@ -14,18 +13,12 @@ from kustomize_engine.project.gitops.branches import follows_work_tree
 from kustomize_engine.project.gitops.deployments import UndeployedFiles
 from kustomize_engine.rules.framework.lowering.case import Case, Excuse
 from kustomize_engine.workspace.committed import is_committed, is_left_on_server
-from kustomize_engine.workspace.files import summary
+from kustomize_engine.workspace.decode import scalars_at
+from kustomize_engine.workspace.files import listing, summary
 from kustomize_engine.workspace.kustomization import kustomization_in
 from kustomize_engine.workspace.paths import is_within, join
 
 _ENCRYPTED = {"\0GITCRYPT": "git-crypt", "$ANSIBLE_VAULT;": "Ansible Vault"}
-# These may say that the build lacks an object, or something in one.
-_OF_ABSENCE = (
-    *("unmatched-patch-target", "unmatched-replacement-target", "unmatched-image"),
-    *("unmatched-field-spec", "reject-matches-nothing", "patch-without-target"),
-    *("replicas-without-target", "missing-source", "generator-behavior", "unused-var"),
-    *("dangling-reference", "service-selects-nothing"),
-)
 
 
 def written_first(case: Case) -> Excuse | None:
@@ -52,9 +45,12 @@ def _is_unlisted(case: Case) -> bool:
 
 
 def on_another_branch(case: Case) -> Excuse | None:
-    """A job may commit rendered files there. An artifact or Flux's tag is made of this tree."""
+    """A job renders the chart that lies here, which kustomize cannot read, and commits it there.
+
+    Without a chart, the branch or tag is promoted from this tree, and will break with it.
+    """
     deployment, workspace = case.entry_point, case.workspace
-    if case.missing_path is None:
+    if case.missing_path is None or not _has_chart(case, os.path.dirname(case.missing_path)):
         return None
     if isinstance(deployment, FluxKustomization):
         addresses = [deployment.address]
@@ -66,8 +62,18 @@ def on_another_branch(case: Case) -> Excuse | None:
         return None
     home = os.path.dirname(deployment.name.file)
     if addresses and all(a.branch and not follows_work_tree(workspace, a, home) for a in addresses):
-        return Excuse("another revision is deployed, which may have it", keeps_fix=False)
+        reason = "another revision is deployed, where it may be rendered from a chart"
+        return Excuse(reason, keeps_fix=False)
     return None
+
+
+def _has_chart(case: Case, directory: str) -> bool:
+    """Its own, or that of a base which it lists."""
+    own = kustomization_in(case.workspace, directory)
+    entries = scalars_at(own.spec, "resources") if own else ()
+    read = {layer.directory for layer in case.build.layers} if case.build else set()
+    bases = read.intersection(join(directory, entry.text) for entry in entries)
+    return any("Chart.yaml" in listing(case.workspace, each) for each in (directory, *bases))
 
 
 def not_checked_out(case: Case) -> Excuse | None:
@@ -104,17 +110,6 @@ def sealed_whole(case: Case) -> Excuse | None:
     for path in sorted(case.build.files):
         if is_within(path, case.home) and summary(case.workspace, path, _hides_kind):
             return Excuse(f"SOPS must decrypt {case.shown(path)} before any build", keeps_fix=False)
-    return None
-
-
-def behind_ciphertext(case: Case) -> Excuse | None:
-    """What seems absent may be an object whose kind or name is encrypted."""
-    if case.code not in _OF_ABSENCE or case.build is None:
-        return None
-    for first in (resource.first for resource in case.build.resources):
-        if SOPS_CIPHERTEXT in first.id.kind + first.id.name:
-            shown = case.shown(first.span.path)
-            return Excuse(f"SOPS hides which object {shown} holds", keeps_fix=False)
     return None
 
 

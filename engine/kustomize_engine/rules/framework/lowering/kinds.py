@@ -63,7 +63,6 @@ _KINDS = (
     absent.sealed_whole,
     absent.written_first,
     _guarded(argo_setup.written_by_plugin, _settled),
-    _guarded(absent.behind_ciphertext, _settled),
     parked.archived,
     template.copied_elsewhere,
     parked.unused,
