@@ -20,6 +20,7 @@ from kustomize_engine.project.evidence.templates import template_of
 from kustomize_engine.project.evidence.unrendered import add_unrendered, is_left_out
 from kustomize_engine.project.evidence.use import (
     commented_out_in,
+    entry_of,
     is_applied_by_hand,
     is_asked_for,
     is_given_as_path,
@@ -133,9 +134,9 @@ def _is_named_whole(workspace: Workspace, project: Project, directory: str) -> b
 def _is_switched_off(workspace: Workspace, found: Deployed, deployment: Deployment) -> bool:
     """An application that was taken off the list is no root, though it deploys further ones."""
     *_, top = (up for up in (deployment, *deployment.holders()) if isinstance(up, Deployment))
-    if not isinstance(top.holder, EntryPoint) or is_sync(workspace, top):
-        return False
-    return top.holder.directory in found.skipped
+    entry = entry_of(top)
+    is_off = entry in found.skipped or commented_out_in(workspace, top.project, entry)
+    return bool(is_off) and not is_sync(workspace, top)
 
 
 def _listed_by_root(
@@ -153,8 +154,7 @@ def _listed_by_root(
         if isinstance(holder, Deployment) or is_sync(workspace, each):
             yield each
         elif is_applied or (is_generated and not is_documentation(project, each.home)):
-            listed = holder.directory if isinstance(holder, EntryPoint) else each.name.file
-            if not commented_out_in(workspace, project, listed):
+            if not commented_out_in(workspace, project, entry_of(each)):
                 yield each
 
 

@@ -33,6 +33,7 @@ from kustomize_engine.workspace.graph import reachable
 from kustomize_engine.workspace.paths import is_within, join
 
 _GENERATED_DIRECTORY = re.compile(r"\{\{-? *(path|\.path\.path) *-?\}\}")
+_OUTER_ENTRY = re.compile(r"""(?m)^ *+- ++["']?(?:\.\./)++([\w./-]*\w)""")
 
 
 def add_unrendered(
@@ -111,5 +112,6 @@ def _paths_in_text(text: str) -> frozenset[str]:
 
     Any other file may just quote one, which is too little to say that all may be deployed.
     """
-    paths = path_patterns(text)
+    components = _OUTER_ENTRY.findall(text) if "components:" in text else ()
+    paths = path_patterns(text).union(f"*{tail}" for tail in components)
     return paths if has_manifest(text) else paths - {"*"}

@@ -29,6 +29,8 @@ from kustomize_engine.workspace.kustomization import kustomization_in
 from kustomize_engine.workspace.memo import firewall, memoised
 from kustomize_engine.workspace.paths import is_within, join, relative_path, way_down
 
+SYNC_FILE = "gotk-sync.yaml"
+
 _COMMENTED_ENTRY = re.compile(
     r"""(?m)^[ \t]*+#[ \t#]*+-[ \t]++["']?([\w./-]++)["']?[ \t]*+(#|-|\(|\r?$)"""
 )
@@ -47,6 +49,12 @@ _APPLIED_FILE = re.compile(r"\b(?:apply|create)\b.{0,200}?\s(?:-f|--filename)[ =
 def home_of(entry_point: EntryPoint) -> str:
     """The directory whose use decides whether an entry point is built."""
     return entry_point.home if isinstance(entry_point, Deployment) else entry_point.directory
+
+
+def entry_of(deployment: Deployment) -> str:
+    """What a kustomization would list to apply its declaration."""
+    holder = deployment.holder
+    return holder.directory if isinstance(holder, EntryPoint) else deployment.name.file
 
 
 @memoised
@@ -243,4 +251,4 @@ def commented_entries(text: str) -> tuple[str, ...]:
 
 
 def has_committed_sync(workspace: Workspace, home: str) -> bool:
-    return is_committed(workspace, os.path.join(home, BOOTSTRAP, "gotk-sync.yaml"))
+    return is_committed(workspace, os.path.join(home, BOOTSTRAP, SYNC_FILE))

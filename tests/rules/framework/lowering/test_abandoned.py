@@ -78,8 +78,12 @@ def unborn(*without):
     return {name: text for name, text in files.items() if name not in (SYNC, *without)}
 
 
-def test_a_cluster_that_was_never_bootstrapped(sample):
-    project = committed(sample, unborn())
+BLANK = "# flux bootstrap will write this.\n"
+
+
+@pytest.mark.parametrize("sync", [{}, {SYNC: BLANK}])
+def test_a_cluster_that_was_never_bootstrapped(sample, sync):
+    project = committed(sample, unborn() | sync)
     assert reasons(project) == ["Flux was never bootstrapped into clusters/lab/flux-system"]
     project.write(MAIL, "resources: [other.yaml]\n")
     assert loud(project) == ["missing-file"]
@@ -90,6 +94,7 @@ def test_a_cluster_that_was_never_bootstrapped(sample):
     [
         unborn("clusters/lab/flux-system/.gitkeep"),
         unborn(SYNC.replace("lab", "prod")),
+        unborn() | {SYNC: BLANK, SYNC.replace("lab", "prod"): BLANK},
         unborn() | {"clusters/lab/sync.yaml": LAB[SYNC]},
     ],
 )

@@ -65,3 +65,15 @@ def test_an_application_set_that_is_commented_out_may_deploy_nothing(sample):
 def test_the_reason_names_the_folder_that_the_comment_has(sample):
     files = {"kustomization.yaml": "resources: []\n# - ./apps\n"}
     assert "kustomization.yaml has apps commented out" in reasons(committed(sample, files | PAUSED))
+
+
+def test_an_application_that_is_commented_out_is_no_root_for_deploying_another(sample):
+    files = {
+        "team/kustomization.yaml": "resources: []\n# - wiki\n",
+        "team/wiki/kustomization.yaml": "resources: [ks.yaml]\n",
+        "team/wiki/ks.yaml": flux("wiki").replace("shop", "flux-system"),
+        "apps/wiki/kustomization.yaml": "resources: [ks.yaml, absent.yaml]\n",
+        "apps/wiki/ks.yaml": flux("wiki-db", "./apps/db"),
+    }
+    project = committed(sample, FLEET | files)
+    assert reasons(project) == ["team/kustomization.yaml has team/wiki commented out"]

@@ -166,3 +166,13 @@ def test_a_path_from_a_generators_files_lies_where_they_do(sample, folder, expec
     more = LISTED_SET.replace("list: {elements: [{path: apps/gone}]}", generator)
     files = {"cluster/set.yaml": more.replace("{{path}}", "{{srcPath}}")}
     assert loud(committed(sample, FLEET | PAUSED | files)) == expected
+
+
+@pytest.mark.parametrize(("name", "expected"), [("common", ["missing-file"]), ("other", [])])
+def test_a_component_that_a_resource_set_adds(sample, name, expected):
+    adding = RESOURCE_SET.replace("./apps/", "./teams/") + "        components:\n"
+    files = {
+        "cluster/set.yaml": f"{adding}          - ../../apps/{name}\n",
+        "apps/common/kustomization.yaml": f"kind: Component\n{BROKEN}",
+    }
+    assert loud(committed(sample, FLEET | files)) == expected

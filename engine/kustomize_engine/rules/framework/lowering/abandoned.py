@@ -8,7 +8,8 @@ from collections.abc import Iterable
 from kustomize_engine.model.build import Build
 from kustomize_engine.project.entry_points import build_of
 from kustomize_engine.project.evidence.roots import is_sync
-from kustomize_engine.project.evidence.use import has_committed_sync, is_asked_for
+from kustomize_engine.project.evidence.scripts import has_manifest
+from kustomize_engine.project.evidence.use import SYNC_FILE, has_committed_sync, is_asked_for
 from kustomize_engine.project.gitops.declarations import BOOTSTRAP
 from kustomize_engine.project.gitops.deployments import Deployment
 from kustomize_engine.project.project import Project
@@ -21,7 +22,7 @@ from kustomize_engine.rules.framework.lowering.case import (
     missing_for,
 )
 from kustomize_engine.workspace.committed import is_committed
-from kustomize_engine.workspace.files import Kind, Workspace, listing, resolve
+from kustomize_engine.workspace.files import Kind, Workspace, listing, resolve, summary
 from kustomize_engine.workspace.git_objects import Commit
 from kustomize_engine.workspace.memo import memoised
 from kustomize_engine.workspace.paths import is_within, join, way_down
@@ -33,15 +34,24 @@ def never_bootstrapped(case: Case) -> Excuse | None:
     workspace, own = case.workspace, os.path.join(case.home, BOOTSTRAP)
     if not case.is_deployment or not is_committed(workspace, own):
         return None
-    if any(not name.startswith(".") for name in listing(workspace, own)):
+    if not _awaits_bootstrap(workspace, own):
         return None
     clusters = _clusters(workspace, case.project)
     if any(is_sync(workspace, each) for each in clusters.get(case.home, ())):
         return None
     beside = (home for home in clusters if os.path.dirname(home) == os.path.dirname(case.home))
-    if not any(has_committed_sync(workspace, home) for home in beside):
+    others = (home for home in beside if not _awaits_bootstrap(workspace, join(home, BOOTSTRAP)))
+    if not any(has_committed_sync(workspace, home) for home in others):
         return None
     return Excuse(f"Flux was never bootstrapped into {case.shown(own)}")
+
+
+def _awaits_bootstrap(workspace: Workspace, folder: str) -> bool:
+    """It is empty, or has the blank sync that Flux's guide to customising it starts with."""
+    names = listing(workspace, folder)
+    if SYNC_FILE in names:
+        return not summary(workspace, join(folder, SYNC_FILE), has_manifest)
+    return all(name.startswith(".") for name in names)
 
 
 def runs_nothing(case: Case) -> Excuse | None:

@@ -31,17 +31,10 @@ _PUSH = re.compile(r"\bgit\s+push\b")
 
 def stale_declaration(case: Case) -> Excuse | None:
     """A loose copy of an Application or an ApplicationSet, whose original a root applies."""
-    workspace, project, path, entry_point = (
-        case.workspace,
-        case.project,
-        case.path,
-        case.entry_point,
-    )
-    if path not in declaring_files(workspace, project):
-        if not isinstance(entry_point, Application) or case.is_being_edited or not case.is_settled:
-            return None
-        path = entry_point.name.file
-    original = _originals(workspace, project).get(path)
+    path = _declaring_file(case)
+    if path is None:
+        return None
+    original = _originals(case.workspace, case.project).get(path)
     if original is None or _may_be_applied(case, path, original):
         return None
     copy = "this copy" if path == case.path else f"{case.shown(path)}, a copy"
@@ -64,6 +57,15 @@ def scrubbed_mirror(case: Case) -> Excuse | None:
         return None
     shown = f"{case.shown(sign)} shows that this copy is scrubbed"
     return Excuse(f"another repository is deployed, and {shown}", keeps_fix=False)
+
+
+def _declaring_file(case: Case) -> str | None:
+    """The finding's own, or that of the Application whose unedited build has it."""
+    if case.path in declaring_files(case.workspace, case.project):
+        return case.path
+    if isinstance(case.entry_point, Application) and not case.is_being_edited and case.is_settled:
+        return case.entry_point.name.file
+    return None
 
 
 def _may_be_applied(case: Case, path: str, original: str) -> bool:
@@ -112,21 +114,24 @@ def _superseded(workspace: Workspace, project: Project, live: list[Deployment]) 
 
     One Argo CD holds only one of a name, so they need not be alike.
     """
-    listed = {
-        (declaration.resource.id.kind, declaration.resource.id.name, each.name.file)
+    listed = [
+        (each.name.file, declaration.resource.id)
         for each in live
         if not isinstance(each.holder, UndeployedFiles) and not is_documentation(project, each.home)
         if (declaration := each.declaration(workspace))
+    ]
+    sets = {id.name: file for file, id in sorted(listed) if id.kind == "ApplicationSet"}
+    left_out = {
+        path
+        for holder in (undeployed_files(workspace, project) if sets else ())
+        if kustomization_in(workspace, holder.directory)
+        for path in holder.files
     }
-    sets = {name: file for kind, name, file in sorted(listed) if kind == "ApplicationSet"}
-    files, found = {file for _, _, file in listed}, {}
-    for holder in undeployed_files(workspace, project) if sets else ():
-        for path in (
-            {*holder.files} - files if kustomization_in(workspace, holder.directory) else ()
-        ):
-            ids = [one.id for one in manifests_in(workspace, path).resources if is_argo(one)]
-            if ids and all(id.kind == "ApplicationSet" and id.name in sets for id in ids):
-                found[path] = sets[ids[0].name]
+    found = {}
+    for path in left_out - {file for file, _ in listed}:
+        ids = [one.id for one in manifests_in(workspace, path).resources if is_argo(one)]
+        if ids and all(id.kind == "ApplicationSet" and id.name in sets for id in ids):
+            found[path] = sets[ids[0].name]
     return found
 
 

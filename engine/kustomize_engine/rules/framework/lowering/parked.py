@@ -15,6 +15,7 @@ from kustomize_engine.project.entry_points import EntryPoint
 from kustomize_engine.project.evidence.templates import template_folder
 from kustomize_engine.project.evidence.use import (
     commented_out_in,
+    entry_of,
     is_applied_by_hand,
     is_asked_for,
     is_given_as_path,
@@ -218,8 +219,7 @@ def _switched_off(case: Case) -> str | None:
     """Where the entry point, or else the finding's file, is listed only in a comment."""
     entry_point, path = case.entry_point, case.home if case.entry_point else case.path
     if isinstance(entry_point, Deployment):
-        holder = entry_point.holder
-        path = holder.directory if isinstance(holder, EntryPoint) else entry_point.name.file
+        path = entry_of(entry_point)
     for entry in way_down(case.project.root, path)[1:]:
         if lister := commented_out_in(case.workspace, case.project, entry):
             return f"{case.shown(lister)} has {case.shown(entry)} commented out"
