@@ -151,11 +151,10 @@ def _listed_by_root(
     for each in members:
         declaration = each.declaration(workspace)
         is_generated = declaration and declaration.resource.id.kind == "ApplicationSet"
-        if isinstance(holder, Deployment) or is_sync(workspace, each):
+        is_listed = is_applied or (is_generated and not is_documentation(project, each.home))
+        is_listed = is_listed and not commented_out_in(workspace, project, entry_of(each))
+        if is_listed or isinstance(holder, Deployment) or is_sync(workspace, each):
             yield each
-        elif is_applied or (is_generated and not is_documentation(project, each.home)):
-            if not commented_out_in(workspace, project, entry_of(each)):
-                yield each
 
 
 def _add_unrendered_sets(
