@@ -141,3 +141,52 @@ def test_a_dropped_copy_far_below_its_place(sample, limit, level):
         f"  jobTemplate: {{spec: {{template: {{spec: {pod}}}}}}}\n",
     }
     assert marks(committed(sample, files), "unknown-field") == [f"{level}: failedJobsHistoryLimit"]
+
+
+VOLUME = "apiVersion: v1\nkind: PersistentVolume\nmetadata: {name: a}\nspec: {%s}"
+DEPLOYMENT = (
+    "apiVersion: apps/v1\nkind: Deployment\nmetadata: {name: a}\n"
+    "spec: {selector: {matchLabels: {a: b}}, %s template: {metadata: {labels: {a: b}},"
+    " spec: {%s containers: [{name: a, image: a, %s}]}}}"
+)
+APPLICATION = (
+    "apiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata: {name: a}\nspec: {project: a,"
+    " destination: {name: a}, sources: [{repoURL: a, targetRevision: a, values: 'a: b', %s}]}"
+)
+BESIDE_SOURCE = APPLICATION.partition("sources")[0] + "kustomize: {}, source: {repoURL: a, %s}}"
+REFERENCE = "env: [{name: A, valueFrom: {secretKeyRef: {name: a, key: a, namespace: b}}}]"
+ROLLING = "strategy: {type: %s}, rollingUpdate: {maxSurge: 1},"
+
+
+@pytest.mark.parametrize(
+    ("text", "home"),
+    [
+        (VOLUME % "volumeHandle: a, csi: {driver: a}", "spec.csi"),
+        (VOLUME % "volumeHandle: a, nfs: {server: a, path: /a}", ""),
+        (DEPLOYMENT % ("", "volumes: [{name: a, claimName: a, emptyDir: {}}],", ""), ""),
+        (
+            DEPLOYMENT % ("", "volumes: [{name: a, claimName: a}],", ""),
+            "volumes[0].persistentVolumeClaim",
+        ),
+        (DEPLOYMENT % (ROLLING % "RollingUpdate", "", ""), "spec.strategy"),
+        (DEPLOYMENT % (ROLLING % "Recreate", "", ""), ""),
+        (DEPLOYMENT % ("", "", REFERENCE), ""),
+        (DEPLOYMENT % ("namespace: b,", "", ""), ""),
+        (DEPLOYMENT % ("", "", "envFrom: [{name: A, secretRef: {name: a}}]"), ""),
+        (DEPLOYMENT % ("", "", "volumes: [{name: a, emptyDir: {}}]"), "template.spec"),
+        (DEPLOYMENT % ("", "", "volumes: [{name: a, mountPath: /a}]"), ""),
+        (DEPLOYMENT % ("", "fsGroup: 1,", ""), "template.spec.securityContext"),
+        (DEPLOYMENT % ("hostNetwork: true,", "", ""), "template.spec"),
+        (APPLICATION % "chart: a", "sources[0].helm"),
+        (APPLICATION % "ref: a", ""),
+        (APPLICATION % "path: a", ""),
+        (BESIDE_SOURCE % "path: a", "spec.source"),
+        (BESIDE_SOURCE % "path: a, helm: {}", ""),
+        (BESIDE_SOURCE % "chart: a", ""),
+    ],
+)
+def test_a_home_is_named_only_where_the_move_would_work(sample, text, home):
+    made = sample({"kustomization.yaml": "resources: [a.yaml]\n", "a.yaml": text})
+    (found,) = (each for each in made.diagnostics() if each.code == "unknown-field")
+    assert found.message.partition(". It belongs in ")[2].strip("'") == home
+    assert found.fix is None

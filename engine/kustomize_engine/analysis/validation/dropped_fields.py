@@ -13,14 +13,11 @@ from kustomize_engine.yaml.nodes import (
     Node,
     Path,
     Scalar,
-    Sequence,
-    fields_at,
     find,
     items_at,
     text_at,
     walk,
 )
-from kustomize_engine.yaml.scalars import is_null
 from kustomize_schemas.kubernetes import Release
 from kustomize_schemas.resource_schema import Schema
 
@@ -49,23 +46,6 @@ _DEFAULTS = {
 }
 _DEFAULT_TYPES = {"Secret": "Opaque", "Service": "ClusterIP"}
 _ONLY_DEFAULT = "it only states the default"
-# What stays behind when one kind, or one way to probe, becomes another that has nothing like it.
-_STATEFUL_ONLY = ("serviceName", "podManagementPolicy")
-_OF_HTTP = ("scheme", "path", "httpHeaders")
-_LEFT_OVER: dict[tuple[str, ...], tuple[str, ...]] = {
-    ("ConfigMap",): ("type",),
-    ("DaemonSet", "spec"): ("replicas", "progressDeadlineSeconds", *_STATEFUL_ONLY),
-    ("Deployment", "spec"): ("backoffLimit", "ttlSecondsAfterFinished", *_STATEFUL_ONLY),
-    ("StatefulSet", "spec"): ("progressDeadlineSeconds",),
-    ("Job", "spec"): ("replicas", "revisionHistoryLimit", "strategy"),
-    ("roleRef",): ("namespace",),
-    ("tcpSocket",): _OF_HTTP,
-}
-_OTHER_STRATEGY = {
-    ("Deployment", "updateStrategy"): "OnDelete",
-    ("DaemonSet", "strategy"): "Recreate",
-    ("StatefulSet", "strategy"): "Recreate",
-}
 
 
 def drops_unknown_fields(
@@ -82,8 +62,8 @@ def drops_unknown_fields(
 def why_nothing_is_lost(root: Mapping, schema: Schema, path: Path, is_builtin: bool) -> str | None:
     """Of an unknown field that is no misspelling. The reason follows "as"."""
     holder, name, value = path[:-1], str(path[-1]), find(root, *path)
-    if value is None or _is_empty(value):
-        return "it is empty"
+    if value is None:
+        return None
     if not holder and name.startswith(("x-", ".")):
         return "such a key only holds anchors or notes"
     homes = _homes(root, schema, holder, name)
@@ -93,8 +73,6 @@ def why_nothing_is_lost(root: Mapping, schema: Schema, path: Path, is_builtin: b
     if not is_builtin:
         is_default = homes and all(_is_stated_default(schema.at(*h, name), value) for h in homes)
         return _ONLY_DEFAULT if is_unset and is_default else None
-    if _is_left_over(root, holder, name, value):
-        return "there is no such setting here to lose"
     if is_unset and _is_default(root, holder, name, value):
         return _ONLY_DEFAULT
     if name in ("fsGroup", "fsGroupChangePolicy") and is_unset:
@@ -136,28 +114,11 @@ def _mounts_of(root: Mapping, volume: str) -> list[Path]:
     ]
 
 
-def _is_empty(value: Node) -> bool:
-    """`{}` is not, as it chooses something in `emptyDir: {}`."""
-    if isinstance(value, Mapping):
-        return bool(value.fields) and all(map(_is_empty, value.fields.values()))
-    return is_null(value) or (isinstance(value, Sequence) and not value.items)
-
-
 def _is_same(one: Node, other: Node | None) -> bool:
     def values(node: Node) -> dict[Path, str]:
         return {at: part.text for at, part in walk(node) if isinstance(part, Scalar)}
 
     return other is not None and values(one) == values(other)
-
-
-def _is_left_over(root: Mapping, holder: Path, name: str, value: Node) -> bool:
-    kind = text_at(root, "kind")
-    if holder == ("spec",) and (foreign := _OTHER_STRATEGY.get((kind, name))):
-        # The kind's own field would take the limits of a rolling update, and one other type.
-        is_plain = fields_at(value).keys() == {"type"}
-        return is_plain and text_at(value, "type") in (foreign, "RollingUpdate")
-    places = ((kind, *map(str, holder)), tuple(map(str, holder[-1:])))
-    return any(name in _LEFT_OVER.get(place, ()) for place in places)
 
 
 def _is_default(root: Mapping, holder: Path, name: str, value: Node) -> bool:

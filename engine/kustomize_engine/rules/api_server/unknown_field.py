@@ -24,6 +24,7 @@ from kustomize_engine.analysis.validation.dropped_fields import (
     security_contexts,
     why_nothing_is_lost,
 )
+from kustomize_engine.analysis.validation.meant_places import meant_place
 from kustomize_engine.analysis.validation.schemas.kinds import Origin
 from kustomize_engine.analysis.validation.violations import Fault, Violation
 from kustomize_engine.kubernetes.conventions import SOPS_PLAIN_SUFFIX
@@ -39,7 +40,7 @@ from kustomize_engine.rules.common.validity import (
     validation,
 )
 from kustomize_engine.rules.framework.rule import Finding, Mitigation, Rule, RuleContext, Severity
-from kustomize_engine.yaml.nodes import Mapping, Path, Scalar, find, text_at, walk
+from kustomize_engine.yaml.nodes import Mapping, Path, Scalar, find, walk
 from kustomize_schemas.resource_schema import Schema
 
 RULE = Rule(
@@ -82,14 +83,17 @@ def refused(invalid: InvalidObject, found: list[Violation]) -> Iterator[Finding]
 @on_violations(RULE, Fault.UNKNOWN_FIELD, when=_is_dropped)
 def dropped(invalid: InvalidObject, found: list[Violation]) -> Iterator[Finding]:
     root, is_builtin = invalid.resource.node, invalid.source.origin is Origin.KUBERNETES
-    for violation in found:
+    reasons = [why_nothing_is_lost(root, invalid.schema, one.path, is_builtin) for one in found]
+    # One mistake is mended in all its places, if it loses a setting in any.
+    lost = {one.path[-2:] for one, reason in zip(found, reasons, strict=True) if not reason}
+    for violation, reason in zip(found, reasons, strict=True):
         # That it takes effect may not be wanted any more.
         finding = _finding(
             invalid, violation, ", so it is silently dropped", ", where it would take effect"
         )
-        reason = why_nothing_is_lost(root, invalid.schema, violation.path, is_builtin)
         finding = replace(finding, mitigation=Mitigation(falls_to=Severity.WARNING))
-        yield finding if _is_misspelt(root, violation) else finding.excused(reason)
+        is_loud = violation.path[-2:] in lost or _is_misspelt(root, violation)
+        yield finding if is_loud else finding.excused(reason)
 
 
 def _is_misspelt(root: Mapping, violation: Violation) -> bool:
@@ -105,7 +109,10 @@ def _finding(
     assert isinstance(parent, Mapping)
     meant = meant_field(root, violation)
     where = f" in '{path_tail(holder)}'" if holder else ""
-    home = _home(root, invalid.schema, holder, name)
+    home = _home(invalid, holder, name)
+    is_real_name = proper_place(root, invalid.schema, holder, name) is not None
+    if is_real_name and not _is_misspelt(root, violation):
+        meant = None  # It only resembles that.
     is_misplaced = home and (meant or "").lower() != name.lower()
     advice = home + if_moved if is_misplaced else did_you_mean(meant)
     is_note = not holder and name.endswith(SOPS_PLAIN_SUFFIX)
@@ -128,14 +135,19 @@ def _twin(root: Mapping, schema: Schema, path: Path) -> Path | None:
         return None
     below = ((*holder, *at) for at, _ in walk(parent) if all(isinstance(key, str) for key in at))
     homes = [at for at in below if (known := schema.at(*at)) and name in known.field_names]
-    return homes[0] if len(homes) == 1 and text_at(root, *homes[0], name) == value.text else None
+    other = find(root, *homes[0], name) if len(homes) == 1 else None
+    return homes[0] if isinstance(other, Scalar) and other.text == value.text else None
 
 
-def _home(root: Mapping, schema: Schema, holder: Path, name: str) -> str:
-    home = proper_place(root, schema, holder, name)
+def _home(invalid: InvalidObject, holder: Path, name: str) -> str:
+    root, schema = invalid.resource.node, invalid.schema
+    home = meant_place(root, invalid.source, holder, name)
     if home is None and (others := security_contexts(root, schema, holder, name)):
         whose = "the pod's" if others[0][:-1] == pod_path(root) else "each container's"
         return f". It belongs in {whose} 'securityContext'"
     if home is None:
         return ""
-    return f". It belongs in '{path_tail(home)}'" if home else ". It belongs at the top level"
+    tail = path_tail(home)
+    if len(home) > 2 and home[-3:-1] == ("template", "spec"):
+        tail = f"template.{tail}"  # The object's own `spec` may have such a map too.
+    return f". It belongs in '{tail}'" if home else ". It belongs at the top level"

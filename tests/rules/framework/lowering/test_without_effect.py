@@ -49,7 +49,7 @@ DISK = "volumes: [{name: a, hostPath: {path: /a%s}}]"
 MOUNT = "volumeMounts: [{name: a, mountPath: /a%s}]"
 READ_ONLY = ", readOnly: true"
 CONFINED = "securityContext: {allowPrivilegeEscalation: false}"
-SPARE = "serviceName: web"
+SPARE = "suspend: false"
 
 
 def workload(spec="", pod="", container="", kind="Deployment"):
@@ -68,8 +68,9 @@ def levels(project, code):
     ("text", "level"),
     [
         (workload(SPARE), "info"),
-        (workload("labels:"), "info"),
-        (workload("extras: {patches: }"), "info"),
+        (workload("serviceName: web"), "warning"),
+        (workload("labels:"), "warning"),
+        (workload("extras: {patches: }"), "warning"),
         (workload("extras: {emptyDir: {}}"), "warning"),
         (SLICE % 80, "info"),
         (SLICE % 81, "warning"),
@@ -80,7 +81,7 @@ def levels(project, code):
         (SECRET % ("example.com/own", ""), "warning"),
         (workload("labels: {a: b}"), "warning"),
         (workload("replica:"), "warning"),
-        (workload("strategy: {type: Recreate}", kind="StatefulSet"), "info"),
+        (workload("strategy: {type: Recreate}", kind="StatefulSet"), "warning"),
         (workload("strategy: {type: OnDelete}", kind="StatefulSet"), "warning"),
         (workload("updateStrategy: {type: Recreate}"), "warning"),
         (workload(pod=CONFINED, container=CONFINED), "info"),
@@ -89,7 +90,7 @@ def levels(project, code):
         (workload(pod=DISK % READ_ONLY, container=MOUNT % ""), "warning"),
         (workload(container="privileged: false"), "info"),
         (workload(container="privileged: true"), "warning"),
-        (workload(container="livenessProbe: {tcpSocket: {port: 1, scheme: HTTPS}}"), "info"),
+        (workload(container="livenessProbe: {tcpSocket: {port: 1, scheme: HTTP}}"), "info"),
         (workload(container="securityContext: {fsGroup: 7}"), "info"),
         (workload(pod=DISK % "", container="securityContext: {fsGroup: 7}"), "warning"),
         (workload(pod=DISK % "", container="securityContext: {fsGroup: 0, runAsUser: 0}"), "info"),
@@ -97,6 +98,13 @@ def levels(project, code):
 )
 def test_a_dropped_field_is_loud_if_a_setting_is_lost(sample, text, level):
     assert levels(committed(sample, by_flux(text)), "unknown-field") == [level]
+
+
+def test_one_mistake_is_loud_in_all_its_places(sample):
+    disks = ", ".join(f"{{name: {name}, hostPath: {{path: /a{READ_ONLY}}}}}" for name in "ab")
+    mounts = f"volumeMounts: [{{name: a, mountPath: /a{READ_ONLY}}}, {{name: b, mountPath: /b}}]"
+    text = workload(pod=f"volumes: [{disks}]", container=mounts)
+    assert levels(committed(sample, by_flux(text)), "unknown-field") == ["warning", "warning"]
 
 
 def test_a_field_for_the_other_security_context(sample):

@@ -1,0 +1,78 @@
+"""Where a misplaced field was meant to go. That some map takes its name is not enough."""
+
+from __future__ import annotations
+
+from kustomize_engine.analysis.validation.builtin.kinds import refusals_on_create
+from kustomize_engine.analysis.validation.cel.verdicts import with_rules
+from kustomize_engine.analysis.validation.certainty import proper_place
+from kustomize_engine.analysis.validation.schemas.kinds import KindSchema, Origin
+from kustomize_engine.analysis.validation.violations import Fault
+from kustomize_engine.yaml.nodes import Mapping, Path, fields_at, find, mapping, put, text_at
+from kustomize_schemas import gitops, kubernetes
+
+# A source that has one of these is built with that tool, whatever its files are.
+_ARGO_TOOLS = ("helm", "kustomize", "directory", "plugin")
+
+
+def meant_place(root: Mapping, source: KindSchema, holder: Path, name: str) -> Path | None:
+    """A map near the field that lacks it, and that can take it without harm to the object."""
+    home = proper_place(root, source.schema, holder, name)
+    if home is None or name in fields_at(root, *home) or not _is_near(holder, home):
+        return None
+    if name in ("name", "namespace") and home[1:] and home[-1] == "metadata":
+        return None  # A template's own are seldom read.
+    if _is_argo_tool(root, name) and _has_rival(root, home, name):
+        return None
+    if find(root, *home) is None and not _may_be_added(root, source, home):
+        return None
+    return home if _stays_valid(root, source, holder, home, name) else None
+
+
+def _is_near(holder: Path, home: Path) -> bool:
+    """Above, below or beside it, which is where a wrong indentation or line leads."""
+    return home[: len(holder)] == holder or home[:-1] == holder[: len(home[:-1])]
+
+
+def _is_argo_tool(root: Mapping, name: str) -> bool:
+    return name in _ARGO_TOOLS and text_at(root, "apiVersion").startswith("argoproj.io/")
+
+
+def _has_rival(root: Mapping, source: Path, tool: str) -> bool:
+    present = fields_at(root, *source)
+    return any(other in present for other in _ARGO_TOOLS) or ("chart" in present and tool != "helm")
+
+
+def _may_be_added(root: Mapping, source: KindSchema, home: Path) -> bool:
+    """A new map may be a rival of one beside it, which few CRDs declare."""
+    group = text_at(root, "apiVersion").partition("/")[0]
+    if _is_argo_tool(root, str(home[-1])):
+        return home[-1] == "helm" and find(root, *home[:-1], "chart") is not None
+    return source.origin is Origin.KUBERNETES or bool(gitops.definitions_of(group))
+
+
+def _stays_valid(root: Mapping, source: KindSchema, holder: Path, home: Path, name: str) -> bool:
+    """Tries the move, with the neighbours that would go along."""
+    parent, here, there = find(root, *holder), source.schema.at(*holder), source.schema.at(*home)
+    if not (isinstance(parent, Mapping) and here and there):
+        return False
+    taken = fields_at(root, *home)
+    strays = {
+        key: value
+        for key, value in parent.fields.items()
+        if key in there.field_names and key not in taken and key not in here.field_names
+    }
+    rest = {key: value for key, value in parent.fields.items() if key not in strays}
+    moved = put(root, holder, parent.with_fields(rest))
+    moved = put(moved, home, mapping(fields_at(moved, *home) | strays, parent.span))
+    assert isinstance(moved, Mapping)
+    others = {(*home, key) for key in strays if key != name}
+    new = _faults(moved, source) - _faults(root, source)
+    return all(path[: len(home) + 1] in others for _, path in new)
+
+
+def _faults(root: Mapping, source: KindSchema) -> set[tuple[Fault, Path]]:
+    found = {(one.fault, one.path) for one in with_rules(root, source.schema)}
+    if source.origin is Origin.KUBERNETES:
+        refusals = refusals_on_create(root, kubernetes.release().minor)
+        found.update((one.fault, one.paths[0]) for one in refusals)
+    return found
