@@ -67,3 +67,10 @@ def test_a_dotted_path_is_marked_though_create_makes_it(sample):
     config = ANNOTATOR + "fieldSpecs:\n  - {path: metadata.annotations, create: true}\n"
     made = sample(project("transformers: [a.yaml]\n", a_yaml=config))
     assert "path: metadata/annotations," in mended(made, SPEC, "a.yaml")
+
+
+@pytest.mark.parametrize(("pairs", "count"), [("", 0), ("{}", 0), ("{a: b}", 1)])
+def test_field_specs_are_missed_only_with_something_to_apply(sample, pairs, count):
+    config = "apiVersion: builtin\nkind: AnnotationsTransformer\nmetadata: {name: a}\n"
+    files = project("transformers: [notes.yaml]\n", notes_yaml=f"{config}annotations: {pairs}\n")
+    assert len(marks(sample(files), SPEC)) == count

@@ -45,7 +45,7 @@ RULE = Rule(
     _PROJECT % "metadata/labels" + POD,
 )
 
-_PAIR_WRITERS = ("LabelTransformer", "AnnotationsTransformer")
+_PAIR_WRITERS = {"LabelTransformer": "labels", "AnnotationsTransformer": "annotations"}
 _OTHER_NOTATIONS = re.compile(r"\[[^\]]*\]|[./]")
 _OPENING = "This field spec matches nothing"
 
@@ -189,6 +189,8 @@ def _respelled(node: Node, keys: list[str]) -> list[str] | None:
 
 
 def _judge_pair_writer(layer: Layer, config: Mapping) -> Verdicts:
+    if not fields_at(config, _PAIR_WRITERS[text_at(config, "kind")]):
+        return
     entries = records_at(config, "fieldSpecs")
     if not entries:
         message = "This transformer does nothing without 'fieldSpecs': it has no default ones"
