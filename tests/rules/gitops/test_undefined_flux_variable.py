@@ -3,6 +3,7 @@ import pytest
 from kustomize_engine.rules.gitops.flux_example import flux_example
 from tests.project.projects import config, flux
 from tests.support.deployment import marked
+from tests.support.lowering import committed
 from tests.support.rules.pitfalls import only
 
 
@@ -180,3 +181,26 @@ def test_an_application_that_is_not_listed_would_get_its_parents_variables(sampl
         "apps/web/app/c.yaml": config("c", "{url: '${HOST}/${HSOT}'}", "shop"),
     })  # fmt: skip
     assert undefined(made) == expected
+
+
+@pytest.mark.usefixtures("git")
+@pytest.mark.parametrize("pin", ["", "image: ghcr.io/fluxcd/kustomize-controller:v1.8.5\n"])
+@pytest.mark.parametrize(
+    ("value", "is_used"),
+    [
+        ("a${REGION:-${ZONE}}", False),
+        ("a${BLANK:-${ZONE}}", True),
+        ("a${REGION/e/${ZONE}}", True),
+        ("a${REGION:-${ZONE}}${ZONE}", True),
+    ],
+)
+def test_a_variable_in_a_default(sample, pin, value, is_used):
+    text = flux_example("postBuild: {substitute: {REGION: eu, BLANK: ''}}", value)
+    found = only(committed(sample, f"{text}=== install.yaml\n{pin}"), "undefined-flux-variable")
+    assert ("puts in an empty string" in found.message) == is_used
+    assert (found.severity.value != "info") == is_used
+
+
+def test_a_variable_in_a_default_cannot_be_escaped(sample):
+    made = sample(flux_example("postBuild: {substitute: {REGION: eu}}", "a${REGION:-${ZONE}}"))
+    assert "a${REGION:-${ZONE:=}}" in made.fix("undefined-flux-variable").read("apps/settings.yaml")

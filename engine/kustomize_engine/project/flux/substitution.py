@@ -111,7 +111,11 @@ def substitute_variables(run: Run, flux: FluxKustomization, post_build: Mapping)
         if installation.is_at_least(9) or not use.reference.operator:
             message = f"Nothing defines '{use.reference.name}', so Flux fails"
             if not (installation.file or installation.switches):
-                message += " since 2.9, and before puts in an empty string"
+                message += " since 2.9"
+                if is_only_in_unused_defaults(fact, use, subject):
+                    message += ", though the default that has it is not used"
+                else:
+                    message += ", and before puts in an empty string"
             run.report(Problem(UNDEFINED, message, use.span, (), UndefinedUse(use, subject)))
 
 
@@ -130,6 +134,25 @@ def undefined_uses(layer: Layer, fact: Substituted) -> Iterator[tuple[Use, Resou
                 if (use.span.path, use.span.text) not in told:
                     yield use, subject
                 told.add((use.span.path, use.span.text))
+
+
+def enclosing(use: Use) -> list[envsubst.Expression]:
+    """The references that have this one in an argument."""
+    inner = use.reference
+    every = envsubst.expressions_in(use.text)
+    return [outer for outer in every if outer.start < inner.start < outer.end]
+
+
+def is_only_in_unused_defaults(fact: Substituted, use: Use, subject: Resource) -> bool:
+    """As `B` in `${A:-${B}}` where `A` has a value. A strict Flux looks it up all the same."""
+
+    def is_unused(outer: envsubst.Expression) -> bool:
+        variable = fact.variables.get(outer.name)
+        return outer.has_default and variable is not None and variable.value != ""
+
+    alike = (each for each in uses_in(subject) if each.reference.name == use.reference.name)
+    bare = (each for each in alike if not each.reference.has_default)
+    return all(any(map(is_unused, enclosing(each))) for each in bare)
 
 
 def _left_open(workspace: Workspace, flux: FluxKustomization) -> Iterator[str]:

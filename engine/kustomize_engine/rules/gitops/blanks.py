@@ -9,7 +9,7 @@ from kustomize_engine.model.facts import Substituted
 from kustomize_engine.model.resource import Resource
 from kustomize_engine.project.discovery import builds_using
 from kustomize_engine.project.flux import envsubst
-from kustomize_engine.project.flux.substitution import Use, uses_in
+from kustomize_engine.project.flux.substitution import Use, is_only_in_unused_defaults, uses_in
 from kustomize_engine.project.gitops.declarations import is_flux, searched_files
 from kustomize_engine.project.project import Project
 from kustomize_engine.rules.framework.rule import RuleContext
@@ -25,6 +25,9 @@ _WITH_DEFAULT = re.compile(r"\$\{(\w+)(?::[-=]|=)")
 def why_harmless(context: RuleContext, use: Use, subject: Resource) -> str:
     """Empty where text is lost, a value comes out broken, or the variable never has a value."""
     workspace, project, keys = context.workspace, context.project, use.keys
+    (fact,) = context.build.final.facts_of(Substituted)
+    if is_only_in_unused_defaults(fact, use, subject):
+        return "no empty string reaches the output"
     if subject.id.kind == "CustomResourceDefinition" and keys[-1] == "description":
         return "it is only in a description"
     line_start = use.text.rfind("\n", 0, use.reference.start) + 1

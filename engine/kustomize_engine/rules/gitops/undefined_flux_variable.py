@@ -7,10 +7,10 @@ Define it under `postBuild`, or give it a default with `${NAME:=value}`. Where t
 for a shell, write `$${NAME}`. Nothing is reported if a source of values is outside the repository.
 
 Unless the repository installs a strict Flux, committed text is also an info where the empty string
-breaks nothing: in a CRD's description, in a comment at the end of an embedded file's line, as a
-whole value that other Kustomizations set and that is no name, host, image or credential, or passed
-on to where it has a default. So is any variable of a Kustomization whose
-[parent lies elsewhere](flux.md#tenants).
+breaks nothing: in a default that is not used, in a CRD's description, in a comment at the end of an
+embedded file's line, as a whole value that other Kustomizations set and that is no name, host,
+image or credential, or passed on to where it has a default. So is any variable of a
+Kustomization whose [parent lies elsewhere](flux.md#tenants).
 """
 
 from __future__ import annotations
@@ -59,15 +59,24 @@ def explain(problem: Problem, layer: Layer, context: RuleContext) -> Iterator[Fi
 def check(context: RuleContext) -> Iterator[Finding]:
     layer = context.build.final
     for fact in layer.facts_of(Substituted):
-        from kustomize_engine.project.flux.substitution import undefined_uses
+        from kustomize_engine.project.flux.substitution import (
+            is_only_in_unused_defaults,
+            undefined_uses,
+        )
 
         failing = {problem.span for problem in layer.problems if problem.code == RULE.code}
         for use, subject in undefined_uses(layer, fact):
             if use.span not in failing:
-                effect = (
-                    f"Nothing defines '{use.reference.name}', so this cluster's Flux puts in an"
-                    " empty string, and 2.9 by default fails"
-                )
+                effect = f"Nothing defines '{use.reference.name}'"
+                if is_only_in_unused_defaults(fact, use, subject):
+                    effect += (
+                        ". The default that has it is not used, so this cluster's Flux does"
+                        " without it, but 2.9 by default fails"
+                    )
+                else:
+                    effect += (
+                        ", so this cluster's Flux puts in an empty string, and 2.9 by default fails"
+                    )
                 is_harmless = _is_in_comment(use.span) or _is_switch(context, use.reference.name)
                 severity = Severity.INFO if is_harmless else Severity.WARNING
                 yield replace_fields(_finding(context, use, subject, effect), severity=severity)
@@ -87,7 +96,7 @@ def _is_switch(context: RuleContext, name: str) -> bool:
 
 
 def _finding(context: RuleContext, use: Use, subject: Resource, effect: str) -> Finding:
-    from kustomize_engine.project.flux.substitution import uses_in
+    from kustomize_engine.project.flux.substitution import enclosing, uses_in
 
     (fact,) = context.build.final.facts_of(Substituted)
     name, written, uses = use.reference.name, use.span.text, uses_in(subject)
@@ -98,26 +107,22 @@ def _finding(context: RuleContext, use: Use, subject: Resource, effect: str) -> 
     path, is_slip = file_with_variable(context, name), bool(slip_of(name, fact.variables))
     # A name that is defined elsewhere is no misspelling of one that merely resembles it.
     meant = meant if is_slip or not path else None
+    alike = [e for e in uses if (e.span.path, e.span.text) == (use.span.path, written)]
     if meant:
         message += f"Did you mean '{meant}'?"
         title, text = f"Change to {meant}", written.replace(name, meant, 1)
-    elif path:
-        # To escape it would break the clusters that do define it.
+    elif path or any(map(enclosing, alike)):
+        # To escape it would break the clusters that do define it. In a default, `$$` is no escape.
+        how = f"as {shown_path(context, path)} does" if path else "under 'postBuild'"
         title, text = "Let it be empty", written.replace(f"{name}}}", f"{name}:=}}", 1)
-        message += (
-            f"Define it as {shown_path(context, path)} does, or write `${{{name}:=}}` if it is"
-            " meant to be empty"
-        )
+        message += f"Define it {how}, or write `${{{name}:=}}` if it is meant to be empty"
     else:
         message += "Define it under 'postBuild', or write `$${` to keep it as text"
         if is_foreign:
             message += f". The annotation `{_DISABLED}` keeps the whole ConfigMap as it is"
         title, text = "Escape it from Flux", f"${written}"
     is_mendable = written.startswith("${") and text != written
-    alike = (
-        each.span for each in uses if (each.span.path, each.span.text) == (use.span.path, written)
-    )
-    spans = list(dict.fromkeys(alike))
+    spans = list(dict.fromkeys(each.span for each in alike))
     fix = Fix(title, lambda: [replace(span, text) for span in spans]) if is_mendable else None
     related = tuple(Related(span, "Also here") for span in spans if span != use.span)
     excuse = "" if is_slip else _excuse(context, use, subject)
