@@ -1,4 +1,10 @@
+import posixpath
+
+import pytest
+
+from tests.project.projects import config, flux
 from tests.support.deployment import marks, mended, message, overlay, project
+from tests.support.lowering import committed
 
 SELECT = "unmatched-replacement-target"
 
@@ -28,3 +34,26 @@ def test_a_later_object_may_not_be_the_one_that_is_meant(sample):
     base = "configMapGenerator: [{name: own}]\n" + copied_to("kind: ConfigMap, name: extra")
     made = sample(overlay(base, "configMapGenerator: [{name: extra}]\n"))
     assert "or correct the name if it is for ConfigMap/own" in message(made, SELECT)
+
+
+@pytest.mark.parametrize("name", ["web", "${APP}"])
+def test_flux_fills_in_a_target_too_late(sample, name):
+    made = sample({
+        "cluster/web.yaml": flux("web", "./web", "postBuild: {substitute: {APP: web}}"),
+        "web/kustomization.yaml": "resources: [c.yaml]\n" + copied_to("name: '${APP}'"),
+        "web/c.yaml": config(f"'{name}'", "{a: b}", "shop"),
+    })  # fmt: skip
+    assert "Flux fills in '${APP}' only after the build" in message(made, SELECT)
+
+
+@pytest.mark.usefixtures("git")
+@pytest.mark.parametrize(("file", "level"), [("copy.yaml", "warning"), ("../copy.yaml", "info")])
+def test_only_a_shared_replacement_may_be_for_other_builds(sample, file, level):
+    target = "{select: {kind: Job, name: mail}, fieldPaths: [metadata.labels.tier]}"
+    files = {
+        "cluster/web.yaml": flux("web", "./web"),
+        "web/kustomization.yaml": f"resources: [c.yaml]\nreplacements: [{{path: {file}}}]\n",
+        "web/c.yaml": config("c", "{a: b}", "shop"),
+        posixpath.normpath(f"web/{file}"): f"sourceValue: back\ntargets: [{target}]\n",
+    }
+    assert marks(committed(sample, files), SELECT) == [f"{level}: mail"]

@@ -48,6 +48,7 @@ _TYPE_AND_PLACE = ("version", "group", "namespace")
 _NO_ADVICE = "Correct it or remove it"
 _VERSION = re.compile(r"v\d+((alpha|beta)\d+)?").fullmatch
 _NEGATION = re.compile(r"!|\snotin\b").search
+_VARIABLE = re.compile(r"\$\{\w+[^{}]*\}")
 _HASH = re.compile(r"-[2456789bcdfghkmt]{10}$")
 
 
@@ -103,7 +104,15 @@ def conclude(context: RuleContext, verdicts: Iterable[Works | Miss]) -> Iterator
         finding = better or _with_unknown_overlay(context, choice, finding)
         if finding.severity is None and would_change_nothing(choice, context.build):
             finding = finding.excused("the object already has what the patch sets")
-        yield finding
+        yield _with_variable(context, choice, finding)
+
+
+def _with_variable(context: RuleContext, choice: Choice, finding: Finding) -> Finding:
+    variable = _VARIABLE.search(" ".join(node.text for node in choice.parts().values()))
+    if variable is None or context.entry_point.kind != "flux":
+        return finding
+    opening = f"{choice.opening}. Flux fills in '{variable[0]}' only after the build"
+    return replace(finding, message=finding.message.replace(choice.opening, opening, 1))
 
 
 def _built_by_flux(context: RuleContext, choice: Choice) -> Finding | None:
@@ -309,7 +318,10 @@ def _differs(choice: Choice, key: str, near: list[Resource]) -> Finding:
     values = {getattr(resource.id, key) for resource in near}
     fix, severity = None, None
     if node.text in values:
-        why = "This is a regular expression, so special characters must be escaped"
+        why = (
+            f"{first.label} has this very {key}, but a target is a regular expression, so special"
+            " characters must be escaped"
+        )
         fix = _use(node, re.sub(r"[$(){}\[\]+*?^|\\]", r"\\\g<0>", node.text))
     elif _is_glob(node.text):
         why = "This is a regular expression, so write '.*' for any text"

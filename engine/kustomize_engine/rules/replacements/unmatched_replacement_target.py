@@ -5,7 +5,8 @@ overlay, nor, in a component, those of later components. An object without a nam
 `default` here.
 
 It is only an info where a patch has deleted the object, another part of the repository has it, or a
-replacement writes such names. A near miss stays a warning once it is committed.
+replacement writes such names. Once committed, it is also an info if a step has renamed the object,
+or if other builds may share the replacement and this one has no near miss.
 """
 
 from __future__ import annotations
@@ -19,7 +20,14 @@ from kustomize_engine.rules.common.example_files import POD
 from kustomize_engine.rules.common.selector_miss import Miss, conclude, judge
 from kustomize_engine.rules.common.step_effects import in_whole_layers
 from kustomize_engine.rules.common.target_choice import Choice
-from kustomize_engine.rules.framework.rule import Rule, RuleContext, Severity, Verdicts, Works
+from kustomize_engine.rules.framework.rule import (
+    Finding,
+    Rule,
+    RuleContext,
+    Severity,
+    Verdicts,
+    Works,
+)
 from kustomize_engine.workspace.decode import mapping_at
 
 _PROJECT = """
@@ -43,16 +51,19 @@ RULE = Rule(
 
 @RULE.on_build
 def check(context: RuleContext) -> Verdicts:
-    return conclude(context, in_whole_layers(context, _targets, Targeted))
+    for verdict in in_whole_layers(context, _targets, Targeted):
+        is_harmful = isinstance(verdict, Miss) and _is_for_this_build(verdict)
+        for found in conclude(context, [verdict]):
+            yield replace(found, is_harmful=is_harmful) if isinstance(found, Finding) else found
+
+
+def _is_for_this_build(miss: Miss) -> bool:
+    """Nothing else runs the replacement, or an object here is nearly the one that it names."""
+    return miss.is_guess and (not miss.choice.is_reused or miss.finding.fix is not None)
 
 
 def _targets(layer: Layer) -> Iterator[Works | Miss]:
     for targeted in layer.facts_of(Targeted):
         if select := mapping_at(targeted.step.entry, "select"):
             choice = Choice(layer, select, targeted.step.span, targeted.moment, is_patch=False)
-            for verdict in judge(choice, bool(targeted.selected) or not targeted.is_certain):
-                if isinstance(verdict, Miss) and verdict.is_guess and verdict.finding.fix:
-                    finding = replace(verdict.finding, is_harmful=True)
-                    yield verdict._replace(finding=finding)
-                else:
-                    yield verdict
+            yield from judge(choice, bool(targeted.selected) or not targeted.is_certain)
