@@ -64,6 +64,21 @@ def flux(count):
     return declared | {"flux/a.yaml": "---\n".join(each(FLUX, count))}
 
 
+def misplaced(count):
+    container = "  - {name: #, image: a, runAsUser: 1, securityContext: {privileged: false}}\n"
+    pod = "apiVersion: v1\nkind: Pod\nmetadata: {name: p}\nspec:\n  containers:\n"
+    return {TOP: "resources: [a.yaml]\n", "a.yaml": pod + "".join(each(container, count))}
+
+
+def dashboard(count):
+    substituting = FLUX.replace("dependsOn: [{name: #x}]", "postBuild: {substitute: {A: b}}")
+    return {
+        "flux/a.yaml": substituting.replace("#", "app"),
+        f"app/{TOP}": "configMapGenerator: [{name: c, files: [a.txt]}]\n",
+        "app/a.txt": "".join(each("#: ${SOURCE}\n", count)),
+    }
+
+
 def targets(*values, key="name", objects=CONFIG):
     listed = (f"- {{target: {{kind: ConfigMap, {key}: {one}}}, {OPERATION}}}" for one in values)
     return entries("patches", "\n".join(listed), objects)
@@ -105,6 +120,8 @@ SHAPES = {
     ),
     "missing-file": named_files,
     "unmet-flux-dependency": flux,
+    "unknown-field": misplaced,
+    ": an undefined variable with many uses": dashboard,
     ": suppressed findings": suppressed,
     ": a base in many namespaces": tenants,
 }

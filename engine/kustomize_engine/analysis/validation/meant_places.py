@@ -7,7 +7,17 @@ from kustomize_engine.analysis.validation.cel.verdicts import with_rules
 from kustomize_engine.analysis.validation.certainty import proper_place
 from kustomize_engine.analysis.validation.schemas.kinds import KindSchema, Origin
 from kustomize_engine.analysis.validation.violations import Fault
-from kustomize_engine.yaml.nodes import Mapping, Path, fields_at, find, mapping, put, text_at
+from kustomize_engine.yaml.nodes import (
+    Mapping,
+    Node,
+    Path,
+    fields_at,
+    find,
+    mapping,
+    put,
+    sequence,
+    text_at,
+)
 from kustomize_schemas import gitops, kubernetes
 
 # A source that has one of these is built with that tool, whatever its files are.
@@ -25,7 +35,21 @@ def meant_place(root: Mapping, source: KindSchema, holder: Path, name: str) -> P
         return None
     if find(root, *home) is None and not _may_be_added(root, source, home):
         return None
-    return home if _stays_valid(root, source, holder, home, name) else None
+    alone, start, end = _without_other_items(root, holder, home)
+    return home if _stays_valid(alone, source, start, end, name) else None
+
+
+def _without_other_items(root: Mapping, holder: Path, home: Path) -> tuple[Mapping, Path, Path]:
+    """Each list on the way keeps only its item, so that a trial costs the same in a long one."""
+    alone: Node = root
+    for at, key in enumerate(holder):
+        if isinstance(key, int) and (item := find(alone, *holder[: at + 1])):
+            alone = put(alone, holder[:at], sequence([item], item.span))
+            if home[: at + 1] == holder[: at + 1]:
+                home = (*home[:at], 0, *home[at + 1 :])
+            holder = (*holder[:at], 0, *holder[at + 1 :])
+    assert isinstance(alone, Mapping)
+    return alone, holder, home
 
 
 def _is_near(holder: Path, home: Path) -> bool:

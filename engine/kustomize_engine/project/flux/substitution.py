@@ -65,14 +65,20 @@ _OPT_OUT = "kustomize.toolkit.fluxcd.io/substitute"
 # The CRD that `flux bootstrap` writes has `${var}` in a description.
 _OWN_DEFINITION = "kustomizations.kustomize.toolkit.fluxcd.io"
 
+_Enclosing = tuple[envsubst.Expression, ...]
+
 
 class Use(NamedTuple):
-    """A `${…}` at the place where it was written. It is part of `text`, which `keys` lead to."""
+    """A `${…}` at the place where it was written. It is part of `text`, which `keys` lead to.
+
+    `enclosing` has the references that have this one in an argument.
+    """
 
     reference: envsubst.Expression
     span: Span
     text: str
     keys: tuple[str, ...]
+    enclosing: _Enclosing
 
 
 @dataclass(eq=False)
@@ -136,13 +142,6 @@ def undefined_uses(layer: Layer, fact: Substituted) -> Iterator[tuple[Use, Resou
                 told.add((use.span.path, use.span.text))
 
 
-def enclosing(use: Use) -> list[envsubst.Expression]:
-    """The references that have this one in an argument."""
-    inner = use.reference
-    every = envsubst.expressions_in(use.text)
-    return [outer for outer in every if outer.start < inner.start < outer.end]
-
-
 def is_only_in_unused_defaults(fact: Substituted, use: Use, subject: Resource) -> bool:
     """As `B` in `${A:-${B}}` where `A` has a value. A strict Flux looks it up all the same."""
 
@@ -152,7 +151,7 @@ def is_only_in_unused_defaults(fact: Substituted, use: Use, subject: Resource) -
 
     alike = (each for each in uses_in(subject) if each.reference.name == use.reference.name)
     bare = (each for each in alike if not each.reference.has_default)
-    return all(any(map(is_unused, enclosing(each))) for each in bare)
+    return all(any(map(is_unused, each.enclosing)) for each in bare)
 
 
 def _left_open(workspace: Workspace, flux: FluxKustomization) -> Iterator[str]:
@@ -278,11 +277,19 @@ def uses_in(resource: Resource) -> list[Use]:
 
 def _uses(resource: Resource) -> list[Use]:
     return [
-        Use(reference, _place(node, reference.start, reference.end), node.text, keys)
+        Use(reference, _place(node, reference.start, reference.end), node.text, keys, enclosing)
         for path, node in resource.derived(_templates, _templates)
         if (keys := tuple(key for key in path if isinstance(key, str)))
-        for reference in envsubst.expressions_in(node.text)
+        for reference, enclosing in _with_enclosing(node.text)
     ]
+
+
+def _with_enclosing(text: str) -> Iterator[tuple[envsubst.Expression, _Enclosing]]:
+    around: _Enclosing = ()
+    for reference in envsubst.expressions_in(text):
+        around = tuple(outer for outer in around if reference.start < outer.end)
+        yield reference, around
+        around += (reference,)
 
 
 def _place(node: Scalar, start: int, end: int) -> Span:

@@ -96,7 +96,7 @@ def _is_switch(context: RuleContext, name: str) -> bool:
 
 
 def _finding(context: RuleContext, use: Use, subject: Resource, effect: str) -> Finding:
-    from kustomize_engine.project.flux.substitution import enclosing, uses_in
+    from kustomize_engine.project.flux.substitution import uses_in
 
     (fact,) = context.build.final.facts_of(Substituted)
     name, written, uses = use.reference.name, use.span.text, uses_in(subject)
@@ -111,7 +111,7 @@ def _finding(context: RuleContext, use: Use, subject: Resource, effect: str) -> 
     if meant:
         message += f"Did you mean '{meant}'?"
         title, text = f"Change to {meant}", written.replace(name, meant, 1)
-    elif path or any(map(enclosing, alike)):
+    elif path or any(each.enclosing for each in alike):
         # To escape it would break the clusters that do define it. In a default, `$$` is no escape.
         how = f"as {shown_path(context, path)} does" if path else "under 'postBuild'"
         title, text = "Let it be empty", written.replace(f"{name}}}", f"{name}:=}}", 1)
