@@ -46,6 +46,11 @@ class ResId(NamedTuple):
     def label(self) -> str:
         return f"{self.kind}/{self.name}"
 
+    @property
+    def has_custom_group(self) -> bool:
+        """One that is not of the Kubernetes project, whose add-ons also end in `.k8s.io`."""
+        return "." in self.group and not self.group.endswith(".k8s.io")
+
     def is_a(self, group: str, version: str, kind: str) -> bool:
         """An empty part fits anything."""
         return (

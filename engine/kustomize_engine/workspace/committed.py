@@ -7,7 +7,7 @@ import os
 from contextlib import suppress
 
 from kustomize_engine.workspace.files import Workspace, content
-from kustomize_engine.workspace.git_objects import head_commit, ids_at
+from kustomize_engine.workspace.git_objects import blob_data, head_commit, ids_at
 from kustomize_engine.workspace.memo import memoised
 from kustomize_engine.workspace.repository import git_config, git_top
 
@@ -47,7 +47,7 @@ def committed_text(workspace: Workspace, path: str) -> str:
     from dulwich.repo import Repo
 
     with suppress(Exception), Repo(top) as repository:
-        return repository[object_id.encode()].as_raw_string().decode(errors="surrogateescape")
+        return (blob_data(repository, object_id) or b"").decode(errors="surrogateescape")
     return ""
 
 

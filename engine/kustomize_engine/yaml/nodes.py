@@ -249,6 +249,11 @@ def put(node: Node, path: Path, value: Node) -> Node:
     raise KeyError(head)
 
 
+def scalar_texts(node: Node) -> frozenset[tuple[Path, str]]:
+    """The text of each scalar with its path, to compare values however they are written."""
+    return frozenset((path, part.text) for path, part in walk(node) if isinstance(part, Scalar))
+
+
 def walk(node: Node, path: Path = ()) -> Iterator[tuple[Path, Node]]:
     """Every node with its path, parents first."""
     pending = [(path, node)]

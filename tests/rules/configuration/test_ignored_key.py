@@ -43,31 +43,27 @@ def test_a_misspelt_value_in_a_json_patch(sample):
     assert "hostname: shop" in sample(with_templated_pod(text)).check().fix("ignored-key").output()
 
 
-@pytest.mark.parametrize(("name", "severity"), [("web", "info"), ("other", "warning")])
-def test_a_name_in_a_field_spec(sample, name, severity):
+def labelling_pods(key):
     config = f"""
 === labels.yaml
 apiVersion: builtin
 kind: LabelTransformer
 metadata: {{name: labels}}
 labels: {{team: shop}}
-fieldSpecs: [{{kind: Pod, name: {name}, path: metadata/labels, create: true}}]
+fieldSpecs: [{{kind: Pod, {key}, path: metadata/labels, create: true}}]
 """
-    made = sample(with_pod("transformers: [labels.yaml]", config))
+    return with_pod("transformers: [labels.yaml]", config)
+
+
+@pytest.mark.parametrize(("name", "severity"), [("web", "info"), ("other", "warning")])
+def test_a_name_in_a_field_spec(sample, name, severity):
+    made = sample(labelling_pods(f"name: {name}"))
     assert only(made, "ignored-key").severity.value == severity
 
 
 @pytest.mark.usefixtures("git")
 @pytest.mark.parametrize(("name", "severity"), [("web", "info"), ("other", "warning")])
 def test_a_committed_selector_in_a_field_spec(sample, name, severity):
-    config = f"""
-=== labels.yaml
-apiVersion: builtin
-kind: LabelTransformer
-metadata: {{name: labels}}
-labels: {{team: shop}}
-fieldSpecs: [{{kind: Pod, selector: {{names: [{name}]}}, path: metadata/labels, create: true}}]
-"""
-    files = with_pod("transformers: [labels.yaml]", config)
+    files = labelling_pods(f"selector: {{names: [{name}]}}")
     assert only(sample(files), "ignored-key").severity is Severity.WARNING
     assert only(committed(sample, files), "ignored-key").severity.value == severity

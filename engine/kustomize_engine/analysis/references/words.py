@@ -63,14 +63,14 @@ def _is_about_another(mention: Mention, referrer: Resource, referent: Resource) 
 def _is_free(referrer: Resource, path: Path) -> bool:
     """Whether a program, and not Kubernetes, gives a field its meaning."""
     keys = [step for step in path if isinstance(step, str)]
-    group, kind = referrer.id.group, referrer.id.kind
+    kind = referrer.id.kind
     if not OPAQUE_KEYS.isdisjoint(keys) or not keys[1:] or kind == "Secret":
         return False
     if keys[-2:] == ["env", "value"]:
         return not is_telemetry(text_at(referrer.node, *path[:-1], "name"))
     if not _FREE_TEXT.isdisjoint(keys) or (kind, keys[0]) == ("ConfigMap", "data"):
         return True
-    is_custom = "." in group and not group.endswith(".k8s.io")
+    is_custom = referrer.id.has_custom_group
     return (
         is_custom and keys[0] != "metadata" and not (keys[-1] == "name" and keys[-2] in _OWN_NAMES)
     )

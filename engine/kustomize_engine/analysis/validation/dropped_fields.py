@@ -12,11 +12,10 @@ from kustomize_engine.yaml.nodes import (
     Mapping,
     Node,
     Path,
-    Scalar,
     find,
     items_at,
+    scalar_texts,
     text_at,
-    walk,
 )
 from kustomize_schemas.kubernetes import Release
 from kustomize_schemas.resource_schema import Schema
@@ -115,10 +114,7 @@ def _mounts_of(root: Mapping, volume: str) -> list[Path]:
 
 
 def _is_same(one: Node, other: Node | None) -> bool:
-    def values(node: Node) -> dict[Path, str]:
-        return {at: part.text for at, part in walk(node) if isinstance(part, Scalar)}
-
-    return other is not None and values(one) == values(other)
+    return other is not None and scalar_texts(one) == scalar_texts(other)
 
 
 def _is_default(root: Mapping, holder: Path, name: str, value: Node) -> bool:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from kustomize_engine.analysis.validation.builtin.kinds import refusals_on_create
 from kustomize_engine.analysis.validation.cel.verdicts import with_rules
-from kustomize_engine.analysis.validation.certainty import proper_place
 from kustomize_engine.analysis.validation.schemas.kinds import KindSchema, Origin
 from kustomize_engine.analysis.validation.violations import Fault
+from kustomize_engine.project.argo.sources import TOOLS
 from kustomize_engine.yaml.nodes import (
     Mapping,
     Node,
@@ -20,23 +20,19 @@ from kustomize_engine.yaml.nodes import (
 )
 from kustomize_schemas import gitops, kubernetes
 
-# A source that has one of these is built with that tool, whatever its files are.
-_ARGO_TOOLS = ("helm", "kustomize", "directory", "plugin")
 
-
-def meant_place(root: Mapping, source: KindSchema, holder: Path, name: str) -> Path | None:
-    """A map near the field that lacks it, and that can take it without harm to the object."""
-    home = proper_place(root, source.schema, holder, name)
-    if home is None or name in fields_at(root, *home) or not _is_near(holder, home):
-        return None
+def is_meant_place(root: Mapping, source: KindSchema, holder: Path, name: str, home: Path) -> bool:
+    """Whether a map is near the field, lacks it, and can take it without harm to the object."""
+    if name in fields_at(root, *home) or not _is_near(holder, home):
+        return False
     if name in ("name", "namespace") and home[1:] and home[-1] == "metadata":
-        return None  # A template's own are seldom read.
+        return False  # A template's own are seldom read.
     if _is_argo_tool(root, name) and _has_rival(root, home, name):
-        return None
+        return False
     if find(root, *home) is None and not _may_be_added(root, source, home):
-        return None
+        return False
     alone, start, end = _without_other_items(root, holder, home)
-    return home if _stays_valid(alone, source, start, end, name) else None
+    return _stays_valid(alone, source, start, end, name)
 
 
 def _without_other_items(root: Mapping, holder: Path, home: Path) -> tuple[Mapping, Path, Path]:
@@ -58,12 +54,12 @@ def _is_near(holder: Path, home: Path) -> bool:
 
 
 def _is_argo_tool(root: Mapping, name: str) -> bool:
-    return name in _ARGO_TOOLS and text_at(root, "apiVersion").startswith("argoproj.io/")
+    return name in TOOLS and text_at(root, "apiVersion").startswith("argoproj.io/")
 
 
 def _has_rival(root: Mapping, source: Path, tool: str) -> bool:
     present = fields_at(root, *source)
-    return any(other in present for other in _ARGO_TOOLS) or ("chart" in present and tool != "helm")
+    return any(other in present for other in TOOLS) or ("chart" in present and tool != "helm")
 
 
 def _may_be_added(root: Mapping, source: KindSchema, home: Path) -> bool:

@@ -6,7 +6,8 @@ from kustomize_engine.project.gitops.addresses import argo_sources
 from kustomize_engine.yaml.nodes import Mapping, Node, Scalar, find, text_at
 from kustomize_engine.yaml.scalars import is_null
 
-_TOOLS = ("kustomize", "helm", "directory", "plugin")
+# A source that has one of these is built with that tool, whatever its files are.
+TOOLS = ("kustomize", "helm", "directory", "plugin")
 
 
 def rendered_sources(application: Node) -> list[Mapping]:
@@ -19,7 +20,7 @@ def rendered_sources(application: Node) -> list[Mapping]:
 
 
 def tools_of(source: Mapping) -> list[str]:
-    return [key for key in source.fields if key in _TOOLS]
+    return [key for key in source.fields if key in TOOLS]
 
 
 def _without_blank_tools(source: Mapping) -> Mapping:

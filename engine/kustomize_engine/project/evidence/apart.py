@@ -17,12 +17,8 @@ from kustomize_engine.project.evidence.use import (
     is_asked_for,
 )
 from kustomize_engine.project.gitops.aside import is_documentation, set_aside
-from kustomize_engine.project.gitops.declarations import (
-    declaring_files,
-)
-from kustomize_engine.project.gitops.deployments import (
-    Deployment,
-)
+from kustomize_engine.project.gitops.declarations import declaring_files
+from kustomize_engine.project.gitops.deployments import Deployment
 from kustomize_engine.project.project import Project
 from kustomize_engine.workspace.files import Workspace, listing
 from kustomize_engine.workspace.memo import firewall

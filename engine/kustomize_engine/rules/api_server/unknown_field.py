@@ -24,7 +24,7 @@ from kustomize_engine.analysis.validation.dropped_fields import (
     security_contexts,
     why_nothing_is_lost,
 )
-from kustomize_engine.analysis.validation.meant_places import meant_place
+from kustomize_engine.analysis.validation.meant_places import is_meant_place
 from kustomize_engine.analysis.validation.schemas.kinds import Origin
 from kustomize_engine.analysis.validation.violations import Fault, Violation
 from kustomize_engine.kubernetes.conventions import SOPS_PLAIN_SUFFIX
@@ -109,9 +109,9 @@ def _finding(
     assert isinstance(parent, Mapping)
     meant = meant_field(root, violation)
     where = f" in '{path_tail(holder)}'" if holder else ""
-    home = _home(invalid, holder, name)
-    is_real_name = proper_place(root, invalid.schema, holder, name) is not None
-    if is_real_name and not _is_misspelt(root, violation):
+    place = proper_place(root, invalid.schema, holder, name)
+    home = _home(invalid, holder, name, place)
+    if place is not None and not _is_misspelt(root, violation):
         meant = None  # It only resembles that.
     is_misplaced = home and (meant or "").lower() != name.lower()
     advice = home + if_moved if is_misplaced else did_you_mean(meant)
@@ -139,9 +139,10 @@ def _twin(root: Mapping, schema: Schema, path: Path) -> Path | None:
     return homes[0] if isinstance(other, Scalar) and other.text == value.text else None
 
 
-def _home(invalid: InvalidObject, holder: Path, name: str) -> str:
+def _home(invalid: InvalidObject, holder: Path, name: str, home: Path | None) -> str:
     root, schema = invalid.resource.node, invalid.schema
-    home = meant_place(root, invalid.source, holder, name)
+    if home is not None and not is_meant_place(root, invalid.source, holder, name, home):
+        home = None
     if home is None and (others := security_contexts(root, schema, holder, name)):
         whose = "the pod's" if others[0][:-1] == pod_path(root) else "each container's"
         return f". It belongs in {whose} 'securityContext'"

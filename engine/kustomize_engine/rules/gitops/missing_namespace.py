@@ -11,6 +11,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from kustomize_engine.analysis.validation.definitions import definitions_in
+from kustomize_engine.kubernetes.conventions import FLUX_RECONCILE_ANNOTATION, FLUX_SSA_ANNOTATION
 from kustomize_engine.kubernetes.scopes import is_known_namespaced
 from kustomize_engine.model.resource import Resource
 from kustomize_engine.rules.common.causes import place_of
@@ -30,10 +31,7 @@ RULE = Rule(
     flux_example("targetNamespace: shop") + _ACCOUNT,
 )
 
-_NEVER_APPLIED = {
-    "kustomize.toolkit.fluxcd.io/reconcile": "disabled",
-    "kustomize.toolkit.fluxcd.io/ssa": "ignore",
-}
+_NEVER_APPLIED = {FLUX_RECONCILE_ANNOTATION: "disabled", FLUX_SSA_ANNOTATION: "ignore"}
 
 
 @RULE.on_build

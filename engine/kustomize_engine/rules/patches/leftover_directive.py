@@ -66,8 +66,7 @@ def check(resource: Resource, _: Settings) -> Verdicts:
 
 def _may_be_for_operator(resource: Resource, path: Path) -> bool:
     """It came with the outermost list around it, so it cannot mean an item of the build."""
-    group = resource.id.group
-    if "." not in group or group.endswith(".k8s.io") or path[0] != "spec":
+    if not resource.id.has_custom_group or path[0] != "spec":
         return False
     outer = tuple(takewhile(lambda key: isinstance(key, str), path[:-1]))
     return all(find(v.node, *path) for v in resource.versions() if find(v.node, *outer))

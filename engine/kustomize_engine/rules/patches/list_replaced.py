@@ -29,7 +29,15 @@ from kustomize_engine.rules.framework.rule import Finding, Rule, Severity, Verdi
 from kustomize_engine.rules.patches.merge_places import MergeSite, merge_places
 from kustomize_engine.workspace.decode import records_at
 from kustomize_engine.workspace.problems import Related
-from kustomize_engine.yaml.nodes import Mapping, Node, Path, Scalar, find, items_at, text_at, walk
+from kustomize_engine.yaml.nodes import (
+    Mapping,
+    Node,
+    Path,
+    find,
+    items_at,
+    scalar_texts,
+    text_at,
+)
 from kustomize_engine.yaml.step_kinds import StepKind
 
 _PROJECT = """
@@ -99,7 +107,7 @@ def _lost_fields(old: Items[Node], new: Items[Node]) -> list[str]:
             earlier = old[at]
         lost = list(_missing(earlier, item, ())) if earlier else []
         dropped = sum(_size(node) for _, node in lost)
-        repeated = len(_leaves(item) & _leaves(earlier or item)) - bool(_name(item))
+        repeated = len(scalar_texts(item) & scalar_texts(earlier or item)) - bool(_name(item))
         if (dropped > 1 and dropped > repeated) or any(path == ("image",) for path, _ in lost):
             return [f"'{spell(path)}'" for path, _ in lost]
     return []
@@ -133,12 +141,8 @@ def _is_stamped(node: Node) -> bool:
     return first is not None and first.kind in (StepKind.LABELS, StepKind.ANNOTATIONS)
 
 
-def _leaves(item: Node) -> set[tuple[Path, str]]:
-    return {(path, node.text) for path, node in walk(item) if isinstance(node, Scalar)}
-
-
 def _size(node: Node) -> int:
-    return len(_leaves(node))
+    return len(scalar_texts(node))
 
 
 def _doubt(place: MergeSite, old: Items[Node], new: Items[Node]) -> Severity | None:

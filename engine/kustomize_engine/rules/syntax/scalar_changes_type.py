@@ -142,8 +142,7 @@ def _is_read_as_time(
     invalid: InvalidObject, path: Path, node: Scalar, schema: Schema | None
 ) -> bool:
     """Kubernetes' own times are timestamps, so an operator's most likely are too."""
-    group = invalid.resource.id.group
-    if "." not in group or group.endswith(".k8s.io") or not isinstance(scalar_value(node), str):
+    if not invalid.resource.id.has_custom_group or not isinstance(scalar_value(node), str):
         return False
     if schema and (schema.format or schema.enum or schema.keyword("pattern", str)):
         return False

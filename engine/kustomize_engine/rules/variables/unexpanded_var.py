@@ -126,8 +126,7 @@ def _is_suspect(resource: Resource, text: DollarText, name: str) -> bool:
     if any(find(resource.node, *container, "envFrom") for container in containers):
         return False
     # A custom resource's controller may have variables of its own.
-    group = resource.id.group
-    return "." not in group or group.endswith(".k8s.io") or text.path[0] == "metadata"
+    return not resource.id.has_custom_group or text.path[0] == "metadata"
 
 
 def _undeclared(use: _Use, top: Layer) -> Iterator[Finding]:

@@ -23,7 +23,7 @@ from kustomize_engine.rules.framework.lowering.case import Case, Excuse, deploye
 from kustomize_engine.workspace.files import Workspace, summary
 from kustomize_engine.workspace.kustomization import kustomization_in
 from kustomize_engine.workspace.memo import memoised
-from kustomize_engine.yaml.nodes import Scalar, find, walk
+from kustomize_engine.yaml.nodes import find, scalar_texts
 
 _REPLACES = "--replace-text"  # Of git-filter-repo and BFG alike.
 _PUSH = re.compile(r"\bgit\s+push\b")
@@ -143,11 +143,7 @@ def _aim(resource: Resource) -> Hashable:
         find(application, "spec", "destination"),
         *argo_sources(application),
     )
-    return resource.id, tuple(
-        frozenset((path, node.text) for path, node in walk(part) if isinstance(node, Scalar))
-        for part in parts
-        if part
-    )
+    return resource.id, tuple(scalar_texts(part) for part in parts if part)
 
 
 def _is_marked(text: str) -> bool:
