@@ -4,8 +4,10 @@ import subprocess
 import pytest
 
 from kustomize_engine.project.gitops.application_sets import go_templates
-from kustomize_engine.project.gitops.application_sets.parameters import Row, StringMap
+from kustomize_engine.project.gitops.application_sets.parameters import Row
 from kustomize_engine.project.gitops.application_sets.templates import Dialect, Filler
+from kustomize_engine.project.gitops.go_templates.sandbox import InvalidTemplateError
+from kustomize_engine.project.gitops.go_templates.values import StringMap
 from kustomize_engine.workspace.parsing import start_of
 from kustomize_engine.yaml.nodes import string
 
@@ -144,7 +146,7 @@ def test_a_template_cannot_reach_into_python(text):
 
 @pytest.mark.parametrize("name", ["env", "expandenv", "getHostByName", "readFile"])
 def test_no_function_reads_the_machine(name):
-    with pytest.raises(go_templates.InvalidTemplateError, match=name):
+    with pytest.raises(InvalidTemplateError, match=name):
         go_templates.render("{{ if false }}{{ " + name + ' "" }}{{ end }}', {}, "default", 8)
 
 

@@ -14,8 +14,6 @@ from kustomize_engine.project.gitops.application_sets.parameters import (
     ANYTHING,
     Parameters,
     Row,
-    StringMap,
-    data_of,
     flattened,
     has_unknown,
     normalize,
@@ -25,6 +23,7 @@ from kustomize_engine.project.gitops.application_sets.parameters import (
 )
 from kustomize_engine.project.gitops.application_sets.repository import Repository
 from kustomize_engine.project.gitops.application_sets.templates import INVALID, Dialect, Filler
+from kustomize_engine.project.gitops.go_templates.values import StringMap, data_of
 from kustomize_engine.workspace.decode import flag_at, mapping_at, records_at, scalar_at, strings_at
 from kustomize_engine.workspace.problems import BuildError, Problem, failure
 from kustomize_engine.workspace.settings import Cluster

@@ -15,12 +15,12 @@ from kustomize_engine.project.gitops.application_sets.parameters import (
     UNKNOWN,
     Parameters,
     Row,
-    data_of,
     flattened,
     normalize,
 )
 from kustomize_engine.project.gitops.application_sets.repository import Repository
 from kustomize_engine.project.gitops.application_sets.templates import INVALID
+from kustomize_engine.project.gitops.go_templates.values import data_of
 from kustomize_engine.workspace.decode import flag_at, records_at, scalar_at
 from kustomize_engine.workspace.files import Kind, resolve
 from kustomize_engine.workspace.paths import join

@@ -1,4 +1,4 @@
-"""Runs Go templates with Argo CD's functions, in a sandbox and within bounds. Slow to import."""
+"""Runs Go templates with Argo CD's functions. Slow to import."""
 
 from __future__ import annotations
 
@@ -6,67 +6,47 @@ import functools
 import re
 from typing import Any
 
-import gotpl
+from gotpl.funcs.sprig import text_func_map
 
-from kustomize_engine.project.gitops.application_sets.parameters import Parameters, StringMap
-from kustomize_engine.project.gitops.application_sets.template_functions import (
-    ALLOWANCE,
-    LARGEST_VALUE,
-    functions,
-)
+from kustomize_engine.project.gitops.application_sets.parameters import Parameters, normalize
+from kustomize_engine.project.gitops.go_templates.functions import Function, library, to_yaml
+from kustomize_engine.project.gitops.go_templates.sandbox import Language, run
+from kustomize_engine.project.gitops.go_templates.values import data_of
+from kustomize_engine.workspace.parsing import first_document
+from kustomize_engine.yaml.parse.documents import parse
 
-_CHARACTERS_PER_STEP = 64
-_MISSING_KEY = re.compile(r"missing key or attribute '(.*)'")
-
-
-class InvalidTemplateError(Exception):
-    """Go cannot parse it."""
-
-
-class MissingKeyError(Exception):
-    """Under `missingkey=error`. Its text is the key."""
+_REMOVED = {"env", "expandenv", "getHostByName"}
 
 
 def render(text: str, parameters: Parameters, missing_key: str, steps: int) -> str | None:
-    """None if it fails, goes past a bound, or needs what only Argo CD has."""
-    ALLOWANCE.set(LARGEST_VALUE + steps * _CHARACTERS_PER_STEP)
-    try:
-        return _compiled(text, missing_key, steps).render(_typed(parameters))
-    except gotpl.TemplateSyntaxError as error:
-        if "limit exceeded" in str(error):
-            return None
-        raise InvalidTemplateError(str(error).partition(" ")[2]) from None
-    except gotpl.TemplateExecutionError as error:
-        if missing := _MISSING_KEY.fullmatch(error.message):
-            raise MissingKeyError(missing[1]) from None
-        return None
-    except (RecursionError, ValueError, OverflowError):
-        return None
-
-
-@functools.lru_cache(maxsize=512)
-def _compiled(text: str, missing_key: gotpl.MissingKeyMode, steps: int) -> gotpl.Template:
-    budget = gotpl.ExecutionBudget(LARGEST_VALUE, steps, 2, steps)
-    return gotpl.Template(
-        text, functions=functions(), missing_key=missing_key, sandbox=_sandbox(), budget=budget
-    )
+    return run(_language(), text, parameters, missing_key, steps)
 
 
 @functools.cache
-def _sandbox() -> gotpl.SandboxPolicy:
-    """Without one, a template calls Python's methods, and `str.format` reads the environment."""
-    return gotpl.SandboxPolicy(
-        allow_functions=functions(),
-        allow_attributes=("Major", "Minor", "Patch"),  # These and the methods are of `semver`.
-        allow_methods=("Prerelease", "Metadata", "Original", "Compare"),
-        max_template_chars=LARGEST_VALUE,
-    )
+def _language() -> Language:
+    own: dict[str, Function] = {
+        "normalize": normalize,
+        "slugify": _slugify,
+        "toYaml": to_yaml,
+        "fromYaml": functools.partial(_from_yaml, dict),
+        "fromYamlArray": functools.partial(_from_yaml, list),
+    }
+    return Language(library(text_func_map().keys() - _REMOVED, own))
 
 
-def _typed(value: Any) -> Any:
-    """Also a copy, which `set` and `merge` may change."""
-    if isinstance(value, StringMap):
-        return gotpl.TypedMap(dict(value), "")
-    if isinstance(value, dict):
-        return {key: _typed(child) for key, child in value.items()}
-    return [_typed(item) for item in value] if isinstance(value, list) else value
+def _slugify(*arguments: Any) -> str:
+    """`slugify [LENGTH [AT_WORD]] NAME`"""
+    *options, name = arguments
+    length, at_word = (*options, *(50, True)[len(options) :])[:2]
+    slug = re.sub(r"[-.]+", "-", normalize(name))
+    if not length or len(slug) <= length:
+        return slug
+    return ((at_word and slug[: length + 1].rpartition("-")[0]) or slug[:length]).strip("-")
+
+
+def _from_yaml(shape: type[object], text: str) -> object:
+    document = first_document(parse("", text))
+    value = data_of(document.root) if document and document.root else shape()
+    if (document and document.error) or not isinstance(value, shape):
+        raise ValueError("not YAML of that shape")
+    return value

@@ -8,18 +8,12 @@ from typing import Any, NamedTuple
 
 from kustomize_engine.kubernetes.label_selectors import Requirement
 from kustomize_engine.yaml.floats import yaml_float
-from kustomize_engine.yaml.merges import merged
-from kustomize_engine.yaml.nodes import Mapping, Node, Scalar, fields_at, items_at, text_at
-from kustomize_engine.yaml.scalars import yaml11_value_of
+from kustomize_engine.yaml.nodes import Node, fields_at, items_at, text_at
 
 Parameters = dict[str, Any]
 
 UNKNOWN = re.compile(r"\{\{\?([^{}]*)\}\}")
 _OPERATORS = {"In": "in", "NotIn": "notin", "Exists": "exists", "DoesNotExist": "absent"}
-
-
-class StringMap(dict[str, str]):
-    """Go's `map[string]string`, in which `index` finds an empty string for a missing key."""
 
 
 class Row(NamedTuple):
@@ -69,16 +63,6 @@ def has_unknown(value: Any) -> bool:
 def normalize(name: str) -> str:
     """Argo CD's way to make a DNS name."""
     return re.sub(r"[^-a-z0-9.]", "-", name.lower())[:253].strip("-.")
-
-
-def data_of(node: Node) -> Any:
-    """As Argo CD reads YAML: by way of JSON, where each number is a float."""
-    if isinstance(node, Scalar):
-        value = yaml11_value_of(node)
-        return float(value) if type(value) is int and value.bit_length() < 1024 else value
-    if isinstance(node, Mapping):
-        return {key: data_of(child) for key, child in merged(node).fields.items()}
-    return [data_of(item) for item in node.items]
 
 
 def printed(value: Any) -> str:

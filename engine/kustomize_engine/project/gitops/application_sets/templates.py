@@ -8,11 +8,15 @@ from typing import Any, NamedTuple
 
 from kustomize_engine.project.gitops.application_sets.parameters import (
     Row,
-    StringMap,
     flattened,
     has_unknown,
     placeholder,
     printed,
+)
+from kustomize_engine.project.gitops.go_templates.values import (
+    MOST_STEPS,
+    StringMap,
+    steps_for_each,
 )
 from kustomize_engine.workspace.problems import Detail, Problem
 from kustomize_engine.yaml.nodes import Mapping, Node, Scalar, Sequence, string
@@ -35,8 +39,6 @@ _MOVES_DOT = re.compile(r"\b(range|with|define|block)\b")
 _INDEXED = re.compile(r"\.?path\[(\d+)\]")
 _MISSING = object()
 _MOST_UNCLOSED = 100  # The search for a tag reads on to the end from each.
-_MOST_STEPS = 1 << 14
-_STEPS_OF_A_SET = 1 << 20
 
 
 @dataclass(frozen=True)
@@ -59,11 +61,10 @@ class Dialect(NamedTuple):
 
     is_go: bool
     missing_key: str = "default"
-    steps: int = _MOST_STEPS
+    steps: int = MOST_STEPS
 
     def shared_by(self, rows: int) -> Dialect:
-        """The more Applications there are, the less work each may take."""
-        return self._replace(steps=min(self.steps, _STEPS_OF_A_SET >> rows.bit_length()))
+        return self._replace(steps=min(self.steps, steps_for_each(rows)))
 
 
 class Filler:
@@ -167,6 +168,7 @@ class Filler:
 
     def _evaluated(self, node: Scalar, start: int, text: str, is_vital: bool) -> str:
         from kustomize_engine.project.gitops.application_sets import go_templates
+        from kustomize_engine.project.gitops.go_templates import sandbox
 
         inside = " ".join(tag[1] for tag in _TAG.finditer(text))
         references = [found for found in _REFERENCE.findall(inside) if found]
@@ -174,11 +176,11 @@ class Filler:
         reads_unknown = any(map(self._touches_unknown, _paths_read(inside)))
         try:
             result = go_templates.render(text, self._row.parameters, *self._dialect[1:])
-        except go_templates.InvalidTemplateError as error:
+        except sandbox.InvalidTemplateError as error:
             message = f"This is not a Go template: {error}{self._advice_on(inside.strip())}"
             self._refuse(node, start, text, message)
             return text
-        except go_templates.MissingKeyError as error:
+        except sandbox.MissingKeyError as error:
             result = None
             absent = [name for name in absent if str(error) in _path_of(name)]
             if absent and not reads_unknown:

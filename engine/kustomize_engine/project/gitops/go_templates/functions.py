@@ -5,16 +5,13 @@ from __future__ import annotations
 import functools
 import json
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextvars import ContextVar
-from typing import Any
 
 import gotpl
 from gotpl.funcs.sprig import text_func_map
 
-from kustomize_engine.project.gitops.application_sets.parameters import data_of, normalize
-from kustomize_engine.project.gitops.application_sets.regex_functions import REGEX_FUNCTIONS
-from kustomize_engine.workspace.parsing import first_document
+from kustomize_engine.project.gitops.go_templates.regex_functions import REGEX_FUNCTIONS
 from kustomize_engine.yaml.emit import render as emit
 from kustomize_engine.yaml.parse.documents import parse
 
@@ -40,35 +37,28 @@ _MULTIPLYING = ("indent", "join", "nindent", "repeat", "replace", "until")
 _COMPARING = ("uniq", "without")  # Each item with each other.
 _JSON = ("toJson", "mustToJson", "toPrettyJson", "toRawJson")
 _PRINTING = ("html", "js", "print", "printf", "println", "urlquery")
-_REMOVED = ("env", "expandenv", "getHostByName")  # Argo CD does not have them.
 
 _LARGEST_PRODUCT = 1 << 22
 _ITEM_SIZE = 16
 _WIDE_FORMAT = re.compile(r"%[^a-zA-Z%]{0,64}(\*|\d{4})|%[^a-zA-Z%]{64}")
 
 
-@functools.cache
-def functions() -> Mapping[str, Function]:
+def library(offered: Iterable[str], own: Mapping[str, Function]) -> Mapping[str, Function]:
+    """Go's functions, those of Sprig that a controller has `offered`, and its `own`."""
     sprig = text_func_map()
     usable: dict[str, Function] = {
         **{name: sprig[name] for name in (*_PURE.split(), *_MULTIPLYING, *_COMPARING)},
-        **{name: _builtin(name) for name in _PRINTING},
         **{name: _untyped(sprig[name]) for name in _JSON},
         **REGEX_FUNCTIONS,
-        "normalize": normalize,
-        "slugify": _slugify,
-        "toYaml": _to_yaml,
-        "fromYaml": functools.partial(_from_yaml, dict),
-        "fromYamlArray": functools.partial(_from_yaml, list),
     }
-    found: dict[str, Function] = {name: _refuse for name in sprig if name not in _REMOVED}
-    found |= {name: _bounded(name, function) for name, function in usable.items()}
+    found = {name: usable.get(name, _refuse) for name in offered}
+    found |= {**{name: _builtin(name) for name in _PRINTING}, **own}
     # A template prepares its functions, unless they are another's.
-    return gotpl.Template("", functions=found).functions
+    return gotpl.Template("", functions={n: _bounded(n, f) for n, f in found.items()}).functions
 
 
 def _refuse(*arguments: object) -> object:
-    raise ValueError("only Argo CD can call this")
+    raise ValueError("only the controller can call this")
 
 
 def _bounded(name: str, function: Function) -> Function:
@@ -132,24 +122,6 @@ def _call_of(name: str, count: int) -> gotpl.Template:
     return gotpl.Template("{{" + name + "".join(f" (index . {at})" for at in range(count)) + "}}")
 
 
-def _slugify(*arguments: Any) -> str:
-    """`slugify [LENGTH [AT_WORD]] NAME`"""
-    *options, name = arguments
-    length, at_word = (*options, *(50, True)[len(options) :])[:2]
-    slug = re.sub(r"[-.]+", "-", normalize(name))
-    if not length or len(slug) <= length:
-        return slug
-    return ((at_word and slug[: length + 1].rpartition("-")[0]) or slug[:length]).strip("-")
-
-
-def _to_yaml(value: object) -> str:
+def to_yaml(value: object) -> str:
     root = parse("", json.dumps(value, default=dict, ensure_ascii=False))[0].root
     return emit.render(root).removesuffix("\n") if root else "null"
-
-
-def _from_yaml(shape: type[object], text: str) -> object:
-    document = first_document(parse("", text))
-    value = data_of(document.root) if document and document.root else shape()
-    if (document and document.error) or not isinstance(value, shape):
-        raise ValueError("not YAML of that shape")
-    return value
