@@ -14,6 +14,7 @@ apiVersion: fluxcd.controlplane.io/v1
 kind: ResourceSet
 metadata: {name: apps, namespace: flux-system}
 spec:
+  inputsFrom: [{kind: ResourceSetInputProvider, name: branches}]
   resources:
     - apiVersion: kustomize.toolkit.fluxcd.io/v1
       kind: Kustomization

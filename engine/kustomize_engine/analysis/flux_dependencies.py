@@ -14,12 +14,14 @@ from kustomize_engine.project.discovery import entry_points
 from kustomize_engine.project.entry_points import EntryPoint
 from kustomize_engine.project.evidence.scripts import scripts_of
 from kustomize_engine.project.flux.kustomization import FluxKustomization
+from kustomize_engine.project.gitops.addresses import is_unfilled
 from kustomize_engine.project.gitops.declarations import (
     declaring_files,
     file_of,
     is_flux,
     may_share_namespace,
     written_declarations,
+    written_resource_sets,
 )
 from kustomize_engine.project.gitops.deployments import UndeployedFiles, declarations_in
 from kustomize_engine.project.project import Project
@@ -28,7 +30,7 @@ from kustomize_engine.workspace.files import Workspace, summary
 from kustomize_engine.workspace.memo import memoised
 from kustomize_engine.yaml.nodes import Node, text_at
 
-# In the template of a ResourceSet, a policy or a chart's values.
+# In the template of a policy or a chart's values.
 _NESTED = re.compile(r"""(?m)^ +(- +)?apiVersion: *["']?kustomize\.toolkit\.fluxcd\.io/""")
 _TOP_KIND = re.compile(r"(?m)^kind: *(\w+)")
 # By the flux command, Azure's extension, or a manifest in Terraform or a script.
@@ -109,7 +111,14 @@ def may_have_more(
 
 @memoised
 def _makes_more(workspace: Workspace, project: Project) -> bool:
-    nesting = (summary(workspace, path, _nests_one) for path in declaring_files(workspace, project))
+    def nests(path: str) -> bool:
+        sets = written_resource_sets(workspace, project, path).values()
+        if not sets:
+            return summary(workspace, path, _nests_one)
+        names = (found.id.name for each in sets for found in each.objects if is_flux(found))
+        return any(each.unknowns for each in sets) or any(map(is_unfilled, names))
+
+    nesting = map(nests, declaring_files(workspace, project))
     programs = scripts_of(workspace, project).programs
     return any(nesting) or any(summary(workspace, path, _creates_one) for path in programs)
 

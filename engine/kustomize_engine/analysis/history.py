@@ -58,6 +58,7 @@ _ACTIONS = {
     StepKind.HELM_CHART: "rendered by the chart",
     StepKind.PLUGIN: "set by the plugin",
     StepKind.SUBSTITUTION: "filled in by Flux",
+    StepKind.TEMPLATE: "filled in by the ResourceSet",
     StepKind.DECRYPTION: "decrypted by Flux",
     StepKind.PROVENANCE: "set by buildMetadata",
     StepKind.HASH: "hashed for the generator",

@@ -144,7 +144,9 @@ PRESENT_EVERYWHERE = frozenset(
 # Reflector, the replicators, kubed and Kyverno copy what has such an annotation or label.
 COPYING_KEY = re.compile(r"(?i)reflect|replicat|sync$|clone|copy|propagat|mirror")
 # Reflector and kubernetes-replicator fill an empty object that has one of these.
+COPIED_BY_RESOURCE_SET = "fluxcd.controlplane.io/copyFrom"
 COPIED_FROM_ANNOTATIONS = (
+    COPIED_BY_RESOURCE_SET,
     "reflector.v1.k8s.emberstack.com/reflects",
     "replicator.v1.mittwald.de/replicate-from",
 )

@@ -115,7 +115,7 @@ class _Search:
         if set_aside(self._project, family.head.home) and not set_aside(self._project, head.home):
             return False  # An archived sync still names the path that it once deployed.
         declaration = head.declaration(self._workspace)
-        is_delivered = declaration is not None and declaration.resource.first in family.delivered
+        is_delivered = declaration is not None and declaration.written in family.delivered
         if isinstance(head.holder, EntryPoint):
             is_reached = head.holder.directory in family.reach
             return is_delivered and (is_reached or self._is_index(head.holder, family))
@@ -131,7 +131,7 @@ class _Search:
         if own is None or not own.spec.fields.keys() <= _INDEX_FIELDS:
             return False
         return all(
-            declaration.resource.first in family.delivered and is_within(name.file, root.directory)
+            declaration.written in family.delivered and is_within(name.file, root.directory)
             for name, declaration in declarations_in(self._workspace, self._project, root).items()
         )
 
@@ -143,7 +143,7 @@ class _Search:
             line = [member, *(up for up in member.holders() if isinstance(up, Deployment))]
             if len(line) < _DEEPEST and self._count < _MOST and self._may_hold(member):
                 declared = declarations_in(self._workspace, self._project, member).values()
-                family.delivered.update(declaration.resource.first for declaration in declared)
+                family.delivered.update(declaration.written for declaration in declared)
                 if declared:
                     family.holding.add(member.directory)
                 above = {_identity(up.name) for up in line}

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from kustomize_engine.model.build import Build
 from kustomize_engine.project.entry_points import EntryPoint, build_of
 from kustomize_engine.project.evidence.restrictor import as_built
 from kustomize_engine.project.gitops.declarations import (
     declaring_files,
+    file_of,
     flux_named_as_kustomizations,
 )
 from kustomize_engine.project.project import Project
@@ -17,6 +19,9 @@ from kustomize_engine.workspace.files import Workspace, resolve
 from kustomize_engine.workspace.graph import includes, named_files, reachable
 from kustomize_engine.workspace.memo import memoised
 from kustomize_engine.workspace.paths import is_within, join
+
+if TYPE_CHECKING:
+    from kustomize_engine.project.gitops.resource_sets.expansion import Expansion
 
 
 @memoised
@@ -40,6 +45,22 @@ def entry_points(workspace: Workspace, project: Project) -> tuple[EntryPoint, ..
     from kustomize_engine.project.deployment_discovery import with_deployments
 
     return with_deployments(workspace, project, found, named)
+
+
+@memoised
+def unbuilt_resource_sets(workspace: Workspace, project: Project) -> list[tuple[str, Expansion]]:
+    """Those that may declare Flux Kustomizations and that no entry point has, with their files."""
+    if not declaring_files(workspace, project):
+        return []
+    from kustomize_engine.project.deployment_discovery import undeployed_files
+    from kustomize_engine.project.gitops.deployments import resource_sets_in
+
+    return [
+        (path, made)
+        for holder in undeployed_files(workspace, project)
+        for resource, made in resource_sets_in(workspace, project, holder).items()
+        if not any(builds_using(workspace, project, path := file_of(resource)))
+    ]
 
 
 @memoised

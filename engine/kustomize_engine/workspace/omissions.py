@@ -15,6 +15,7 @@ class Omission(Enum):
     PLUGIN = "{n} plugin{s}"
     VARIABLES = "{n} unknown source{s} of Flux variables"
     APPLICATION_SET = "{n} ApplicationSet generator{s}"
+    RESOURCE_SET = "{n} ResourceSet provider{s} or template{s}"
     FOREIGN_SOURCE = "{n} Flux or Argo CD source{s} (a chart, a plugin or another repository)"
     SCHEMA = "the fields of {n} object{s} without a schema"
     CEL_RULE = "{n} CEL rule{s} of CRDs"
@@ -54,6 +55,10 @@ _REMEDIES = {
     Omission.APPLICATION_SET: (
         "To expand a `clusters` generator, name the `clusters` in the settings. One that asks a"
         " service cannot be evaluated, nor one of a set that has an error."
+    ),
+    Omission.RESOURCE_SET: (
+        "A ResourceSet is expanded with its own `inputs`, and the `Static` providers in the"
+        " repository."
     ),
     Omission.FOREIGN_SOURCE: "Check another repository's sources in that repository.",
     Omission.SCHEMA: (

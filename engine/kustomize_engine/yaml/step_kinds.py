@@ -39,6 +39,7 @@ class StepKind(Enum):
     HELM_CHART = "helm-chart"
     PLUGIN = "plugin"
     SUBSTITUTION = "substitution"
+    TEMPLATE = "template"
     DECRYPTION = "decryption"
     CONVERSION = "conversion"
 

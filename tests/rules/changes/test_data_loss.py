@@ -1,5 +1,6 @@
 import pytest
 
+from tests.support.resource_sets import kustomization, operator_object, resources
 from tests.support.rules.changes import (
     GONE,
     annotated,
@@ -106,6 +107,25 @@ def test_an_application_set_makes_one_application_less(sample, policy, expected)
     before = app(claim()) | app(name="other") | under_argo(generated(policy))
     after = {"cluster/0.yaml": generated(policy, "{name: other}")}
     assert kinds(told(sample, before, after)) == expected
+
+
+@pytest.mark.parametrize(
+    ("inputs", "mark", "expected"),
+    [
+        ("[{app: other}]", "{}", LOST),
+        ("[{app: other}]", "{fluxcd.controlplane.io/prune: disabled}", []),
+        ("[{app: other}, {typo: app}]", "{}", []),
+    ],
+)
+def test_a_resource_set_makes_one_kustomization_less(sample, inputs, mark, expected):
+    def resource_set(inputs):
+        templates = resources(kustomization(path="./<< inputs.app >>"))
+        spec = f"inputs: {inputs}\ncommonMetadata: {{annotations: {mark}}}\n{templates}"
+        return operator_object("ResourceSet", "apps", spec)
+
+    both = under_flux(resource_set("[{app: app}, {app: other}]"), root="prune: false")
+    before = app(claim()) | app(name="other") | both
+    assert kinds(told(sample, before, {"cluster/0.yaml": resource_set(inputs)})) == expected
 
 
 def test_flux_prunes_nothing_once_its_own_directory_is_gone(sample):

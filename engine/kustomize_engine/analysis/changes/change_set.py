@@ -13,7 +13,7 @@ from kustomize_engine.analysis.pairing import Difference, changes, pair_up
 from kustomize_engine.model.build import Build
 from kustomize_engine.model.resource import Resource
 from kustomize_engine.project.entry_points import EntryPoint, build_of
-from kustomize_engine.project.gitops.deployments import Deployment
+from kustomize_engine.project.gitops.deployments import Deployment, resource_sets_in
 from kustomize_engine.project.project import Project
 from kustomize_engine.project.revisions.revision import Revision
 from kustomize_engine.workspace.files import Workspace
@@ -193,6 +193,11 @@ def _doubt_about_deletions(found: ChangeSet, peers: list[OwnerPair]) -> Gap | No
 def _cannot_be_declared(found: ChangeSet, gone: Deployment) -> bool:
     """Whether it only seems gone, as what declares it has a mistake."""
     workspace = found.workspace
+    declaration = gone.declaration(found.past)
+    if declaration and (maker := declaration.maker):
+        sets = resource_sets_in(workspace, gone.project, gone.holder).items()
+        if any(made.unknowns or made.problems for each, made in sets if each.id == maker.id):
+            return True
     for holder in gone.holders():
         if not isinstance(holder, EntryPoint):
             if any(one.error for path in holder.files for one in documents(workspace, path)):

@@ -26,7 +26,13 @@ from kustomize_engine.kubernetes.workloads import is_set
 from kustomize_engine.model.resource import Resource
 from kustomize_engine.project.entry_points import EntryPoint
 from kustomize_engine.project.flux.kustomization import FluxKustomization
-from kustomize_engine.project.gitops.declarations import BOOTSTRAP, is_argo, is_flux
+from kustomize_engine.project.gitops.declarations import (
+    BOOTSTRAP,
+    OPERATOR,
+    is_argo,
+    is_flux,
+    is_resource_set,
+)
 from kustomize_engine.project.gitops.deployments import Deployment, objects_of
 from kustomize_engine.yaml.nodes import Mapping, find, items_at, text_at
 
@@ -73,16 +79,16 @@ def fate_of(found: ChangeSet, owner: Owner, root: Mapping, ending: Collection[Ow
 
 
 def declared_by(found: ChangeSet, resource: Resource) -> list[Owner]:
-    """The owners of the revision that a Kustomization or Application made, and theirs in turn."""
+    """The owners of the revision that a declaration or a set made, and theirs in turn."""
 
     def is_below(entry_point: object) -> bool:
         if not isinstance(entry_point, Deployment):
             return False
         declaration = entry_point.declaration(found.past)
-        is_its_own = declaration is not None and declaration.resource is resource
-        return is_its_own or is_below(entry_point.holder)
+        own = (declaration.resource, declaration.maker) if declaration else ()
+        return resource in own or is_below(entry_point.holder)
 
-    if not is_flux(resource) and not is_argo(resource):
+    if not (is_flux(resource) or is_argo(resource) or is_resource_set(resource)):
         return []
     pairs = owner_pairs(found.workspace, found.past, found.project)
     return [pair.old for pair in pairs if pair.old and is_below(pair.old.entry_point)]
@@ -108,7 +114,13 @@ def _fate_of_owner(
     assert declaration is not None
     written = declaration.resource
     is_generated = declaration.node is not written.node
-    if is_generated and owner not in ending and _is_still_declared(found, gone, written.id.name):
+    if declaration.maker:
+        if written.metadata_texts("annotations").get(f"{OPERATOR}/prune") == "disabled":
+            return Fate(Disposal.KEPT, "")
+        written = declaration.maker
+        if owner not in ending and _is_still_declared(found, gone, written):
+            return Fate(Disposal.DELETED, "")
+    if is_generated and owner not in ending and _is_still_declared(found, gone, written):
         policy = text_at(written.node, "spec", "syncPolicy", "applicationsSync")
         return Fate(Disposal.KEPT if policy.startswith("create-") else Disposal.DELETED, "")
     if not isinstance(gone.holder, Deployment):
@@ -128,10 +140,10 @@ def _was_a_copy(found: ChangeSet, gone: Deployment) -> bool:
     return any(one.directory == gone.directory for one in namesakes)
 
 
-def _is_still_declared(found: ChangeSet, gone: Deployment, name: str) -> bool:
-    """Whether the ApplicationSet remains, and only makes one Application less."""
+def _is_still_declared(found: ChangeSet, gone: Deployment, maker: Resource) -> bool:
+    """Whether the ApplicationSet or ResourceSet remains, and only makes one less."""
     today = objects_of(found.workspace, gone.holder)
-    return any((one.id.kind, one.id.name) == ("ApplicationSet", name) for one in today)
+    return any(one.label == maker.label for one in today)
 
 
 def _is_kept_by_flux(root: Mapping) -> bool:

@@ -65,7 +65,7 @@ class Cluster:
         entry = self.entry_point
         if isinstance(entry, Deployment) and not isinstance(entry.holder, EntryPoint):
             declaration = entry.declaration(self.workspace)
-            if declaration and is_flux(declaration.resource):
+            if declaration and is_flux(declaration.resource) and not declaration.maker:
                 return links_of(declaration.resource)
         return []
 

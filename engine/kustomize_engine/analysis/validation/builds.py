@@ -118,19 +118,22 @@ def invalid_declaration(
 ) -> list[InvalidObject]:
     """A Flux Kustomization that is in no build, as where Terraform made the cluster's own.
 
-    That one may patch in the fields that this lacks.
+    That one may patch in the fields that this lacks. Nothing patches what a ResourceSet makes.
     """
     if not isinstance(entry_point, Deployment) or entry_point.kind != "flux":
         return []
     holder, declaration = entry_point.holder, entry_point.declaration(workspace)
-    if isinstance(holder, EntryPoint) or holder.is_sync or declaration is None:
+    if declaration is None:
         return []
+    if not declaration.maker and (isinstance(holder, EntryPoint) or holder.is_sync):
+        return []
+    spared = None if declaration.maker else Fault.MISSING_FIELD
     return [
         InvalidObject(found.resource, found.source, wrong)
         for found in _validate_others(
             workspace, project, frozenset(), (declaration.resource,)
         ).invalid
-        if (wrong := [each for each in found.violations if each.fault is not Fault.MISSING_FIELD])
+        if (wrong := [each for each in found.violations if each.fault is not spared])
     ]
 
 

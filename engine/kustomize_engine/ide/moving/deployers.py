@@ -114,7 +114,7 @@ class _Follower(NamedTuple):
 
     def _escape(self, source: SourcePath, directory: str, tail: str) -> str:
         """Why the varying part of a path may no longer name something that moves."""
-        is_template = is_unfilled(tail)
+        is_template = is_unfilled(tail) or "<<" in tail
         if is_template and source.is_rendered:
             return ""
         layout, segments = self.respelling.layout, PLACEHOLDER.sub("*", tail).strip("/").split("/")

@@ -14,7 +14,7 @@ from kustomize_engine.model.build import Build
 from kustomize_engine.model.marks import ORIGIN, TRANSFORMATIONS
 from kustomize_engine.model.resource import Resource
 from kustomize_engine.model.writes import differences
-from kustomize_engine.project.gitops.declarations import is_argo
+from kustomize_engine.project.gitops.declarations import is_argo, is_resource_set
 from kustomize_engine.workspace.layout import Layout
 from kustomize_engine.workspace.omissions import Omission
 from kustomize_engine.workspace.paths import is_within
@@ -41,7 +41,7 @@ def same_but_for(edits: Iterable[Edit], layout: Layout) -> Effect:
 
     def restored(old: Resource, new: Resource) -> Resource:
         paths: list[Path] = [*_PROVENANCE]
-        if is_argo(old) or old.id.group.endswith(".fluxcd.io"):
+        if is_argo(old) or is_resource_set(old) or old.id.group.endswith(".fluxcd.io"):
             paths += (path for path, was, _ in differences(old.node, new.node) if is_edited(was))
         node: Node = new.node
         for path in paths:

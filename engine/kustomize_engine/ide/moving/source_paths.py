@@ -27,7 +27,9 @@ from kustomize_engine.project.gitops.deployments import expansion_of
 from kustomize_engine.project.project import Project
 from kustomize_engine.workspace.decode import records_at, scalars_at
 from kustomize_engine.workspace.files import Workspace, summary
-from kustomize_engine.yaml.nodes import Mapping, Node, Scalar, find, text_at, walk
+from kustomize_engine.yaml.nodes import Mapping, Node, Scalar, find, string, text_at, walk
+from kustomize_engine.yaml.spans import Span
+from kustomize_engine.yaml.step_kinds import StepKind
 
 _ARTIFACT = "@artifact/"
 _PARAMETER = re.compile(r"\{\{\s*\.?([\w-]+)\s*\}\}")
@@ -87,13 +89,25 @@ def source_paths(
     elif not is_flux(resource):
         yield from _copies(sources, spec, file_of(resource))
     elif address := flux_address(workspace, project, resource):
-        base = _base_of(written_path(resource), address.path)
+        base, path = _base_of(written_path(resource), address.path), find(spec, "path")
+        template = _template_of(path)
         yield SourcePath(
             address,
-            None if base is None or address.within is None else find(spec, "path"),
+            None if base is None or address.within is None else template or path,
             tuple(scalars_at(spec, "components")),
+            is_rendered=template is not None,
             base=base or "",
         )
+
+
+def _template_of(node: Node | None) -> Scalar | None:
+    """The text from which a ResourceSet made a value, without its quotes."""
+    if not (node and node.write and node.write.step.kind is StepKind.TEMPLATE):
+        return None
+    source, start, end = node.span
+    quotes = int(node.span.text.startswith(("'", '"')))
+    inner = Span(source, start + quotes, end - quotes)
+    return string(inner.text, inner) if "<<" in inner.text else None
 
 
 def _copies(sources: Sources, spec: Node | None, file: str) -> Iterator[SourcePath]:

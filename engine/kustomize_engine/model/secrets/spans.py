@@ -59,6 +59,7 @@ _BARE_PATH = re.compile(r"[a-z_./-]+|[A-Z_]+|[\w./-]*\.env[\w.-]*").fullmatch
 _HEADER = re.compile(r"^(?:apiVersion|kind): *[\w./-]+ *\r?$", re.M)
 _FIELD_NAME = re.compile(r"^[ -]*(?:data|stringData|metadata|name|literals|files|envs):", re.M)
 _TOP_KEY = re.compile(r"^(\w+):", re.M)
+_SECRET_KIND = re.compile(r"""^(?:kind: *["']?Secret\b|stringData:)""", re.M)
 _TERM = re.compile(r"[A-Za-z]{4,}")
 
 
@@ -163,7 +164,7 @@ class _Scan:
             self._holder(root)
 
     def _holder(self, root: Mapping) -> None:
-        """Lists, builtin plugins, and the declarations of Flux and Argo CD."""
+        """Lists, builtin plugins, and the declarations and sets of Flux and Argo CD."""
         for held in root.fields.values():
             for item in (held, *items_at(held)):
                 if isinstance(item, Mapping) and item.fields.keys() & ("kind", "stringData"):
@@ -176,6 +177,11 @@ class _Scan:
         sources = (find(spec, "source"), *items_at(spec, "sources"))
         for settings in (root, spec, *(find(source, "kustomize") for source in sources)):
             self._instructions(settings)
+        for step in (spec, *items_at(spec, "steps")):
+            if step is not spec:
+                self._instructions(step)
+            if isinstance(template := find(step, "resourcesTemplate"), Scalar):
+                self._inline(template, Role.ANY, only=_SECRET_KIND)
 
     def kustomization(self, root: Mapping) -> None:
         has_generator = any(resembles(key, "secretGenerator") for key in root.fields)
@@ -226,12 +232,13 @@ class _Scan:
             elif resembles(key, "patch"):
                 self.document(value, role, value.span)
 
-    def _inline(self, host: Scalar, role: Role) -> None:
+    def _inline(self, host: Scalar, role: Role, only: re.Pattern[str] | None = None) -> None:
+        """With `only`, a document need not parse to be known as harmless, as in a template."""
         if ":" not in host.text or not any(mark in host.text for mark in "\n{ "):
             return
         for document in parse_embedded(host):
             base = getattr(document.source, "base", 0)
-            spans = _scanned(document, role)
+            spans = _scanned(document, role) if not only or document.source.has(only) else ()
             self.regions += (span_within(host, base + s.start, base + s.end) for s in spans)
 
     def _operation(self, operation: Mapping, role: Role) -> None:

@@ -6,6 +6,7 @@ import os
 import re
 
 from kustomize_engine.project.deployment_discovery import may_hold_declarations
+from kustomize_engine.project.entry_points import EntryPoint
 from kustomize_engine.project.evidence.deployed import Deployed
 from kustomize_engine.project.evidence.scripts import has_manifest
 from kustomize_engine.project.evidence.use import (
@@ -22,10 +23,14 @@ from kustomize_engine.project.gitops.declarations import (
     file_of,
     is_flux,
     written_declarations,
+    written_resource_sets,
 )
 from kustomize_engine.project.gitops.deployments import (
     Deployment,
+    Name,
+    UndeployedFiles,
     declarations_in,
+    resource_sets_in,
 )
 from kustomize_engine.project.project import Project
 from kustomize_engine.workspace.files import Workspace, summary
@@ -53,13 +58,20 @@ def add_unrendered(
             found.live_reach.update(each.reach(workspace))
             found.applied.update(each.own_files(workspace), (name.file for name in names))
             applied.update(name.file for name in names if (each, name) not in followed)
-    rendered -= partly_rendered
+    rendered -= partly_rendered | _partly_made(workspace, project, followed)
     named: dict[str, set[str]] = {}
+    files = declaring_files(workspace, project)
+    sets = (
+        each for file in files for each in written_resource_sets(workspace, project, file).values()
+    )
+    made = {resource for each in sets for resource in each.objects}
     for resource in written_declarations(workspace, project):
+        if resource in made:
+            continue  # The text of its set tells more, as a parent may add inputs.
         paths = [address.path for address in addresses_in(workspace, project, resource)]
         paths = paths or [written_path(resource)] * is_flux(resource)
         named.setdefault(file_of(resource), set()).update(_with_generated([*filter(None, paths)]))
-    for file in declaring_files(workspace, project):
+    for file in files:
         if file not in rendered and not set_aside(project, os.path.dirname(file)):
             written = named.get(file) or _paths_in_template(workspace, project, file)
             for path in (PLACEHOLDER.sub("*", path) for path in written):
@@ -75,6 +87,22 @@ def add_unrendered(
             below = {directory, *reachable(workspace, directory)} - found.unfollowed
             found.unfollowed |= below
             pending += (f for f in named if any(is_within(f, each) for each in below))
+
+
+def _partly_made(
+    workspace: Workspace, project: Project, followed: set[tuple[EntryPoint | UndeployedFiles, Name]]
+) -> set[str]:
+    """The files of ResourceSets that make more than what we render."""
+    files = set()
+    for holder in {holder for holder, _ in followed}:
+        sets = resource_sets_in(workspace, project, holder)
+        files |= {file_of(each) for each, made in sets.items() if made.unknowns}
+        for name, declaration in (
+            declarations_in(workspace, project, holder).items() if sets else ()
+        ):
+            if declaration.maker and (holder, name) not in followed:
+                files.add(name.file)
+    return files
 
 
 def is_left_out(workspace: Workspace, project: Project, found: Deployed, file: str) -> bool:
@@ -108,7 +136,7 @@ def _paths_in_template(workspace: Workspace, project: Project, file: str) -> fro
 
 
 def _paths_in_text(text: str) -> frozenset[str]:
-    """A chart's template or a ResourceSet has its declarations only as text.
+    """A chart's template, or a ResourceSet with unknown inputs, has declarations only as text.
 
     Any other file may just quote one, which is too little to say that all may be deployed.
     """

@@ -30,8 +30,8 @@ from kustomize_engine.project.gitops.deployments import (
     Deployment,
     Name,
     UndeployedFiles,
+    applied_with,
     declarations_in,
-    objects_of,
 )
 from kustomize_engine.project.gitops.overrides import existing
 from kustomize_engine.workspace.decode import flag_at, mapping_at, records_at, scalars_at
@@ -229,7 +229,7 @@ def _source(
     """As a holder deploys it, with its patches. Else the one nearest to the cluster's directory."""
     holders = [holder, *holder.holders()] if isinstance(holder, Deployment) else [holder]
     for each in holders:
-        if deployed := _sources_in(workspace, each).get(address.source):
+        if deployed := _sources_in(workspace, project, each).get(address.source):
             return closest(deployed, name.file)
     kind, wanted = address.source
     written = written_sources(workspace, project).get(kind, ())
@@ -238,10 +238,10 @@ def _source(
 
 @memoised
 def _sources_in(
-    workspace: Workspace, holder: EntryPoint | UndeployedFiles
+    workspace: Workspace, project: Project, holder: EntryPoint | UndeployedFiles
 ) -> dict[tuple[str, str], list[Resource]]:
     found: dict[tuple[str, str], list[Resource]] = {}
-    for resource in objects_of(workspace, holder):
+    for resource in applied_with(workspace, project, holder):
         if resource.id.group == "source.toolkit.fluxcd.io":
             found.setdefault((resource.id.kind, resource.id.name), []).append(resource)
     return found

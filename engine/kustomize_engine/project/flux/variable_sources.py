@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from kustomize_engine.evaluate.load.manifests import manifests_in
 from kustomize_engine.kubernetes.conventions import (
+    COPIED_BY_RESOURCE_SET,
     COPIED_FROM_ANNOTATIONS,
     FLUX_RECONCILE_ANNOTATION,
     FLUX_SSA_ANNOTATION,
@@ -24,7 +25,7 @@ from kustomize_engine.project.gitops.declarations import (
     way_up,
     written_declarations,
 )
-from kustomize_engine.project.gitops.deployments import UndeployedFiles, objects_of
+from kustomize_engine.project.gitops.deployments import UndeployedFiles, applied_with
 from kustomize_engine.project.gitops.secret_variables import secret_variables
 from kustomize_engine.workspace.files import Workspace, summary
 from kustomize_engine.workspace.memo import memoised
@@ -48,15 +49,18 @@ def find_config(
 ) -> tuple[Resource, bool] | None:
     """The object, and whether its own `${…}` are still to be filled in."""
 
-    def is_meant(found: Resource) -> bool:
-        is_named_so = found.id[:4] == ("", "v1", kind, name)
-        return is_named_so and may_share_namespace(found.id.namespace, flux.name.namespace)
+    def named(namespace: str, name: str) -> tuple[Resource, bool] | None:
+        for objects, is_raw in _places(workspace, flux, own, name):
+            namesakes = (found for found in objects if found.id[:4] == ("", "v1", kind, name))
+            matches = [one for one in namesakes if may_share_namespace(one.id.namespace, namespace)]
+            if len(matches) == 1:
+                return matches[0], is_raw
+        return None
 
-    for objects, is_raw in _places(workspace, flux, own, name):
-        matches = [found for found in objects if is_meant(found)]
-        if len(matches) == 1:
-            return matches[0], is_raw
-    return None
+    found = named(flux.name.namespace, name)
+    notes = found[0].metadata_texts("annotations") if found else {}
+    namespace, _, original = notes.get(COPIED_BY_RESOURCE_SET, "").partition("/")
+    return (named(namespace, original) if original else None) or found
 
 
 def find_makers(workspace: Workspace, flux: FluxKustomization, name: str) -> list[Resource]:
@@ -81,10 +85,10 @@ def is_filled_in_cluster(source: Resource) -> bool:
 
 @memoised
 def _configs_in(
-    workspace: Workspace, holder: EntryPoint | UndeployedFiles
+    workspace: Workspace, project: Project, holder: EntryPoint | UndeployedFiles
 ) -> dict[str, list[Resource]]:
     found: dict[str, list[Resource]] = {}
-    for resource in objects_of(workspace, holder):
+    for resource in applied_with(workspace, project, holder):
         if resource.id.kind in ("ConfigMap", "Secret"):
             found.setdefault(resource.id.name, []).append(resource)
     return found
@@ -95,7 +99,7 @@ def _places(
 ) -> Iterator[tuple[Iterable[Resource], bool]]:
     """The cluster's own output comes first, as another cluster may have a namesake."""
     for holder in flux.holders():
-        yield _configs_in(workspace, holder).get(name, ()), False
+        yield _configs_in(workspace, flux.project, holder).get(name, ()), False
     yield own, True
     files = _files_by_name(workspace, flux.project, _config_names).get(name, [])
     if not files:

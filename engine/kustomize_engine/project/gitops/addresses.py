@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 _URL = re.compile(r"(?:[a-z+]+://[^/]+/|[^/@:]+@[^/:]+:)/?(.+?)(?:\.git)?/*", re.I)
 _UNFILLED = re.compile(r"\$\{|\{\{")
 PLACEHOLDER = re.compile(r"\$\{.*?\}|\{\{.*?\}\}")
-VARYING_TAIL = re.compile(r"[^/]*(\$\{|\{\{|[*?\[]).*", re.S)
+VARYING_TAIL = re.compile(r"[^/]*(\$\{|\{\{|<<|[*?\[]).*", re.S)
 _REF_PRECEDENCE = ("commit", "name", "semver", "tag", "branch")
 
 

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from kustomize_engine.evaluate.load.manifests import manifests_in
+from kustomize_engine.model.build import Build
 from kustomize_engine.model.resource import Resource
+from kustomize_engine.project.entry_points import EntryPoint, build_of
 from kustomize_engine.project.gitops.flux_instances import generated_from, may_have_sync
 from kustomize_engine.workspace.files import Workspace, listing, summary
 from kustomize_engine.workspace.graph import resource_files
@@ -17,9 +19,11 @@ from kustomize_engine.workspace.memo import firewall, memoised
 from kustomize_engine.yaml.nodes import Node, find, text_at
 
 if TYPE_CHECKING:
+    from kustomize_engine.project.gitops.resource_sets.expansion import Expansion
     from kustomize_engine.project.project import Project
 
 FLUX, ARGO = "kustomize.toolkit.fluxcd.io", "argoproj.io"
+OPERATOR, PROVIDER = "fluxcd.controlplane.io", "ResourceSetInputProvider"
 BOOTSTRAP = "flux-system"  # What Flux names its own source, Kustomization and directory.
 
 Sources = dict[str, list[Resource]]
@@ -36,6 +40,36 @@ def is_flux(resource: Resource) -> bool:
 
 def is_argo(resource: Resource) -> bool:
     return resource.id.group == ARGO and resource.id.kind in ("Application", "ApplicationSet")
+
+
+def is_resource_set(resource: Resource) -> bool:
+    return resource.id.kind == "ResourceSet" and resource.id.group == OPERATOR
+
+
+def resource_sets_among(
+    workspace: Workspace, project: Project, objects: Sequence[Resource], build: Build | None = None
+) -> dict[Resource, Expansion]:
+    """`build` deploys the objects, unless they are as written."""
+    if not any(map(is_resource_set, objects)):
+        return {}
+    from kustomize_engine.project.gitops.resource_sets.expansion import expansions
+
+    return expansions(workspace, project, objects, build)
+
+
+@memoised
+def resource_sets_of(
+    workspace: Workspace, project: Project, entry_point: EntryPoint
+) -> dict[Resource, Expansion]:
+    build = build_of(workspace, entry_point)
+    return resource_sets_among(workspace, project, build.of_kind("ResourceSet", PROVIDER), build)
+
+
+@memoised
+def written_resource_sets(
+    workspace: Workspace, project: Project, path: str
+) -> dict[Resource, Expansion]:
+    return resource_sets_among(workspace, project, manifests_in(workspace, path).resources)
 
 
 def file_of(resource: Resource) -> str:
@@ -63,8 +97,10 @@ def _may_have_sources(text: str) -> bool:
     return _FLUX_SOURCE.search(text) is not None or may_have_sync(text)
 
 
-def _declared_in(workspace: Workspace, path: str) -> list[Resource]:
-    return [*manifests_in(workspace, path).resources, *generated_from(workspace, path)]
+def _declared_in(workspace: Workspace, project: Project, path: str) -> list[Resource]:
+    sets = written_resource_sets(workspace, project, path).values()
+    made = (found for expansion in sets for found in expansion.objects)
+    return [*manifests_in(workspace, path).resources, *generated_from(workspace, path), *made]
 
 
 def searched_files(workspace: Workspace, project: Project) -> list[str]:
@@ -108,7 +144,7 @@ def _flux_file_in(workspace: Workspace, directory: str) -> str | None:
 @memoised
 def written_declarations(workspace: Workspace, project: Project) -> list[Resource]:
     files = declaring_files(workspace, project)
-    found = (resource for path in files for resource in _declared_in(workspace, path))
+    found = (resource for path in files for resource in _declared_in(workspace, project, path))
     return [resource for resource in found if is_flux(resource) or is_argo(resource)]
 
 
@@ -117,7 +153,7 @@ def written_sources(workspace: Workspace, project: Project) -> Sources:
     """Flux's GitRepository, ArtifactGenerator and the like, by kind."""
     found: Sources = {}
     for path in _files_with_sources(workspace, project):
-        for resource in _declared_in(workspace, path):
+        for resource in _declared_in(workspace, project, path):
             found.setdefault(resource.id.kind, []).append(resource)
     return found
 

@@ -26,7 +26,14 @@ from kustomize_engine.project.gitops.application_sets.expansion import (
     secret_inputs,
     uses_clusters,
 )
-from kustomize_engine.project.gitops.declarations import BOOTSTRAP, file_of, is_argo, is_flux
+from kustomize_engine.project.gitops.declarations import (
+    BOOTSTRAP,
+    file_of,
+    is_argo,
+    is_flux,
+    resource_sets_among,
+    resource_sets_of,
+)
 from kustomize_engine.project.gitops.flux_instances import generated_from
 from kustomize_engine.project.gitops.secret_variables import secret_variables
 from kustomize_engine.workspace.files import Workspace
@@ -39,6 +46,7 @@ from kustomize_engine.yaml.nodes import Mapping, Node, Scalar, find, mapping
 from kustomize_engine.yaml.spans import Span
 
 if TYPE_CHECKING:
+    from kustomize_engine.project.gitops.resource_sets import expansion as resource_sets
     from kustomize_engine.project.project import Project
 
 
@@ -73,7 +81,8 @@ class Declaration(NamedTuple):
 
     With `unknowns`, it stands for the Applications of a set that could not be made. With
     `is_guess`, it exists only if some cluster that is not known fits it. With `awaits_cluster`, it
-    was meant to exist, but a selector may find no cluster yet.
+    was meant to exist, but a selector may find no cluster yet. `maker` is the ResourceSet that made
+    the resource.
     """
 
     resource: Resource
@@ -83,6 +92,12 @@ class Declaration(NamedTuple):
     parameter_files: tuple[str, ...] = ()
     parameter_origins: tuple[Node, ...] = ()
     awaits_cluster: bool = False
+    maker: Resource | None = None
+
+    @property
+    def written(self) -> Resource:
+        """The object in a file that it stems from, which is the same in every holder."""
+        return (self.maker or self.resource).first
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -164,6 +179,22 @@ def objects_of(workspace: Workspace, holder: EntryPoint | UndeployedFiles) -> li
     return [found for path in holder.files for found in manifests_in(workspace, path).resources]
 
 
+def resource_sets_in(
+    workspace: Workspace, project: Project, holder: EntryPoint | UndeployedFiles
+) -> dict[Resource, resource_sets.Expansion]:
+    if not isinstance(holder, EntryPoint):
+        return resource_sets_among(workspace, project, objects_of(workspace, holder))
+    return resource_sets_of(workspace, project, holder)
+
+
+def applied_with(
+    workspace: Workspace, project: Project, holder: EntryPoint | UndeployedFiles
+) -> list[Resource]:
+    """Its objects, and those that its ResourceSets make for Flux."""
+    sets = resource_sets_in(workspace, project, holder).values()
+    return [*objects_of(workspace, holder), *(made for each in sets for made in each.objects)]
+
+
 @memoised
 def declarations_in(
     workspace: Workspace, project: Project, holder: EntryPoint | UndeployedFiles
@@ -188,6 +219,13 @@ def declarations_in(
             kind = "Application" if declaration.node is not resource.node else resource.id.kind
             masked = _masked_name(workspace, holder, resource, declaration.node)
             found[Name(kind, resource.id.namespace, name, file_of(resource), masked)] = declaration
+    for maker, made in resource_sets_in(workspace, project, holder).items():
+        for flux in filter(is_flux, made.objects):
+            origins = made.objects[flux]
+            files = (file_of(maker), *(origin.source.path for origin in origins))
+            found[Name(flux.id.kind, flux.id.namespace, flux.id.name, file_of(flux))] = Declaration(
+                flux, flux.node, parameter_files=files, parameter_origins=origins, maker=maker
+            )
     return found
 
 

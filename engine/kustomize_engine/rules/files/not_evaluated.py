@@ -1,4 +1,4 @@
-"""A chart, a plugin, an ApplicationSet generator or a path outside the repository is left out.
+"""A chart, a plugin, a set's generator or provider, or a path outside the repository is left out.
 
 Helm and exec functions run only where the user enables them, and only the user's own
 `--load-restrictor LoadRestrictionsNone` or editor setting leads out of the repository. Container
@@ -8,7 +8,14 @@ without the findings that the missing part could make false.
 
 from __future__ import annotations
 
-from kustomize_engine.rules.framework.rule import Rule, Severity
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from kustomize_engine.rules.common.resource_sets import on_resource_set
+from kustomize_engine.rules.framework.rule import Finding, Rule, Severity
+
+if TYPE_CHECKING:
+    from kustomize_engine.project.gitops.resource_sets.expansion import Expansion
 
 RULE = Rule(
     "not-evaluated",
@@ -17,3 +24,8 @@ RULE = Rule(
     "=== kustomization.yaml\nconfigMapGenerator: [{name: web, literals: [MODE=live]}]\n",
     tells_omission=True,
 )
+
+
+@on_resource_set(RULE)
+def in_resource_set(made: Expansion) -> Iterator[Finding]:
+    return (Finding(span, message) for span, message in made.unknowns.items())

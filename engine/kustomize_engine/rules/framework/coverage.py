@@ -6,14 +6,19 @@ import os
 from collections import deque
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from kustomize_engine.analysis.suggestions import listed
 from kustomize_engine.analysis.validation.builds import Validation, validation_of
 from kustomize_engine.analysis.validation.violations import Fault
-from kustomize_engine.project.discovery import entry_points
+from kustomize_engine.project.discovery import entry_points, unbuilt_resource_sets
 from kustomize_engine.project.entry_points import EntryPoint, build_of
-from kustomize_engine.project.gitops.declarations import is_argo, is_flux, written_declarations
+from kustomize_engine.project.gitops.declarations import (
+    is_argo,
+    is_flux,
+    resource_sets_of,
+    written_declarations,
+)
 from kustomize_engine.project.project import Project
 from kustomize_engine.rules.framework.attribution import delegated_paths, refused_paths
 from kustomize_engine.rules.framework.report import project_report, report_of
@@ -26,6 +31,9 @@ from kustomize_engine.workspace.memo import memoised
 from kustomize_engine.workspace.omissions import Omission
 from kustomize_engine.workspace.paths import Paths, is_within
 from kustomize_engine.workspace.problems import Inputs, Unknown
+
+if TYPE_CHECKING:
+    from kustomize_engine.project.gitops.resource_sets.expansion import Expansion
 
 _HELM_RELEASE = ("helm.toolkit.fluxcd.io", "HelmRelease")
 _MOST_FOLDERS = 2_000  # An ignored folder may be a build's cache of any size.
@@ -112,6 +120,9 @@ def beyond_builds(
 ) -> Iterator[LeftOut]:
     """What did not become an entry point, though it lies under `paths` or the builds declare it."""
     yield from _foreign_sources(workspace, project, coverage, paths)
+    for made in _resource_sets(workspace, project, coverage, paths):
+        for place in (span.locate() for span in made.unknowns):
+            yield LeftOut(Omission.RESOURCE_SET, place.path, place)
     yield from _passed_over(workspace, project, Paths(coverage.paths), paths)
 
 
@@ -178,6 +189,8 @@ def _foreign_sources(
     kinds = ("Kustomization", "Application", "ApplicationSet")
     objects = (r for e in coverage.objects for r in build_of(workspace, e).of_kind(*kinds))
     declared = [resource for resource in objects if is_flux(resource) or is_argo(resource)]
+    sets = _resource_sets(workspace, project, coverage, paths)
+    declared += (resource for made in sets for resource in made.objects if is_flux(resource))
     for resource in written_declarations(workspace, project):
         if paths.hold(resource.span.path) and resource.span.path not in coverage.paths:
             declared.append(resource)
@@ -185,6 +198,16 @@ def _foreign_sources(
         rendered = {found.span(workspace).locate() for found in entry_points(workspace, project)}
         for place in {resource.span.locate() for resource in declared} - rendered:
             yield LeftOut(Omission.FOREIGN_SOURCE, place.path, place)
+
+
+def _resource_sets(
+    workspace: Workspace, project: Project, coverage: Coverage, paths: Paths
+) -> Iterator[Expansion]:
+    for entry_point in coverage.objects:
+        yield from resource_sets_of(workspace, project, entry_point).values()
+    for path, made in unbuilt_resource_sets(workspace, project):
+        if paths.hold(path):
+            yield made
 
 
 def _passed_over(

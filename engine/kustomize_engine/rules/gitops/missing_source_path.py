@@ -3,10 +3,10 @@
 The path starts at the top of the repository. It is checked only where the source is this
 repository and follows its default branch or the checked-out one. In documentation, a path of
 which no part exists is only an info, as it is likely one in the reader's repository. In an
-ApplicationSet, the finding is at the list element or in the parameter file that gives the missing
-part. A git generator may wait for its first directory or file, so there it is a warning for a slip
-in a directory, and else an info. So is a committed path for clusters with certain labels, where
-none is known to have them.
+ApplicationSet or a ResourceSet, the finding is at the list element, the input or the parameter file
+that gives the missing part. A git generator may wait for its first directory or file, so there it
+is a warning for a slip in a directory, and else an info. So is a committed path for clusters with
+certain labels, where none is known to have them.
 """
 
 from __future__ import annotations
@@ -21,7 +21,6 @@ from kustomize_engine.analysis.suggestions import is_one_slip
 from kustomize_engine.edits.text import replace
 from kustomize_engine.model.layer import Layer
 from kustomize_engine.model.problem_details import Directory
-from kustomize_engine.project.gitops.addresses import PLACEHOLDER
 from kustomize_engine.project.gitops.aside import is_documentation
 from kustomize_engine.project.project import Project
 from kustomize_engine.rules.common.causes import did_you_mean
@@ -40,6 +39,7 @@ if TYPE_CHECKING:
 
 RULE = Rule("missing-source-path", Severity.ERROR, flux_example(path="./aps"), flux_example())
 
+_TAG = re.compile(r"\{\{.*?\}\}|<<.*?>>")
 _NO_CLUSTER = "no cluster is known to have the labels that the generator selects"
 
 
@@ -98,10 +98,10 @@ def _fix(span: Span, name: str, meant: str | None) -> Fix | None:
 
 def _parameter_in(context: RuleContext, template: Span, name: str) -> Span | None:
     """Where a generator has the value that gives the part `name` of a templated path."""
-    if "{{" not in template.text or name in re.split(r"[/'\"]", template.text):
+    if not (tags := _TAG.findall(template.text)) or name in re.split(r"[/'\"]", template.text):
         return None
     declaration = _declaration(context)
-    words = set(re.findall(r"[\w-]+", " ".join(PLACEHOLDER.findall(template.text))))
+    words = set(re.findall(r"[\w-]+", " ".join(tags)))
     values = [
         node
         for origin in (declaration.parameter_origins if declaration else ())

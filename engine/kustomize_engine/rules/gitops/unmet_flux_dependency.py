@@ -3,8 +3,9 @@
 Flux applies nothing until all of `dependsOn` is ready, so a name that the cluster does not have,
 or a cycle, blocks it for ever. So does its own parent if that has `wait`, and the name of a
 HelmRelease: wait for the Kustomization that applies it.
-Where another repository, a ResourceSet, Terraform or a script may supply the name, this is only an
-info. So is a committed entry in a repository that neither installs Flux nor has its sync.
+Where another repository, a ResourceSet with unknown inputs, Terraform or a script may supply the
+name, this is only an info. So is a committed entry in a repository that neither installs Flux nor
+has its sync.
 An entry with a `readyExpr` closes no cycle. `flux-system` is taken to exist.
 """
 

@@ -27,8 +27,11 @@ _MISSING_KEY = re.compile(r"missing key or attribute '(.*)'")
 
 @dataclass(eq=False, frozen=True)
 class Language:
+    """Without `has_dot`, only its functions read the `DATA`."""
+
     functions: Mapping[str, Function]
     delimiters: tuple[str, str] = ("{{", "}}")
+    has_dot: bool = True
 
 
 class TemplateError(Exception):
@@ -52,7 +55,8 @@ def run(language: Language, text: str, data: Any, missing_key: str, steps: int) 
     ALLOWANCE.set(LARGEST_VALUE + steps * _CHARACTERS_PER_STEP)
     try:
         DATA.set(_typed(data))
-        return _compiled(language, text, missing_key, steps).render(DATA.get())
+        dot = DATA.get() if language.has_dot else {}
+        return _compiled(language, text, missing_key, steps).render(dot)
     except gotpl.TemplateSyntaxError as error:
         if "limit exceeded" in str(error):
             return None

@@ -1,0 +1,1 @@
+"""Expands a ResourceSet of flux-operator into the objects that it applies."""
