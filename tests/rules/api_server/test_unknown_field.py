@@ -154,6 +154,7 @@ APPLICATION = (
     " destination: {name: a}, sources: [{repoURL: a, targetRevision: a, values: 'a: b', %s}]}"
 )
 BESIDE_SOURCE = APPLICATION.partition("sources")[0] + "kustomize: {}, source: {repoURL: a, %s}}"
+OCTAL_MODE = "volumes: [{name: a, secret: {secretName: a, defaultMode: 0755}}]"
 REFERENCE = "env: [{name: A, valueFrom: {secretKeyRef: {name: a, key: a, namespace: b}}}]"
 ROLLING = "strategy: {type: %s}, rollingUpdate: {maxSurge: 1},"
 
@@ -174,6 +175,7 @@ ROLLING = "strategy: {type: %s}, rollingUpdate: {maxSurge: 1},"
         (DEPLOYMENT % ("namespace: b,", "", ""), ""),
         (DEPLOYMENT % ("", "", "envFrom: [{name: A, secretRef: {name: a}}]"), ""),
         (DEPLOYMENT % ("", "", "volumes: [{name: a, emptyDir: {}}]"), "template.spec"),
+        (DEPLOYMENT % ("", "", OCTAL_MODE), "template.spec"),
         (DEPLOYMENT % ("", "", "volumes: [{name: a, mountPath: /a}]"), ""),
         (DEPLOYMENT % ("", "fsGroup: 1,", ""), "template.spec.securityContext"),
         (DEPLOYMENT % ("hostNetwork: true,", "", ""), "template.spec"),

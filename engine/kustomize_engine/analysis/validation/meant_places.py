@@ -20,6 +20,8 @@ from kustomize_engine.yaml.nodes import (
 )
 from kustomize_schemas import gitops, kubernetes
 
+_ACCEPTED = (Fault.RESPELT, Fault.SKIPPED_RULE)  # Such as a file mode of 0755.
+
 
 def is_meant_place(root: Mapping, source: KindSchema, holder: Path, name: str, home: Path) -> bool:
     """Whether a map is near the field, lacks it, and can take it without harm to the object."""
@@ -95,4 +97,4 @@ def _faults(root: Mapping, source: KindSchema) -> set[tuple[Fault, Path]]:
     if source.origin is Origin.KUBERNETES:
         refusals = refusals_on_create(root, kubernetes.release().minor)
         found.update((one.fault, one.paths[0]) for one in refusals)
-    return found
+    return {(fault, path) for fault, path in found if fault not in _ACCEPTED}
