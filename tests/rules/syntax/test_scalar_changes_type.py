@@ -59,6 +59,24 @@ def test_without_a_schema_only_lost_text_is_marked(checked):
     assert found == {("scalar-changes-type", "warning")}
 
 
+@pytest.mark.parametrize(
+    ("written", "advice", "fixed"),
+    [
+        ("9.170", 'Write "9.170" or "9.17", whichever is meant', "9.170"),
+        ("9.0", 'Write "9.0" or "9", whichever is meant', "9.0"),
+        ("12e30", "Quote it", '"12e30"'),
+    ],
+)
+def test_no_fix_chooses_between_two_versions(sample, written, advice, fixed):
+    text = "apiVersion: a.test/v1\nkind: App\nmetadata: {name: a}\nspec: {tag: %s}\n"
+    made = sample({"kustomization.yaml": "resources: [a.yaml]\n", "a.yaml": text % written})
+    [found] = made.diagnostics()
+    assert (found.is_loud, found.message.rpartition(". ")[2]) == (True, advice)
+    if found.fix:
+        made.fix("scalar-changes-type")
+    assert made.read("a.yaml") == text % fixed
+
+
 def test_a_replacement_that_changes_a_type(checked):
     checked(
         """

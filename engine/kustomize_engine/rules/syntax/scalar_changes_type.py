@@ -8,6 +8,9 @@ over `"3"` is a string. This is an error where the schema wants another type, an
 the changed value is accepted. Flux does not fail on such a value in an object's own labels, but
 drops them all.
 
+An accepted number that loses trailing zeros has no fix, as either reading may be meant. `3.20` is
+mostly 3.20, but a bot that reads `9.10` as 9.1 updates it to `9.110` for 9.11.
+
 Once committed, two cases are only infos: a date in a custom resource's own field, which stays the
 same day, and the only label of one of Flux's own objects, if nothing selects on it.
 """
@@ -152,13 +155,17 @@ def _is_read_as_time(
 
 
 def _respelt(root: Mapping, path: Path, node: Scalar, schema: Schema | None) -> Finding:
-    written = unquoted_text(node)
+    written, is_shown = unquoted_text(node), may_show(root, path)
     if schema and "string" not in schema.types and schema.types:
         advice, fix = "Drop the leading zeros", rewriting(node.span, str(int(written)))
+    elif re.fullmatch(r"\d+\.\d*0", written):
+        both = f'Write "{written}" or "{go_json(scalar_value(node))}"'
+        advice = f"{both if is_shown else 'Quote it as written or as rendered'}, whichever is meant"
+        fix = None
     else:
         advice, fix = "Quote it", rewriting(node.span, f'"{written}"')
     message = f"{_reading(root, path, node)}. {advice}"
-    shown = fix if may_show(root, path) else replace(fix, title=advice)
+    shown = replace(fix, title=advice) if fix and not is_shown else fix
     is_harmless = TRIGGER_KEY.fullmatch(str(path[-1])) or _is_among_fractions(root, path, written)
     severity = Severity.INFO if is_harmless else Severity.WARNING
     return Finding(node.span, message, fix=shown, severity=severity)
