@@ -41,9 +41,10 @@ _DEFAULTS = {
     "sessionAffinity": "None",
     "suspend": "false",
     "terminationGracePeriodSeconds": "30",
+    "type": "ClusterIP",
     "volumeMode": "Filesystem",
 }
-_DEFAULT_TYPES = {"Secret": "Opaque", "Service": "ClusterIP"}
+_READ_ONLY_VOLUMES = ("configMap", "downwardAPI", "projected", "secret")
 _ONLY_DEFAULT = "it only states the default"
 
 
@@ -74,6 +75,10 @@ def why_nothing_is_lost(root: Mapping, schema: Schema, path: Path, is_builtin: b
         return _ONLY_DEFAULT if is_unset and is_default else None
     if is_unset and _is_default(root, holder, name, value):
         return _ONLY_DEFAULT
+    if name == "readOnly" and text_at(value) == "true":
+        volume = _volume_around(root, holder)
+        if any(find(volume, source) for source in _READ_ONLY_VOLUMES):
+            return "such a volume is always read-only"
     if name in ("fsGroup", "fsGroupChangePolicy") and is_unset:
         return _why_no_group_is_needed(root, holder)
     return None
@@ -91,9 +96,8 @@ def security_contexts(root: Mapping, schema: Schema, holder: Path, name: str) ->
 
 def _homes(root: Mapping, schema: Schema, holder: Path, name: str) -> list[Path]:
     """All maps that would need the field for it to do what it says."""
-    volumes = (*pod_path(root), "volumes")
-    if name == "readOnly" and holder[: len(volumes)] == volumes:
-        return _mounts_of(root, text_at(root, *holder[: len(volumes) + 1], "name"))
+    if name == "readOnly" and (volume := _volume_around(root, holder)):
+        return _mounts_of(root, text_at(volume, "name"))
     if others := security_contexts(root, schema, holder, name):
         return others
     home = proper_place(root, schema, holder, name)
@@ -102,6 +106,11 @@ def _homes(root: Mapping, schema: Schema, holder: Path, name: str) -> list[Path]
     # Too far up for a slip of indentation, but the object shows that it goes there.
     above = (holder[:length] for length in range(len(holder)))
     return [at for at in above if find(root, *at, name) and schema.at(*at, name)]
+
+
+def _volume_around(root: Mapping, path: Path) -> Node | None:
+    volumes = (*pod_path(root), "volumes")
+    return find(root, *path[: len(volumes) + 1]) if path[: len(volumes)] == volumes else None
 
 
 def _mounts_of(root: Mapping, volume: str) -> list[Path]:
@@ -121,8 +130,8 @@ def _is_default(root: Mapping, holder: Path, name: str, value: Node) -> bool:
     """A reference without a namespace means the object's own, and a port leads to itself."""
     implied = {"namespace": ("metadata", name), "targetPort": (*holder, "port")}.get(name)
     default = text_at(root, *implied) if implied else _DEFAULTS.get(name)
-    if name == "type":
-        default = _DEFAULT_TYPES.get(text_at(root, "kind"))
+    if name == "type" and text_at(root, "kind") == "Secret":
+        default = "Opaque"
     return bool(default) and text_at(value) == default
 
 

@@ -46,6 +46,7 @@ spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}, recl
 """
 SECRET = "apiVersion: v1\nkind: Secret\nmetadata: {name: web, type: %s}\n%s\n"
 DISK = "volumes: [{name: a, hostPath: {path: /a%s}}]"
+KEYS = "volumes: [{name: a, secret: {secretName: a}, readOnly: %s}]"
 MOUNT = "volumeMounts: [{name: a, mountPath: /a%s}]"
 READ_ONLY = ", readOnly: true"
 CONFINED = "securityContext: {allowPrivilegeEscalation: false}"
@@ -88,6 +89,11 @@ def levels(project, code):
         (workload(pod=CONFINED), "warning"),
         (workload(pod=DISK % READ_ONLY, container=MOUNT % READ_ONLY), "info"),
         (workload(pod=DISK % READ_ONLY, container=MOUNT % ""), "warning"),
+        (workload(pod=KEYS % "true", container=MOUNT % ""), "info"),
+        (workload(pod=KEYS % "[a]", container=MOUNT % ""), "warning"),
+        (workload("type: ClusterIP"), "info"),
+        (workload("type: NodePort"), "warning"),
+        (workload("type: Opaque"), "warning"),
         (workload(container="privileged: false"), "info"),
         (workload(container="privileged: true"), "warning"),
         (workload(container="livenessProbe: {tcpSocket: {port: 1, scheme: HTTP}}"), "info"),
