@@ -1,5 +1,6 @@
 import pytest
 
+from tests.support.lowering import committed
 from tests.support.rules.clusters import (
     deployment,
     flux_cluster,
@@ -334,3 +335,31 @@ def test_an_accounts_token_is_not_mistaken_for_a_config_map(sample, type_, expec
     pods = deployment(container="envFrom: [{configMapRef: {name: site}}]")
     made = sample(one_build(pods, manifest("Secret", "site", f"type: {type_}")))
     assert said(made, CODE) == expected
+
+
+TRAEFIK_TLS = manifest("IngressRoute", "shop/web", "spec: {tls: {secretName: wildcard}}")
+GATEWAY_TLS = manifest(
+    "Gateway", "shop/web", "spec: {listeners: [{tls: {certificateRefs: [{name: wildcard}]}}]}"
+)
+
+
+@pytest.mark.usefixtures("git")
+@pytest.mark.parametrize(
+    ("referrer", "secret", "level"),
+    [
+        (TRAEFIK_TLS, "edge/wildcard", "info"),
+        (TRAEFIK_TLS, "shop/wildcards", "warning"),
+        (GATEWAY_TLS, "edge/wildcard", "warning"),
+    ],
+)
+def test_traefik_does_without_a_certificate_of_another_namespace(sample, referrer, secret, level):
+    made = committed(sample, one_build(referrer, manifest("Secret", secret)))
+    assert said(made, CODE) == [f"{level}: wildcard"]
+
+
+@pytest.mark.usefixtures("git")
+def test_a_certificate_that_was_just_moved_away_is_loud(sample):
+    files = one_build(TRAEFIK_TLS) | {"secret.yaml": manifest("Secret", "shop/wildcard")}
+    made = committed(sample, files | {"kustomization.yaml": "resources: [all.yaml, secret.yaml]"})
+    made.write("secret.yaml", manifest("Secret", "edge/wildcard"))
+    assert said(made, CODE) == ["warning: wildcard"]

@@ -11,6 +11,8 @@ It is an info where another build has the object and a use for it,
 so that this may mean a second one, and where a script, Terraform, a guide or a comment creates it.
 So is a host of another namespace in a list that nothing calls, such as `ALLOWED_HOSTS`, and a
 miss across namespaces where a Flux Kustomization with a variable in its `path` may put both in one.
+So is a committed IngressRoute whose TLS Secret is in another namespace, as Traefik keeps the route
+and serves it with another certificate.
 """
 
 from __future__ import annotations
@@ -106,7 +108,16 @@ def _explained(found: Dangling, cluster: Cluster, context: RuleContext) -> Itera
     is_sure = not creators and _is_sure(found, cluster)
     if is_sure or miss is not Miss.KIND:
         finding = Finding(span, message, fix=fix, severity=None if is_sure else Severity.INFO)
-        yield blamed(finding, change, meant, context)
+        yield blamed(finding.excused(_fallback(found), waits=True), change, meant, context)
+
+
+def _fallback(found: Dangling) -> str | None:
+    """Traefik picks by host name among the certificates of all routes, else its default one."""
+    link = found.link
+    is_certificate = link.referrer.id.kind == "IngressRoute" and link.field == "secretName"
+    if is_certificate and found.miss is Miss.NAMESPACE:
+        return "Traefik falls back to another route's certificate, or its default one"
+    return None
 
 
 def _creators(found: Dangling, context: RuleContext) -> Iterator[tuple[ScriptLine, bool]]:
