@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
+from enum import IntEnum
 from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -18,9 +19,17 @@ if TYPE_CHECKING:
     from dulwich import objects
     from dulwich.repo import Repo
 
-_HALF_YEAR = 183 * 24 * 60 * 60
+_DAY = 24 * 60 * 60
 _STRIDE = 250  # So many commits are read between two chances to interrupt.
 _MOST_STRIDES = 80
+
+
+class Age(IntEnum):
+    """In seconds. The search for each goes on from where that for the one before it ended."""
+
+    MONTH = 30 * _DAY
+    HALF_YEAR = 183 * _DAY
+    YEAR = 2 * HALF_YEAR
 
 
 class _Dated(NamedTuple):
@@ -28,15 +37,15 @@ class _Dated(NamedTuple):
     time: int
 
 
-def half_years_ago(workspace: Workspace, directory: str, count: int) -> Commit | None:
-    """The last commit before then, along first parents.
+def commit_aged(workspace: Workspace, directory: str, age: Age) -> Commit | None:
+    """The last commit that is so much older than HEAD, along first parents.
 
     None if the clone does not reach so far back, or half a year went by without a commit. A
     repository that slept says nothing by leaving a file alone, and a clock that ran ahead looks
     the same.
     """
     top = git_top(workspace, directory)
-    return _half_years_ago(workspace, top, count) if top else None
+    return _commit_aged(workspace, top, age) if top else None
 
 
 def is_untouched(workspace: Workspace, since: Commit, path: str) -> bool:
@@ -50,23 +59,22 @@ def was_missing(workspace: Workspace, commit: Commit, path: str) -> bool:
 
 
 @memoised
-def _half_years_ago(workspace: Workspace, top: str, count: int) -> Commit | None:
+def _commit_aged(workspace: Workspace, top: str, age: Age) -> Commit | None:
     commit = head_commit(workspace, top)
     head = at = commit and _dated(commit)
     if head is None:
         return None
-    for half in range(1, count + 1):
-        at = at and _last_before(workspace, top, at, head.time - half * _HALF_YEAR)
+    for mark in (each for each in Age if each <= age):
+        at = at and _last_before(workspace, top, at, head.time - mark)
     return at and Commit(top, at.id)
 
 
 def _last_before(workspace: Workspace, top: str, start: _Dated, until: int) -> _Dated | None:
-    at = start
+    at: _Dated | None = start
     for _ in range(_MOST_STRIDES):
-        found = _stride(workspace, top, at.id, until)
-        if found is None or found.time <= until:
-            return found
-        at = found
+        if at is None or at.time <= until:
+            return at
+        at = _stride(workspace, top, at.id, until)
     return None
 
 
@@ -78,7 +86,7 @@ def _stride(workspace: Workspace, top: str, start: str, until: int) -> _Dated | 
     with suppress(Exception), open_repository(top) as repository:
         for count, (child, at) in enumerate(pairwise(_first_parents(repository, start)), 1):
             if at.time <= until:
-                return at if child.time - at.time <= _HALF_YEAR else None
+                return at if child.time - at.time <= Age.HALF_YEAR else None
             if count == _STRIDE:
                 return at
     return None

@@ -13,20 +13,19 @@ from kustomize_engine.project.evidence.use import SYNC_FILE, has_committed_sync,
 from kustomize_engine.project.gitops.declarations import BOOTSTRAP
 from kustomize_engine.project.gitops.deployments import Deployment
 from kustomize_engine.project.project import Project
-from kustomize_engine.project.revisions.history import half_years_ago, is_untouched, was_missing
+from kustomize_engine.project.revisions.history import Age, commit_aged, is_untouched, was_missing
 from kustomize_engine.rules.framework.lowering.case import (
     Case,
     Excuse,
     deployed_in,
     deployments_in,
-    missing_for,
 )
+from kustomize_engine.rules.framework.lowering.old_failures import was_there
 from kustomize_engine.workspace.committed import is_committed
 from kustomize_engine.workspace.files import Kind, Workspace, listing, resolve, summary
 from kustomize_engine.workspace.git_objects import Commit
 from kustomize_engine.workspace.memo import memoised
 from kustomize_engine.workspace.paths import is_within, join, way_down
-from kustomize_engine.workspace.problems import Unknown
 
 
 def never_bootstrapped(case: Case) -> Excuse | None:
@@ -69,7 +68,7 @@ def runs_nothing(case: Case) -> Excuse | None:
     if not any(isinstance(each.holder, Deployment) for each in others):
         return None
     none = "no path that is declared with it exists"
-    if then := half_years_ago(workspace, own.home, 1):
+    if then := commit_aged(workspace, own.home, Age.HALF_YEAR):
         old = (each for each in listed if not was_missing(workspace, then, each.name.file))
         if len({e.directory for e in old if was_missing(workspace, then, e.directory)}) > 1:
             return Excuse(f"{none}, or did half a year ago")
@@ -116,7 +115,9 @@ def _is_abandoned(workspace: Workspace, project: Project, home: str) -> bool:
     clusters, roots = _clusters(workspace, project), deployed_in(workspace, project).homes
     members = clusters.get(home, [])
     rest = [each for root in roots - {home} for each in clusters.get(root, ())]
-    if not rest or len(members) < 2 or (then := half_years_ago(workspace, home, 1)) is None:
+    if not rest or len(members) < 2:
+        return False
+    if (then := commit_aged(workspace, home, Age.HALF_YEAR)) is None:
         return False
 
     def are_left_alone(paths: Iterable[str]) -> bool:
@@ -136,15 +137,7 @@ def _is_abandoned(workspace: Workspace, project: Project, home: str) -> bool:
 
 
 def _failed_at(workspace: Workspace, then: Commit, build: Build) -> bool:
-    """Whether one of its mistakes was already there."""
-    for problem in build.problems:
-        if not isinstance(problem, Unknown) and is_untouched(workspace, then, problem.span.path):
-            if missing := missing_for(problem, build):
-                if was_missing(workspace, then, missing):
-                    return True
-            elif all(is_untouched(workspace, then, path) for path in build.files):
-                return True
-    return False
+    return any(was_there(workspace, then, problem, build) for problem in build.problems)
 
 
 def _files_of(workspace: Workspace, cluster: list[Deployment]) -> set[str]:
