@@ -79,6 +79,7 @@ class _Search:
         self._workspace = workspace
         self._project = project
         self._may_hold = partial(may_hold_declarations, workspace, project)
+        self._children = partial(children_of, workspace, project)
         self._has_flux = any(map(is_flux, written_declarations(workspace, project)))
         self._count = 0
 
@@ -151,10 +152,13 @@ class _Search:
                 family.members += (c for c in children if _identity(c.name) not in above)
         return family
 
-    def _children(self, holder: EntryPoint | UndeployedFiles) -> list[Deployment]:
-        where = self._workspace, self._project, holder
-        found: list[Deployment] = [*flux_kustomizations(*where), *applications(*where)]
-        return [child for child in found if "{{" not in child.name.name]
+
+def children_of(
+    workspace: Workspace, project: Project, holder: EntryPoint | UndeployedFiles
+) -> list[Deployment]:
+    where = workspace, project, holder
+    found: list[Deployment] = [*flux_kustomizations(*where), *applications(*where)]
+    return [child for child in found if "{{" not in child.name.name]
 
 
 def may_hold_declarations(workspace: Workspace, project: Project, entry_point: EntryPoint) -> bool:

@@ -17,6 +17,7 @@ class Omission(Enum):
     APPLICATION_SET = "{n} ApplicationSet generator{s}"
     RESOURCE_SET = "{n} ResourceSet provider{s} or template{s}"
     FOREIGN_SOURCE = "{n} Flux or Argo CD source{s} (a chart, a plugin or another repository)"
+    UNAPPLIED = "{n} Flux or Argo CD declaration{s} that nothing applies"
     SCHEMA = "the fields of {n} object{s} without a schema"
     CEL_RULE = "{n} CEL rule{s} of CRDs"
     OUTSIDE = "{n} path{s} outside the repository"
@@ -61,6 +62,7 @@ _REMEDIES = {
         " repository."
     ),
     Omission.FOREIGN_SOURCE: "Check another repository's sources in that repository.",
+    Omission.UNAPPLIED: "To check a declaration that nothing applies, list its file again.",
     Omission.SCHEMA: (
         "To get the schemas of custom kinds, run `kustomize-ls fetch`, perhaps with --from-cluster,"
         " or name a folder of CRDs under `schemas` in the settings."

@@ -31,6 +31,7 @@ from kustomize_engine.workspace.memo import memoised
 from kustomize_engine.workspace.omissions import Omission
 from kustomize_engine.workspace.paths import Paths, is_within
 from kustomize_engine.workspace.problems import Inputs, Unknown
+from kustomize_engine.yaml.spans import Location
 
 if TYPE_CHECKING:
     from kustomize_engine.project.gitops.resource_sets.expansion import Expansion
@@ -196,8 +197,23 @@ def _foreign_sources(
             declared.append(resource)
     if declared:
         rendered = {found.span(workspace).locate() for found in entry_points(workspace, project)}
-        for place in {resource.span.locate() for resource in declared} - rendered:
-            yield LeftOut(Omission.FOREIGN_SOURCE, place.path, place)
+        places = {resource.span.locate() for resource in declared} - rendered
+        unread = {place.path for place in places} - coverage.paths
+        parked = set(_parked_in(workspace, project, unread)) if unread else ()
+        for place in places:
+            omission = Omission.UNAPPLIED if place in parked else Omission.FOREIGN_SOURCE
+            yield LeftOut(omission, place.path, place)
+
+
+def _parked_in(workspace: Workspace, project: Project, files: set[str]) -> Iterator[Location]:
+    """The declarations that would be entry points, if what deploys their folder listed them."""
+    from kustomize_engine.project.deployment_discovery import children_of, undeployed_files
+
+    for holder in undeployed_files(workspace, project):
+        if not files.isdisjoint(holder.files):
+            yield from (
+                one.span(workspace).locate() for one in children_of(workspace, project, holder)
+            )
 
 
 def _resource_sets(
