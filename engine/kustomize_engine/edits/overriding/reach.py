@@ -49,7 +49,7 @@ class Reach:
         found = entry_point.declaration(workspace) if isinstance(entry_point, Deployment) else None
         self._declared = found.resource.first if found else None
         files = self._unshared_files()
-        if found and found.node is found.resource.node:  # Not the template of a set.
+        if found and found.node is found.resource.node and not found.maker:  # No set's template.
             files.add(found.resource.span.path)
         self.own_files = set(filter(self._is_editable, files))
 

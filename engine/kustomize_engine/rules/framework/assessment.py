@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from kustomize_engine.edits.comments import keeping_comments
 from kustomize_engine.edits.components import is_component
+from kustomize_engine.edits.computed_text import changes_action
 from kustomize_engine.edits.effects import STILL_BUILDS
 from kustomize_engine.edits.plan import Plan
 from kustomize_engine.edits.proof import Proof, gap_in, prove
@@ -43,7 +44,8 @@ class Assessment(NamedTuple):
 
 
 def plan_of(workspace: Workspace, found: Diagnostic) -> Plan:
-    return Plan(keeping_comments(workspace, found.fix.edits() if found.fix else ()))
+    edits = keeping_comments(workspace, found.fix.edits() if found.fix else ())
+    return Plan(() if changes_action(workspace, edits) else edits)
 
 
 def assess(workspace: Workspace, project: Project, found: Diagnostic, plan: Plan) -> Assessment:

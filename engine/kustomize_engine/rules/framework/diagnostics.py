@@ -7,6 +7,7 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field, replace
 
 from kustomize_engine.analysis.suggestions import listed
+from kustomize_engine.edits.computed_text import is_computed
 from kustomize_engine.project.discovery import entry_points_near
 from kustomize_engine.project.entry_points import EntryPoint, build_of
 from kustomize_engine.project.project import Project
@@ -154,7 +155,8 @@ def _add(
     if found is None or (problem and not found.problems):
         message = without_credentials(said.message)
         related = tuple(Related(span, without_credentials(text)) for span, text in said.related)
-        fix = said.fix and replace(said.fix, title=without_credentials(said.fix.title))
+        fix = None if said.fix and is_computed(said.span) else said.fix
+        fix = fix and replace(fix, title=without_credentials(fix.title))
         found = Diagnostic(code, severity, location, message, related, fix, is_local, said.cause)
         merged[code, location] = found
     if entry_point and entry_point not in found.entry_points[-1:]:

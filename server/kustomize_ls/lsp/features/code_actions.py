@@ -174,10 +174,10 @@ def _proved(session: Session, project: Project, found: Diagnostic) -> Iterator[_
 
 def _unproved(session: Session, project: Project, found: Diagnostic) -> Iterator[_Offer]:
     """Where a proof would hold up the keystrokes that follow."""
-    if found.fix:
+    if found.fix and (edits := plan_of(session.workspace, found).edits):
         doubt = evident_doubt(session.workspace, project, found) or "it was not tried"
         title = f"{found.fix.title} (not proved to keep the output: {doubt})"
-        yield _Offer(title, plan_of(session.workspace, found).edits, found)
+        yield _Offer(title, edits, found)
     if silencer := next(silencers(session.workspace, project, found), None):
         yield _Offer(silencer.title, None, found, silences=True)
 
