@@ -59,6 +59,7 @@ _ACTIONS = {
     StepKind.PLUGIN: "set by the plugin",
     StepKind.SUBSTITUTION: "filled in by Flux",
     StepKind.TEMPLATE: "filled in by the ResourceSet",
+    StepKind.SECRET_INPUT: "filled in by the ResourceSet",
     StepKind.DECRYPTION: "decrypted by Flux",
     StepKind.PROVENANCE: "set by buildMetadata",
     StepKind.HASH: "hashed for the generator",

@@ -13,6 +13,7 @@ from kustomize_engine.evaluate.load.confinement import why_closed
 from kustomize_engine.model.build import Build
 from kustomize_engine.model.layer import Layer
 from kustomize_engine.model.options import Context, Options
+from kustomize_engine.model.secrets.set_inputs import SET_KINDS
 from kustomize_engine.model.secrets.values import OutsideSecrets
 from kustomize_engine.workspace.crashes import logged_crash
 from kustomize_engine.workspace.files import Workspace
@@ -85,7 +86,7 @@ class EntryPoint:
 
     def outside_secrets(self, workspace: Workspace, build: Build) -> Callable[[], OutsideSecrets]:
         """How to ask what the rest of the project makes secret in its build."""
-        declared = build.of_kind("Kustomization")
+        declared = build.of_kind("Kustomization", *SET_KINDS)
         if not declared:
             return OutsideSecrets
         from kustomize_engine.project.gitops.secret_variables import secret_variables_around

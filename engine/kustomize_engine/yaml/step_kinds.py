@@ -40,6 +40,7 @@ class StepKind(Enum):
     PLUGIN = "plugin"
     SUBSTITUTION = "substitution"
     TEMPLATE = "template"
+    SECRET_INPUT = "secret-input"  # A template, with an input that also fills a Secret.
     DECRYPTION = "decryption"
     CONVERSION = "conversion"
 

@@ -64,6 +64,6 @@ def may_hold_secrets(root: Mapping) -> bool:
         api_version.startswith(("kustomize.", "argoproj.io"))
         or not root.fields.keys().isdisjoint(("items", "objects", "literals", "secretGenerator"))
         or resembles(api_version, "builtin")
-        or text_at(root, "kind").endswith(("List", "ResourceSet"))
+        or text_at(root, "kind").endswith(("List", "ResourceSet", "InputProvider"))
         or is_secret_like(root)
     )

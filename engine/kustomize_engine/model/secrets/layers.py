@@ -9,6 +9,7 @@ from kustomize_engine.model.layer import Layer
 from kustomize_engine.model.resource import Resource
 from kustomize_engine.model.secrets.kinds import SECRET_FIELDS, Role, role_of_patch
 from kustomize_engine.model.secrets.ranges import overlaps, ranges_of
+from kustomize_engine.model.secrets.set_inputs import SET_KINDS
 from kustomize_engine.model.secrets.spans import secret_spans, secret_spans_of_env
 from kustomize_engine.workspace.tracked import Tracked
 from kustomize_engine.yaml.nodes import (
@@ -20,6 +21,8 @@ from kustomize_engine.yaml.nodes import (
 from kustomize_engine.yaml.parse.documents import EmbeddedSource
 from kustomize_engine.yaml.spans import Source, Span
 
+_HOLDERS = ("Secret", *SET_KINDS)
+
 
 @dataclass(eq=False, slots=True)
 class LayerSecrets:
@@ -27,7 +30,7 @@ class LayerSecrets:
 
     `sources` has all text that it read. `paths` are the generators' entries that led to a file.
     Text that does not parse, and a patch that does not apply, `may_set_variables` of Flux
-    although no object shows it.
+    although no object shows it. `sets` are the versions of ResourceSets and their providers.
     """
 
     spans: list[Span]
@@ -35,15 +38,18 @@ class LayerSecrets:
     may_set_variables: list[Source]
     paths: list[Span]
     secrets: list[Resource]
+    sets: list[Resource]
 
 
 def secrets_of_layer(layer: Layer) -> LayerSecrets:
-    own = LayerSecrets([], [], [], [], [])
-    own.secrets.extend(filter(_if_secret, layer.borrowed))
+    held = [*filter(_if_holder, layer.borrowed)]
     for number, versions in enumerate(e for e in layer.journal if not isinstance(e, tuple)):
-        own.secrets += Tracked(versions.blocks, layer.notes, ("journal", number)).pick(_if_secret)
+        held += Tracked(versions.blocks, layer.notes, ("journal", number)).pick(_if_holder)
     singles = (entry[1] for entry in layer.journal if isinstance(entry, tuple))
-    own.secrets.extend(filter(None, map(_if_secret, singles)))
+    held += filter(None, map(_if_holder, singles))
+    own = LayerSecrets([], [], [], [], [], [])
+    for resource in held:
+        (own.secrets if resource.id.kind == "Secret" else own.sets).append(resource)
     documents = [(resource.document, Role.ANY) for resource in layer.borrowed]
     documents.append((layer.kustomization.document, Role.KUSTOMIZATION))
     roles = _roles_of_patches(layer)
@@ -71,8 +77,8 @@ def secrets_of_layer(layer: Layer) -> LayerSecrets:
     return own
 
 
-def _if_secret(resource: Resource | None) -> Resource | None:
-    return resource if resource and resource.id.kind == "Secret" else None
+def _if_holder(resource: Resource | None) -> Resource | None:
+    return resource if resource and resource.id.kind in _HOLDERS else None
 
 
 def _roles_of_patches(layer: Layer) -> dict[Node | None, Role]:

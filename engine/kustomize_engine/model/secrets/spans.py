@@ -23,6 +23,7 @@ from kustomize_engine.model.secrets.kinds import (
     role_of_patch,
 )
 from kustomize_engine.model.secrets.ranges import ranges_of
+from kustomize_engine.model.secrets.set_inputs import inputs_at, secret_keys
 from kustomize_engine.yaml.nodes import (
     Mapping,
     Node,
@@ -50,7 +51,7 @@ _ENTRY_LISTS = ("resources", "generators", "transformers", *_PATCH_LISTS)
 _OPEN_POINTERS = ("metadata", "type", "immutable", "kind", "apiVersion", "spec")
 
 _CONTENT = re.compile(r"""[^\s:,\[\]{}'"|>=-](?:[^\r\n]*[^\s:,\[\]{}'"])?""")
-_WORD = re.compile(r"\S*")
+_WORD = re.compile(r"(?:<<[^<>\n]*>>|\S)*")  # A ResourceSet's action has spaces.
 _FILE_NAME = re.compile(
     r"\.{1,2}/[\w./-]+|[\w./-]*\.(?:txt|pem|crt|cer|key|pub|json|ya?ml|toml|ini|conf|cfg|config"
     r"|env|properties|xml|p12|pfx|jks|gpg|asc|agekey|enc|sh|secret|token|htpasswd)"
@@ -182,6 +183,8 @@ class _Scan:
                 self._instructions(step)
             if isinstance(template := find(step, "resourcesTemplate"), Scalar):
                 self._inline(template, Role.ANY, only=_SECRET_KIND)
+        if find(spec, "inputs"):
+            self.regions += [node.span for node in inputs_at(root, secret_keys(self.spans()))]
 
     def kustomization(self, root: Mapping) -> None:
         has_generator = any(resembles(key, "secretGenerator") for key in root.fields)

@@ -22,6 +22,7 @@ from kustomize_engine.model.secrets.kinds import (
 from kustomize_engine.model.secrets.layers import LayerSecrets, secrets_of_layer
 from kustomize_engine.model.secrets.ranges import Ranges, overlaps, ranges_of
 from kustomize_engine.model.secrets.redaction import Redactor, words_in
+from kustomize_engine.model.secrets.set_inputs import inputs_at, secret_keys
 from kustomize_engine.model.secrets.variable_settings import (
     patches_that_set,
     setting_pattern,
@@ -35,16 +36,18 @@ from kustomize_engine.yaml.nodes import (
     Path,
     Scalar,
     find,
+    items_at,
     text_at,
     walk,
 )
 from kustomize_engine.yaml.parse.documents import EmbeddedSource
-from kustomize_engine.yaml.spans import Location, Span
+from kustomize_engine.yaml.spans import Location, Source, Span
 from kustomize_engine.yaml.step_kinds import StepKind
 
 _HOLDERS = (*((field,) for field in SECRET_FIELDS), ("metadata", "annotations", LAST_APPLIED))
+_TEMPLATES = ("resources", "resourcesTemplate", "steps")
 _SHORTEST_PART = 4
-_SECRETS, _PATHS, _SPANS = map(attrgetter, ("secrets", "paths", "spans"))
+_SECRETS, _SETS, _PATHS, _SPANS = map(attrgetter, ("secrets", "sets", "paths", "spans"))
 _EXPONENT = re.compile(r"-?\d(\.\d+)?e\+\d+").fullmatch
 
 
@@ -56,12 +59,14 @@ class OutsideSecrets(NamedTuple):
     """What the rest of a project makes secret in one build.
 
     `holder` has the secrets of the build that delivers its declaration. `variables` are those of
-    Flux that fill a Secret somewhere, and `config_maps` those that give Flux variables.
+    Flux that fill a Secret somewhere, and `config_maps` those that give Flux variables. `inputs`
+    are the keys with which a ResourceSet fills one.
     """
 
     holder: Secrets | None = None
     variables: frozenset[str] = frozenset()
     config_maps: frozenset[str] = frozenset()
+    inputs: frozenset[str] = frozenset()
 
 
 class Secrets:
@@ -125,7 +130,7 @@ class Secrets:
         pending, seen = [node], set()
         while pending:
             node = pending.pop()
-            if node in self._values:
+            if node in self._values or _has_secret_input(node):
                 return True
             if isinstance(node, Scalar) and self.is_secret_text(node.span):
                 return True
@@ -165,8 +170,43 @@ class Secrets:
                 is_source &= resource.id.kind == "ConfigMap"
                 if is_source or resource.id.kind == "Kustomization":
                     found += (node for node, key in variable_fields(resource) if key in names)
-                    found += patches_that_set(resource, names)
-        return list(filter(None, found))
+                    found += patches_that_set(resource, names, "substitute")
+        if keys := self._around.inputs:
+            for flux in (*self._final.resources, *self._final.borrowed):
+                if flux.id.kind == "Kustomization":
+                    found += patches_that_set(flux, keys, "inputs", "defaultValues")
+        return [*filter(None, found), *self._inputs]
+
+    @cached_property
+    def _settings_in_sets(self) -> list[Span]:
+        """Where the text of a ResourceSet gives a value to a variable that fills a Secret."""
+        names = self._around.variables
+        sources = {each.first.node.source for each in self._own.collect(_SETS)} if names else ()
+        return [
+            Span(source, *found.span(1))
+            for source in sources
+            if "substitute" in source.text
+            for found in setting_pattern(names).finditer(source.text)
+        ]
+
+    @cached_property
+    def _inputs(self) -> set[Node]:
+        """The inputs that fill a Secret. A provider may serve any set, so there it goes by key."""
+        sets = self._own.collect(_SETS)
+        if not sets:
+            return set()
+        secret: dict[Source, list[Span]] = {}
+        for span in (*self._own.collect(_SPANS), *self._settings_in_sets):
+            secret.setdefault(span.source, []).append(span)
+        keys = {source: secret_keys(spans) for source, spans in secret.items()}
+        of_any = self._around.inputs.union(*keys.values())
+        found: set[Node] = set()
+        for each in sets:
+            templates = (find(each.node, "spec", field) for field in _TEMPLATES)
+            sources = {node.source for top in templates if top for node in (top, *items_at(top))}
+            own = frozenset[str]().union(*(keys.get(source, ()) for source in sources))
+            found.update(inputs_at(each.node, own if each.id.kind == "ResourceSet" else of_any))
+        return found
 
     @cached_property
     def _spans(self) -> list[Span]:
@@ -174,6 +214,7 @@ class Secrets:
         spans = self._own.collect(_SPANS)
         spans = [span for span in spans if span.source not in paths or not overlaps(paths, span)]
         spans += (node.span for node in self._variables if not (node.write and node.write.copied))
+        spans += (span for span in self._settings_in_sets if "<<" not in span.text)
         if names := self._around.variables:
             loose = (source for own in self._own for source in own.may_set_variables)
             settings_in = setting_pattern(names).finditer
@@ -228,11 +269,14 @@ class Secrets:
         They come back in patches that are parsed anew, in images and in names, with no history.
         """
         words: set[str] = set()
-        if (holder := self._around.holder) is None:
-            return words
+        holder = self._around.holder
         for declaration in self._final.borrowed:
             for _, node in walk(find(declaration.node, "spec") or declaration.node):
-                if isinstance(node, Scalar) and node.write and holder.reveals(node):
+                if isinstance(node, Scalar) and _has_secret_input(node):
+                    words |= {*words_in(node.text.lower())} - {*words_in(node.span.text.lower())}
+                elif holder is None:
+                    continue
+                elif isinstance(node, Scalar) and node.write and holder.reveals(node):
                     words |= _new_words(node, holder)
                 elif isinstance(node, Mapping):
                     keys = (key for key in node.fields if key not in node.keys)
@@ -270,6 +314,10 @@ class Secrets:
                     if not any(place.start < last and first < place.end for place in places):
                         return True
         return False
+
+
+def _has_secret_input(node: Node) -> bool:
+    return node.write is not None and node.write.step.kind is StepKind.SECRET_INPUT
 
 
 def _secrets_of(layer: Layer) -> LayerSecrets:

@@ -26,14 +26,14 @@ def variable_fields(source: Resource) -> Iterator[tuple[Node, str]]:
 @lru_cache(maxsize=16)
 def setting_pattern(names: frozenset[str]) -> re.Pattern[str]:
     """One of some variables in a map, an env file or a JSON pointer, and then its own value."""
-    name = "|".join(sorted(names))
+    name = "|".join(map(re.escape, sorted(names)))
     to_value = r"""["']?(?:\s*[:=]|[,\s]+["']?value["']?:)"""
     return re.compile(rf"""(?<!\w)(?<!\$\{{)(?:{name}){to_value}(?! *["']?\$\{{)(.+)""")
 
 
-def patches_that_set(flux: Resource, names: frozenset[str]) -> Iterator[Node]:
-    """A Kustomization may set the variables of its children, in a patch that is text to it."""
+def patches_that_set(flux: Resource, names: frozenset[str], *fields: str) -> Iterator[Node]:
+    """A Kustomization may set names in some `fields` of its objects, in a patch that is text."""
     for entry in items_at(flux.node, "spec", "patches"):
         text = text_at(entry, "patch")
-        if "substitute" in text and setting_pattern(names).search(text):
+        if names and any(field in text for field in fields) and setting_pattern(names).search(text):
             yield fields_at(entry)["patch"]

@@ -1,4 +1,4 @@
-"""Finds the Flux variables that fill a Secret, from the text of a project alone.
+"""Finds the Flux variables and ResourceSet inputs that fill a Secret, from text alone.
 
 Their values lie in the output of other entry points than the Secret does, and are secret there too.
 """
@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 from kustomize_engine.model.resource import Resource
 from kustomize_engine.model.secrets.kinds import Role
+from kustomize_engine.model.secrets.set_inputs import SET_KINDS, secret_keys
 from kustomize_engine.model.secrets.spans import secret_spans
 from kustomize_engine.model.secrets.values import OutsideSecrets, variables_in
 from kustomize_engine.project.gitops.declarations import (
@@ -48,13 +49,17 @@ def secret_variables(workspace: Workspace, project: Project) -> OutsideSecrets:
         values = (text_at(flux.node, "spec", "postBuild", "substitute", name) for flux in declared)
         names += {inner for value in values for inner in variables_in(value)}.difference(names)
     config_maps = frozenset(name for one in found for name in one.config_maps)
-    return OutsideSecrets(None, frozenset(names), config_maps)
+    given = (fields_at(flux.node, "spec", "postBuild", "substitute") for flux in declared)
+    wanted = frozenset(names)
+    filled = (node.span for fields in given for name, node in fields.items() if name in wanted)
+    inputs = secret_keys(filled).union(*(one.inputs for one in found))
+    return OutsideSecrets(None, wanted, config_maps, inputs)
 
 
 @memoised
 def _summaries(workspace: Workspace, project: Project) -> list[OutsideSecrets]:
     found = (summary(workspace, path, _summarised) for path in _manifest_files(workspace, project))
-    return [one for one in found if one.variables or one.config_maps]
+    return [one for one in found if any(one)]
 
 
 def _manifest_files(workspace: Workspace, project: Project) -> set[str]:
@@ -70,7 +75,9 @@ def _summarised(text: str) -> OutsideSecrets:
     sources = frozenset(name for part in _SOURCES(text) for name in _NAMES(part))
     parts = re.split(r"(?m)^---.*\n", text) if "${" in text else ()
     names = (name for part in parts if "${" in part for name in _variables_in_secrets(part))
-    return OutsideSecrets(None, frozenset(names), sources)
+    documents = parse("", text) if "<<" in text and SET_KINDS[0] in text else ()
+    inputs = secret_keys(span for document in documents for span in secret_spans(document))
+    return OutsideSecrets(None, frozenset(names), sources, inputs)
 
 
 @lru_cache(maxsize=512)
@@ -84,10 +91,10 @@ def _variables_in_secrets(text: str) -> list[str]:
 
 
 def secret_variables_around(workspace: Workspace, objects: Iterable[Resource]) -> OutsideSecrets:
-    """For a plain directory that declares Kustomizations, whose project is not known."""
+    """For a plain directory with Kustomizations or ResourceSets, whose project is not known."""
     from kustomize_engine.project.project import Project
 
-    for flux in filter(is_flux, objects):
+    for flux in (each for each in objects if is_flux(each) or each.id.kind in SET_KINDS):
         path = text_at(flux.node, "spec", "path")
         above = list(way_up(file_of(flux)))[1:]
         fitting = (d for d in above if resolve(workspace, join(d, path)).kind is Kind.DIRECTORY)

@@ -2,7 +2,8 @@
 
 Each template must parse, and must give YAML for each input. A key that an input lacks is an error
 even before `default`: write `get inputs "key" | default "x"` for an optional one. One such mistake
-stops the whole set from being applied.
+stops the whole set from being applied. Where a patch or a provider that is not known may add the
+key, only a slip of another key is reported.
 """
 
 from __future__ import annotations
@@ -42,7 +43,10 @@ def refused(made: Expansion) -> Iterator[Finding]:
     from kustomize_engine.project.gitops.resource_sets.expansion import MissingInput
 
     for problem in made.problems.values():
-        missing = problem.detail
-        meant = slip_of(missing.key, missing.choices) if isinstance(missing, MissingInput) else None
-        advice = did_you_mean(meant) if meant else ""
+        missing, advice = problem.detail, ""
+        if isinstance(missing, MissingInput):
+            if meant := slip_of(missing.key, missing.choices):
+                advice = did_you_mean(meant)
+            elif not missing.is_certain:
+                continue
         yield Finding(problem.span, problem.message + advice, problem.related)

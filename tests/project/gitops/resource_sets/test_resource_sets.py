@@ -71,6 +71,7 @@ patches:
         ('<< get inputs "none" | default "inputs.x" >>', "inputs.x"),
         ('<< dig "deep" "n" 0 inputs | int | add 1 >>-', "3-"),
         ('<< if eq inputs.app "web" >>a<< else >>b<< end >>', "a"),
+        ('<< if eq inputs.deep.n 2 >><< printf "%d-" inputs.deep.n >><< end >>', "2-"),
         ('<< slugify "Feature/A&B_c d!" >>', "feature-aandb_c-d"),
         ("<< inputs.provider.kind >>/<< inputs.provider.name >>", "ResourceSet/apps"),
     ],
@@ -96,6 +97,46 @@ def test_the_first_namesake_wins_and_a_disabled_one_is_dropped(sample):
     project = sample(resource_set(resources(*objects)))
     assert made(project) == ["one"]
     assert rendered(project, "cluster:one")[0]["metadata"]["name"] == "web"
+
+
+@pytest.mark.parametrize(("form", "expected"), [(resources, ["one"]), (template, [])])
+def test_without_inputs_only_a_template_drops_a_disabled_one(sample, form, expected):
+    off = "one\n  annotations: {fluxcd.controlplane.io/reconcile: disabled}"
+    assert made(sample(resource_set(form(kustomization(off, "./apps/db")), ""))) == expected
+
+
+def test_lists_empty_documents_and_the_line_ends_of_windows(sample):
+    listed = resources(kustomization()).replace("resources", "apiVersion: v1\nkind: List\nitems")
+    files = resource_set(template("<<- if false >>\na: b\n<<- end >>\n", "# None\n", listed))
+    files["cluster/set.yaml"] = "\ufeff" + files["cluster/set.yaml"].replace("\n", "\r\n")
+    project = sample(files)
+    assert (made(project), said(project)) == (["db", "web"], [])
+
+
+def test_an_unknown_config_map_leaves_no_kustomization_out(sample):
+    project = sample(resource_set(template(config("'a<< inputs.id >>'"), kustomization())))
+    assert (made(project), notes(project)) == (["db", "web"], [])
+
+
+def test_a_selector_may_find_the_providers_that_a_set_makes(sample):
+    maker = resource_set(template(provider("'<< inputs.app >>'", "{}")))["cluster/set.yaml"]
+    more = {"cluster/p.yaml": provider("more", "{app: db}"), "other/set.yaml": maker}
+    project = sample(resource_set(inputs=BY_LABEL) | more)
+    assert made(project) == ["db"]
+    assert [note[:24] for note in notes(project)] == ["A template may make more"]
+
+
+def test_a_parked_kustomization_is_not_called_foreign(sample, monkeypatch, capsys):
+    files = resource_set(inputs="inputs: [{app: web}]") | {
+        "apps/web/kustomization.yaml": "resources:\n- on.yaml\n# - off.yaml\n# - far.yaml",
+        "apps/web/on.yaml": flux("on-", "./apps/db"),
+        "apps/web/off.yaml": flux("off-", "./apps/db"),
+        "apps/web/far.yaml": flux("far", "./elsewhere", source="theirs", kind="OCIRepository"),
+    }
+    monkeypatch.chdir(sample(files).root)
+    main(["check"])
+    counts = "1 Flux or Argo CD source (a chart, a plugin or another repository); 1 Flux or Argo CD"
+    assert f"{counts} declaration that nothing applies" in "".join(capsys.readouterr())
 
 
 @pytest.mark.parametrize("file", ["cluster/more.yaml", "elsewhere/more.yaml"])
@@ -254,6 +295,18 @@ def test_no_secret_value_is_shown(sample, monkeypatch, capsys, form, objects, is
     if "web" in made(project):
         main(explain)
     assert "hunter2" not in "".join(capsys.readouterr()).lower()
+
+
+@BOTH_FORMS
+def test_an_override_goes_beside_the_manifests(sample, monkeypatch, form):
+    operation = "- {op: add, path: /data/a, value: b}"
+    patch = f"patches:\n- target: {{kind: ConfigMap}}\n  patch: |\n    {operation}"
+    files = resource_set(form(kustomization(spec=patch)))
+    project = sample(files | {"apps/web/kustomization.yaml": "resources: [c.yaml]\n"})
+    monkeypatch.chdir(project.root)
+    assert main(["set", "cluster:web", "ConfigMap/web", "data.a", "mine"]) == 0
+    assert project.read("cluster/set.yaml") == files["cluster/set.yaml"]
+    assert "transformers" in project.read("apps/web/kustomization.yaml")
 
 
 def test_an_edit_of_an_input_is_followed(sample):

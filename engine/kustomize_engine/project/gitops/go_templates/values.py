@@ -16,14 +16,14 @@ class StringMap(dict[str, str]):
     """Go's `map[string]string`, in which `index` finds an empty string for a missing key."""
 
 
-def data_of(node: Node) -> Any:
-    """As a controller reads YAML: by way of JSON, where each number is a float."""
+def data_of(node: Node, whole: type[float] = float) -> Any:
+    """As a controller reads YAML: by way of JSON, with its own type for `whole` numbers."""
     if isinstance(node, Scalar):
         value = yaml11_value_of(node)
-        return float(value) if type(value) is int and value.bit_length() < 1024 else value
+        return whole(value) if type(value) is int and value.bit_length() < 1024 else value
     if isinstance(node, Mapping):
-        return {key: data_of(child) for key, child in merged(node).fields.items()}
-    return [data_of(item) for item in node.items]
+        return {key: data_of(child, whole) for key, child in merged(node).fields.items()}
+    return [data_of(item, whole) for item in node.items]
 
 
 def steps_for_each(rows: int) -> int:

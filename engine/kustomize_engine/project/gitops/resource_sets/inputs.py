@@ -16,7 +16,7 @@ from kustomize_engine.project.gitops.go_templates.values import data_of
 from kustomize_engine.workspace.decode import mapping_at, records_at
 from kustomize_engine.workspace.files import Workspace, summary
 from kustomize_engine.workspace.memo import memoised
-from kustomize_engine.yaml.nodes import Mapping, Node, find, text_at
+from kustomize_engine.yaml.nodes import Mapping, Node, find, items_at, text_at
 from kustomize_engine.yaml.spans import Span
 
 if TYPE_CHECKING:
@@ -28,6 +28,7 @@ UNKNOWN = "${?}"  # Stands for a value that only the cluster has.
 BUILT_IN = ("id", "provider")  # The keys that the operator adds to each input.
 MOST_ROWS = 10_000  # The operator refuses more permutations.
 
+_NESTED = re.compile(rf"(?m)^ +(- +)?kind: *{PROVIDER}\s+(apiVersion:.*\s+)?metadata:")
 
 Providers = dict[str, list[Resource]]
 
@@ -45,7 +46,10 @@ class Provider(NamedTuple):
 
 
 class Row(NamedTuple):
-    """One run of the templates. `origins` are the maps that gave its values."""
+    """One run of the templates. `origins` are the maps that gave its values.
+
+    With `is_raw`, the cluster may have other values, or more keys.
+    """
 
     values: dict[str, Any]
     origins: tuple[Node, ...] = ()
@@ -81,7 +85,9 @@ def providers_of(
             for found in _named_by(entry, resource, _written(workspace, project)):
                 if found.id.name not in taken:
                     others.setdefault(found.id.name, []).append(found)
-        if not (own or others):
+        if mapping_at(entry, "selector") and _are_made(workspace, project):
+            yield Provider(entry, None, why_not="A template may make more of these providers")
+        elif not (own or others):
             yield Provider(entry, None, why_not="The repository has no such provider")
         yield from (_provider(entry, [found], is_raw=False) for found in own)
         yield from (_provider(entry, namesakes, is_raw=True) for namesakes in others.values())
@@ -110,21 +116,35 @@ def _provider(entry: Mapping, namesakes: list[Resource], *, is_raw: bool) -> Pro
 
 @memoised
 def _written(workspace: Workspace, project: Project) -> Providers:
-    files = (f for f in project.tree(workspace).yaml_files if summary(workspace, f, _may_provide))
-    paths = (path for path in files if not is_example(project, path))
+    paths = _providing_files(workspace, project)
     return providers_among(one for path in paths for one in manifests_in(workspace, path).resources)
+
+
+@memoised
+def _are_made(workspace: Workspace, project: Project) -> bool:
+    return any(summary(workspace, path, _nests) for path in _providing_files(workspace, project))
+
+
+def _providing_files(workspace: Workspace, project: Project) -> list[str]:
+    files = (f for f in project.tree(workspace).yaml_files if summary(workspace, f, _may_provide))
+    return [path for path in files if not is_example(project, path)]
 
 
 def _may_provide(text: str) -> bool:
     return PROVIDER in text
 
 
+def _nests(text: str) -> bool:
+    return "<<" in text and _NESTED.search(text) is not None
+
+
 def rows_of(resource: Resource, providers: list[Provider]) -> tuple[list[Row], dict[Span, str]]:
     """Those that are known, and why there may be others."""
     spec = find(resource.node, "spec")
     gaps = {each.entry.span: each.why_not for each in providers if each.why_not}
-    if (inputs := find(spec, "inputs")) and is_open(text_at(inputs)):
-        gaps[inputs.span] = "These inputs are not known"
+    for node in (find(spec, "inputs"), *items_at(spec, "inputs")):
+        if node and is_open(text_at(node)):
+            gaps[node.span] = "These inputs are not known"
     own = [_row(resource, each) for each in records_at(spec, "inputs")]
     known = {each.resource.id.name: (each.resource, each) for each in providers if each.resource}
     provided = {
@@ -136,7 +156,9 @@ def rows_of(resource: Resource, providers: list[Provider]) -> tuple[list[Row], d
         return [] if gaps else [Row({})], gaps
     if text_at(spec, "inputStrategy", "name") != "Permute":
         return [row for _, rows in filled for row in rows], gaps
-    return [] if gaps else [*itertools.islice(_permuted(filled), MOST_ROWS + 1)], gaps
+    # Each provider is a key, and a selector may also find one of another repository.
+    selects = any(mapping_at(each.entry, "selector") for each in providers)
+    return [] if gaps else [*itertools.islice(_permuted(filled, selects), MOST_ROWS + 1)], gaps
 
 
 def _row(giver: Resource, values: Mapping | None, *, is_raw: bool = False) -> Row:
@@ -147,13 +169,14 @@ def _row(giver: Resource, values: Mapping | None, *, is_raw: bool = False) -> Ro
         "name": name,
         "namespace": namespace or UNKNOWN,
     }
-    own = data_of(values) if values else {}
+    own = data_of(values, int) if values else {}
+    is_raw |= is_open([name, *own])
     return Row({"id": UNKNOWN, **own, "provider": provider}, (values,) if values else (), is_raw)
 
 
-def _permuted(groups: list[tuple[str, list[Row]]]) -> Iterator[Row]:
+def _permuted(groups: list[tuple[str, list[Row]]], is_raw: bool) -> Iterator[Row]:
     keys = ["_".join(re.findall("[a-z0-9]+", name.lower())) for name, _ in groups]
     for rows in itertools.product(*(rows for _, rows in groups)):
         values = {key: row.values for key, row in zip(keys, rows, strict=True)}
         origins = tuple(origin for row in rows for origin in row.origins)
-        yield Row({**values, "id": UNKNOWN}, origins, any(row.is_raw for row in rows))
+        yield Row({**values, "id": UNKNOWN}, origins, is_raw or any(row.is_raw for row in rows))

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from kustomize_engine.evaluate.json_values import through_json
 from kustomize_engine.evaluate.plugins.outputs import Output, grafted
+from kustomize_engine.model.secrets.set_inputs import keys_read
 from kustomize_engine.project.gitops.declarations import FLUX
 from kustomize_engine.project.gitops.resource_sets.inputs import UNKNOWN
 from kustomize_engine.workspace.decode import records_at, scalar_at
@@ -64,7 +65,9 @@ class ObjectTemplate(Template):
         for _, node in walk(self.node):
             for each in node.keys.values() if isinstance(node, Mapping) else [node]:
                 if isinstance(each, Scalar) and (at := each.text.find(part)) >= 0:
-                    return span_within(each, at, at + len(part))
+                    end = at + len(part)
+                    if part.endswith(">>") or each.text[end : end + 1] in ("", "\n"):
+                        return span_within(each, at, end)
         return None
 
     def placed(self, root: Node, filled: Filled) -> Node:
@@ -112,6 +115,18 @@ class StringTemplate(Template):
             return Scalar(node.text, node.style, node.tag, *span, write)
 
         return moved(_as_read(root))
+
+
+def marked(node: Node, secret: frozenset[str]) -> Node:
+    """Marks the values that were made from inputs at `secret` keys, so that they stay hidden."""
+    if isinstance(node, Mapping):
+        return node.with_fields({key: marked(child, secret) for key, child in node.fields.items()})
+    if isinstance(node, Sequence):
+        return node.with_items([marked(item, secret) for item in node.items])
+    if node.write is None or secret.isdisjoint(keys_read(node.span)):
+        return node
+    write = node.write._replace(step=Step(StepKind.SECRET_INPUT, node.span))
+    return Scalar(node.text, node.style, node.tag, *node.span, write)
 
 
 def _header_of(span: Span) -> Span:
