@@ -150,14 +150,6 @@ def test_the_overlay_that_adds_the_object_is_named(sample):
     assert "Move this to kustomization.yaml" in message(made, PATCH)
 
 
-@pytest.mark.parametrize(("comment", "is_loud"), [("# - job.yaml\n", False), ("", True)])
-def test_a_target_for_entries_that_are_commented_out(sample, comment, is_loud):
-    text = f"resources: []\n{comment}patches:\n  - target: {{kind: Job, labelSelector: a=b}}\n"
-    text += "    patch: '- {op: add, path: /spec, value: {}}'\n"
-    found = sample({"kustomization.yaml": text}).diagnostics()
-    assert [(each.code, each.is_loud) for each in found] == [("unmatched-patch-target", is_loud)]
-
-
 SCALE = "- {op: replace, path: /spec/replicas, value: 2}"
 APPEND = "- {op: add, path: /spec/template/spec/containers/0/args/-, value: -v}"
 DELETE = "{$patch: delete, apiVersion: apps/v1, kind: Deployment, metadata: {name: web}}"
@@ -186,23 +178,15 @@ def test_a_workload_that_a_chart_makes_is_not_left_over(sample):
     assert marks(sample(files), PATCH) == ["warning: mail-server"]
 
 
-def with_child(entry):
-    """The build's one Mailbox is not the one that the patch names, which a child deploys."""
-    steps = f"resources:\n  - own.yaml\n  {entry}\n" + aimed("kind: Mailbox, name: sales")
-    return {
+@pytest.mark.parametrize("own_kind", ["Mailbox", "Uplink"])
+def test_an_object_that_a_flux_kustomization_of_the_build_deploys(sample, own_kind):
+    steps = "resources: [own.yaml, sales/ks.yaml]\n" + aimed("kind: Mailbox, name: sales")
+    files = {
         "kustomization.yaml": steps,
-        "own.yaml": manifest("Mailbox", "postmaster"),
+        "own.yaml": manifest(own_kind, "postmaster"),
         "sales/ks.yaml": flux("sales", "./sales/app"),
         "sales/app/box.yaml": manifest("Mailbox", "sales"),
     }
-
-
-def test_an_object_that_is_commented_out(sample):
-    assert marks(sample(with_child("# - sales/ks.yaml")), PATCH) == ["info: sales"]
-
-
-@pytest.mark.parametrize("own_kind", ["Mailbox", "Uplink"])
-def test_an_object_that_a_flux_kustomization_of_the_build_deploys(sample, own_kind):
-    made = sample(with_child("- sales/ks.yaml") | {"own.yaml": manifest(own_kind, "postmaster")})
+    made = sample(files)
     assert marks(made, PATCH) == ["warning: Mailbox"]
     assert "Move the patch to 'spec.patches' of Kustomization/sales" in message(made, PATCH)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from itertools import accumulate, islice, product
-from pathlib import PurePosixPath
 
 from kustomize_engine.evaluate.patch.strategic_merge import DIRECTIVE
 from kustomize_engine.evaluate.selector import LABEL_KEYS
@@ -14,8 +13,7 @@ from kustomize_engine.model.facts import Applied, Targeted
 from kustomize_engine.model.layer import Layer
 from kustomize_engine.model.objects import KeysOf, names_of
 from kustomize_engine.model.resource import Resource
-from kustomize_engine.project.evidence.use import commented_entries, commented_out_in
-from kustomize_engine.rules.common.elsewhere import file_with_object, files_with_object, shown_path
+from kustomize_engine.rules.common.elsewhere import file_with_object, shown_path
 from kustomize_engine.rules.common.scope import deletions_in, identities_of
 from kustomize_engine.rules.common.step_effects import (
     PATCH_KINDS,
@@ -45,14 +43,6 @@ def deleted(choice: Choice) -> Finding | None:
     return None
 
 
-def switched_off(choice: Choice) -> Finding | None:
-    """In a list to pick from, targets for whole groups wait for whatever is uncommented."""
-    kustomization = choice.layer.kustomization
-    if "name" in choice.parts() or not commented_entries(kustomization.spec.source.text):
-        return None
-    return _aside(choice, "It may be for an entry that is commented out here")
-
-
 def why_nothing_is_missed(choice: Choice) -> str | None:
     """Of a target that has no near miss, so that it can mean no object that is there."""
     kind, name = (text_at(choice.entry, key) for key in ("kind", "name"))
@@ -61,14 +51,10 @@ def why_nothing_is_missed(choice: Choice) -> str | None:
         return "what it deletes is absent anyway"
     if kind == "Secret" and any(choice.scope.having(_ciphertext_of, SOPS_CIPHERTEXT)):
         return "it may be for an object whose kind or name SOPS hides"
-    text = kustomization.spec.source.text
-    parked = commented_entries(text)
-    if name and any(PurePosixPath(entry).stem == name for entry in parked):
-        return "an entry of its name is commented out here"
     if any(choice.fitting_only("kind" if kind else "name")):
         return None
-    if _COMMENTED_REMOTE.search(text) or (parked and not any(choice.scope)):
-        return "it may be for an entry that is commented out here"
+    if _COMMENTED_REMOTE.search(kustomization.spec.source.text):
+        return "it may be for a remote entry that is commented out here"
     # A workload, or what a chart makes, is not an extra that an application may go without.
     is_extra = kind not in WORKLOADS and not any(choice.scope.having(_kind_of, "HelmRelease"))
     if kustomization.is_component and is_extra and kind and any(choice.scope.named(name)):
@@ -248,14 +234,3 @@ def in_another_build(context: RuleContext, choice: Choice) -> Finding | None:
     if path is None or path in context.build.files:
         return None
     return _aside(choice, f"{shown_path(context, path)} has one, but this build leaves it out")
-
-
-def commented_out(context: RuleContext, choice: Choice) -> Finding | None:
-    """The patch waits for an object that is switched off wherever the repository has it."""
-    kind, name = (text_at(choice.entry, key) for key in ("kind", "name"))
-    paths = list(files_with_object(context, kind, name)) if name else []
-    listers = [commented_out_in(context.workspace, context.project, path) for path in paths]
-    if not paths or not all(listers) or not context.build.files.isdisjoint(paths):
-        return None
-    lister = shown_path(context, listers[0] or "")
-    return _aside(choice, f"{shown_path(context, paths[0])} has one, which {lister} comments out")

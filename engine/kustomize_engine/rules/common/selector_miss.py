@@ -19,9 +19,9 @@ from kustomize_engine.model.objects import names_of
 from kustomize_engine.model.resource import CLUSTER, Resource
 from kustomize_engine.project.gitops.addresses import written_path
 from kustomize_engine.project.gitops.declarations import is_flux
+from kustomize_engine.rules.common.commented_out import why_commented_out
 from kustomize_engine.rules.common.elsewhere import files_with_object, move_up, shown_path
 from kustomize_engine.rules.common.harmless_miss import (
-    commented_out,
     deleted,
     has_slip,
     in_another_build,
@@ -31,7 +31,6 @@ from kustomize_engine.rules.common.harmless_miss import (
     one_of_several_kinds,
     stops_nothing,
     superseded,
-    switched_off,
     why_nothing_is_missed,
 )
 from kustomize_engine.rules.common.idle_patch import missing_pointer, would_change_nothing
@@ -77,7 +76,7 @@ def judge(choice: Choice, is_chosen: bool) -> Iterable[Works | Miss]:
     elif not _has_named_object(choice):
         meant = named_by_replacement(choice) or one_of_a_family(choice)
         explained = meant or superseded(choice) or guess or one_of_several_kinds(choice)
-        finding = explained or switched_off(choice) or stops_nothing(choice) or finding
+        finding = explained or stops_nothing(choice) or finding
         if not explained:
             may_be_renamed = "kind" in choice.parts() and any(choice.fitting_only("kind"))
             finding = finding.excused(why_nothing_is_missed(choice), waits=may_be_renamed)
@@ -99,8 +98,8 @@ def conclude(context: RuleContext, verdicts: Iterable[Works | Miss]) -> Iterator
             better = _built_by_flux(context, choice)
         if better is None and may_be_elsewhere:
             better = in_another_build(context, choice)
-        if better is None and is_open:
-            better = commented_out(context, choice)
+        if better is None and is_open and not _has_named_object(choice):
+            finding = finding.excused(why_commented_out(context, choice))
         finding = better or _with_unknown_overlay(context, choice, finding)
         if finding.severity is None and would_change_nothing(choice, context.build):
             finding = finding.excused("the object already has what the patch sets")

@@ -7,14 +7,13 @@ first name and its present one, and runs before its kustomization's `namespace`,
 It is only an info where the target is not meant for this build: a patch has deleted the object,
 another part of the repository has it, a replacement writes such names, other targets select by
 the same label, the same patch works for another kind, each object of its kind has a patch of its
-own that sets those fields or deletes it, its object is commented out, it names no object and
-entries are commented out, or the patch only scales to 0. Once committed, so is a target
-for a kind that the build lacks, if a remote entry or every entry is commented out, or if a
-component asks for an extra of the application, such as a NetworkPolicy with its name. So is a
-patch that would change nothing in the objects of its kind and name, and one for all that do not
-opt out by a label, if only another API group has that kind, and a `$patch: delete` whose object is
-absent, unless it is named after a HelmRelease. So is a target with the name of an entry that is
-commented out, and one for a Secret where SOPS has encrypted the kind or name of an object.
+own that sets those fields or deletes it, or the patch only scales to 0. Once committed, so is a
+target that selects an object of an entry that the build has commented out. So is one for a kind
+that the build lacks, if a remote entry is commented out, or if a component asks for an extra of
+the application, such as a NetworkPolicy with its name. So is a patch that would change nothing in
+the objects of its kind and name, and one for all that do not opt out by a label, if only another
+API group has that kind, and a `$patch: delete` whose object is absent, unless it is named after a
+HelmRelease. So is a target for a Secret where SOPS has encrypted the kind or name of an object.
 Any other target that misses an object by its version or namespace is a warning.
 Where a chart or a remote base is left out, only a typo is
 marked: a kind that is one slip from a well-known one, or a name that is one slip from a known

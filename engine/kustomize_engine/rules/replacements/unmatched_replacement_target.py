@@ -6,7 +6,8 @@ overlay, nor, in a component, those of later components. An object without a nam
 
 It is only an info where a patch has deleted the object, another part of the repository has it, or a
 replacement writes such names. Once committed, it is also an info if a step has renamed the object,
-or if other builds may share the replacement and this one has no near miss.
+if its entry is commented out, or if other builds may share the replacement and this one has no near
+miss.
 """
 
 from __future__ import annotations

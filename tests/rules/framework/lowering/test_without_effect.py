@@ -194,7 +194,7 @@ REMOTE = "# - https://example.com/install.yaml\n"
 @pytest.mark.parametrize(
     ("entries", "kind", "level"),
     [
-        ("# - a.yaml\n", "ConfigMap", "info"),
+        ("# - a.yaml\n", "ConfigMap", "warning"),
         ("- a.yaml\n" + REMOTE, "ConfigMap", "info"),
         ("- a.yaml\n" + REMOTE, "Deployment", "warning"),
         ("- a.yaml\n# - b.yaml\n", "ConfigMap", "warning"),

@@ -1,0 +1,57 @@
+"""The objects that a build would have, but for entries that are commented out."""
+
+from __future__ import annotations
+
+from pathlib import PurePath
+
+from kustomize_engine.evaluate.load.manifests import manifests_in
+from kustomize_engine.model.layer import Layer, from_each
+from kustomize_engine.model.resource import Resource
+from kustomize_engine.project.evidence.use import commented_entries
+from kustomize_engine.project.gitops.addresses import written_path
+from kustomize_engine.project.gitops.declarations import is_flux
+from kustomize_engine.rules.common.elsewhere import shown_path
+from kustomize_engine.rules.common.target_choice import Choice
+from kustomize_engine.rules.framework.rule import RuleContext
+from kustomize_engine.workspace.files import Kind, Workspace, resolve
+from kustomize_engine.workspace.graph import reachable, resource_files
+from kustomize_engine.workspace.memo import memoised
+from kustomize_engine.workspace.paths import join
+from kustomize_engine.yaml.nodes import text_at
+
+
+def why_commented_out(context: RuleContext, choice: Choice) -> str | None:
+    """An entry holds what the target selects, in any namespace, as a step may set that.
+
+    Of one that is gone, or shows no objects, only its name tells.
+    """
+    is_component = choice.layer.kustomization.is_component
+    layer = context.build.top if is_component else choice.layer
+    for entry in from_each(layer.tracked_layers(), _entries):
+        held = _held_by(context.workspace, context.project.root, entry)
+        is_namesake = PurePath(entry).stem == text_at(choice.entry, "name")
+        if any(choice.fitting(held, "namespace")) if held else is_namesake:
+            return f"it may be for {shown_path(context, entry)}, which is commented out"
+    return None
+
+
+def _entries(layer: Layer) -> list[str]:
+    text = layer.kustomization.spec.source.text
+    return [join(layer.directory, entry) for entry in commented_entries(text)]
+
+
+@memoised
+def _held_by(workspace: Workspace, root: str, entry: str) -> list[Resource]:
+    """Its own objects, and those that its Flux Kustomizations would deploy."""
+    own = _written_in(workspace, entry)
+    paths = [join(root, written_path(one)) for one in own if is_flux(one)]
+    return own + [one for path in paths for one in _written_in(workspace, path)]
+
+
+def _written_in(workspace: Workspace, entry: str) -> list[Resource]:
+    """To build it could start helm or a plugin."""
+    kind, path = resolve(workspace, entry)
+    files = [path] if kind is Kind.FILE else []
+    for directory in reachable(workspace, path) if kind is Kind.DIRECTORY else ():
+        files += resource_files(workspace, directory)
+    return [resource for file in files for resource in manifests_in(workspace, file).resources]
