@@ -1,6 +1,6 @@
 import pytest
 
-from tests.project.projects import config, flux, labels
+from tests.project.projects import argo, config, flux, labels
 from tests.support.deployment import marked
 
 GIVES_DOMAIN = """
@@ -43,3 +43,25 @@ def test_an_unused_index_of_deployed_folders_is_no_second_cluster(sample):
 )
 def test_a_root_that_is_more_than_an_index_is_a_cluster(sample, files):
     assert undefined(sample(FLEET | files)) == ["${DOMAIN}"]
+
+
+WEB_AS_JSON = """{
+  "apiVersion": "argoproj.io/v1alpha1", "kind": "Application", "metadata": {"name": "web"},
+  "spec": {"source": {"repoURL": "https://git.test/acme/fleet.git", "path": "web"}}
+}"""
+
+
+@pytest.mark.parametrize(
+    ("files", "expected"),
+    [
+        (
+            {"argo/root.yaml": argo("source: {repoURL: OWN, path: apps}", "root")},
+            ["argo:root", "argo:web"],
+        ),
+        ({"apps/kustomization.yaml": "resources: [web.json]\n"}, ["apps", "apps:web"]),
+        ({}, ["web"]),
+    ],
+)
+def test_an_application_in_json_counts_where_something_reads_it(sample, files, expected):
+    web = {"web/kustomization.yaml": "resources: [a.yaml]\n", "web/a.yaml": config("a")}
+    assert labels(sample({**web, **files, "apps/web.json": WEB_AS_JSON})) == expected

@@ -205,7 +205,7 @@ def _named_by(workspace: Workspace, directory: str) -> set[str]:
     kustomization = kustomization_in(workspace, directory)
     nodes = (node for _, node in walk(kustomization.spec)) if kustomization else ()
     texts = (node.text.rpartition("=")[2] for node in nodes if isinstance(node, Scalar))
-    return {join(directory, text) for text in texts if text.endswith((".yaml", ".yml"))}
+    return {join(directory, text) for text in texts if text.endswith((".yaml", ".yml", ".json"))}
 
 
 @firewall

@@ -50,6 +50,7 @@ class FileTree(NamedTuple):
     yaml_files: tuple[str, ...]
     nested: tuple[str, ...]
     passed_over: tuple[PassedOver, ...]
+    json_files: tuple[str, ...] = ()
 
 
 @dataclass(slots=True)
@@ -60,6 +61,7 @@ class _Folder:
     has_kustomization: bool = False
     is_nested: bool = False
     yaml_files: list[str] = field(default_factory=list)
+    json_files: list[str] = field(default_factory=list)
     passed_over: list[PassedOver] = field(default_factory=list)
     below: list[tuple[str, GitRules | None]] = field(default_factory=list)
 
@@ -133,6 +135,7 @@ def _walk(
         tuple(sorted(path for folder in folders for path in folder.yaml_files)),
         tuple(sorted(folder.path for folder in folders if folder.is_nested)),
         tuple(sorted((p for folder in folders for p in folder.passed_over), key=lambda p: p.path)),
+        tuple(sorted(path for folder in folders for path in folder.json_files)),
     )
 
 
@@ -169,7 +172,7 @@ class _Visit:
         irregular = irregular_names(self._workspace, directory)
         prefix = os.path.join(directory, "")
         for name, is_directory in names.items():
-            is_wanted = name.endswith((".yaml", ".yml")) or name.lower() in _IN_ANY_CASE
+            is_wanted = name.endswith((".yaml", ".yml", ".json")) or name.lower() in _IN_ANY_CASE
             if name in NEVER_WALKED or not (is_directory or is_wanted or name in irregular):
                 continue
             path = prefix + name
@@ -195,6 +198,8 @@ class _Visit:
                 self.found.passed_over.append(PassedOver(path, Reason.MISNAMED))
             if name.endswith((".yaml", ".yml")) and (is_regular or self._leads_to_own_file(path)):
                 self.found.yaml_files.append(path)
+            elif name.endswith(".json") and is_regular:
+                self.found.json_files.append(path)
 
     def _leads_to_own_file(self, link: str) -> bool:
         kind, path = resolve(self._workspace, link)

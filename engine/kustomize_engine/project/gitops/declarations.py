@@ -16,6 +16,7 @@ from kustomize_engine.workspace.files import Workspace, listing, summary
 from kustomize_engine.workspace.graph import resource_files
 from kustomize_engine.workspace.kustomization import FILE_NAMES, kustomization_in
 from kustomize_engine.workspace.memo import firewall, memoised
+from kustomize_engine.workspace.paths import join
 from kustomize_engine.yaml.nodes import Node, find, text_at
 
 if TYPE_CHECKING:
@@ -30,6 +31,7 @@ Sources = dict[str, list[Resource]]
 
 _FLUX_KUSTOMIZATION = re.compile(r"""apiVersion["']?: *["']?kustomize\.toolkit\.fluxcd\.io/""")
 _APPLICATION = re.compile(r"""kind["']?: *["']?Application(Set)?\b""")
+_PATH = re.compile(r"""\bpath["']?: *["']?([\w.][\w./-]*)""")
 _FLUX_SOURCE = re.compile(r"""apiVersion["']?: *["']?source\.(toolkit|extensions)\.fluxcd\.io/""")
 
 
@@ -121,7 +123,29 @@ def declaring_files(workspace: Workspace, project: Project) -> list[str]:
     """Told from their text, so that an edit to any other file changes nothing here."""
     files = project.tree(workspace).yaml_files
     found = [path for path in files if summary(workspace, path, _may_declare)]
+    found += _declaring_json(workspace, project, tuple(found))
     return [*found, *flux_named_as_kustomizations(workspace, project).values()]
+
+
+@firewall
+def _declaring_json(workspace: Workspace, project: Project, yaml: tuple[str, ...]) -> list[str]:
+    """Only what a kustomization lists or an Application may read. Other JSON is mostly data."""
+    tree = project.tree(workspace)
+    if not tree.json_files:
+        return []
+    read = {join(project.root, path) for file in yaml for path in summary(workspace, file, _paths)}
+    read.update(path for each in tree.kustomizations for path in _listed_json(workspace, each))
+    near = (path for path in tree.json_files if not read.isdisjoint(way_up(path)))
+    return [path for path in near if summary(workspace, path, _may_declare)]
+
+
+def _paths(text: str) -> tuple[str, ...]:
+    return tuple(_PATH.findall(text)) if f"{ARGO}/" in text else ()
+
+
+@firewall
+def _listed_json(workspace: Workspace, directory: str) -> list[str]:
+    return [path for path in resource_files(workspace, directory) if path.endswith(".json")]
 
 
 @firewall
