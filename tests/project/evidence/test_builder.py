@@ -183,3 +183,18 @@ def test_subprojects_within_a_folder_of_scripts(sample, script, expected):
     [web] = entry_points(made.workspace, made.project)
     builder = kustomize_for(made.workspace, made.project, web)
     assert (builder and str(builder.version)) == expected
+
+
+@pytest.mark.parametrize(
+    ("command", "expected"),
+    [
+        ("kubectl apply -k other", None),
+        ("cd apps && kubectl kustomize --enable-helm other/ > out.yaml", None),
+        ("kubectl apply -k web", "5.0.4"),
+        ("kubectl apply -k $DIR", "5.0.4"),
+        ("cd web && kubectl apply -k .", "5.0.4"),
+    ],
+)
+def test_a_jobs_kubectl_is_for_what_that_job_builds(sample, command, expected):
+    job = f"env: {{KUBECTL_VERSION: 1.30.2}}\nsteps:\n  - run: {command}\n"
+    assert version_in(sample({**WEB, ".github/workflows/up.yaml": job})) == expected

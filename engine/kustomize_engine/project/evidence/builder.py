@@ -12,6 +12,7 @@ from kustomize_engine.project.evidence.scripts import (
     SCRIPT_FOLDERS,
     build_arguments,
     commands_with,
+    may_name,
     scripts_of,
 )
 from kustomize_engine.project.evidence.toolchain import Pin, toolchain_of
@@ -100,7 +101,21 @@ def _of_scripts(workspace: Workspace, project: Project, directory: str) -> Build
     by_directory = _tools_by_directory(workspace, project)
     if tools := by_directory.get(directory):
         return min((builders[tool] for tool in tools & builders.keys()), default=None)
-    return builders.get("kubectl" if by_directory.get("") == {"kubectl"} else "kustomize")
+    if by_directory.get("") != {"kubectl"}:
+        return builders.get("kustomize")
+    is_for_others = pin and _builds_only_others(workspace, pin, directory)
+    return None if is_for_others else builders.get("kubectl")
+
+
+def _builds_only_others(workspace: Workspace, pin: Pin, directory: str) -> bool:
+    """A CI job installs kubectl for its own commands, and these spell out what they build."""
+    if not pin.place.path.endswith((".yaml", ".yml")):
+        return False
+    builds = [words for _, words in summary(workspace, pin.place.path, _builds_in)]
+    paths = [[word for word in words if not word.startswith("-")] for words in builds]
+    if not paths or not all(paths):
+        return False
+    return not any("*" in word or may_name(word, directory) for each in paths for word in each)
 
 
 def _if_around(pin: Pin | None, project: Project, directory: str) -> Pin | None:
