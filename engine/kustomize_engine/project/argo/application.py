@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from kustomize_engine.evaluate.finalize.finish import finish
 from kustomize_engine.evaluate.layers import top_layer
-from kustomize_engine.evaluate.load.confinement import may_read, why_closed
+from kustomize_engine.evaluate.load.confinement import why_closed
 from kustomize_engine.evaluate.run import Run
 from kustomize_engine.model.build import Build
 from kustomize_engine.model.facts import EntryRole
@@ -18,7 +18,7 @@ from kustomize_engine.project.argo.components import components_of
 from kustomize_engine.project.argo.destination import destination_namespace, place_objects
 from kustomize_engine.project.argo.directory import combined, directory_build
 from kustomize_engine.project.argo.overrides import overridden
-from kustomize_engine.project.argo.sources import rendered_sources, tools_of
+from kustomize_engine.project.argo.sources import rendered_sources, tools_of, with_own_overrides
 from kustomize_engine.project.entry_points import EntryPoint, build_of
 from kustomize_engine.project.gitops.addresses import argo_address, is_unfilled
 from kustomize_engine.project.gitops.branches import follows_work_tree
@@ -30,7 +30,7 @@ from kustomize_engine.project.gitops.deployments import (
     UndeployedFiles,
     declarations_in,
 )
-from kustomize_engine.project.gitops.overrides import existing, overlay
+from kustomize_engine.project.gitops.overrides import existing
 from kustomize_engine.project.gitops.restrictor import argo_is_unrestricted
 from kustomize_engine.tools.address import is_remote
 from kustomize_engine.workspace.decode import mapping_at, scalars_at
@@ -42,7 +42,6 @@ from kustomize_engine.workspace.kustomization import (
 )
 from kustomize_engine.workspace.memo import memoised
 from kustomize_engine.workspace.omissions import Omission
-from kustomize_engine.workspace.parsing import documents, first_document
 from kustomize_engine.workspace.paths import join
 from kustomize_engine.workspace.problems import Inputs, Problem, Unknown
 from kustomize_engine.workspace.repository import git_top
@@ -109,15 +108,10 @@ class Application(Deployment):
         sources = rendered_sources(declaration.node) if declaration else []
         if index >= len(sources):
             return None
-        source: Node | None = sources[index]
-        directory = self.directories[index]
-        for name in (".argocd-source.yaml", f".argocd-source-{self.name.name}.yaml"):
-            if not directory or name not in listing(workspace, directory):
-                continue
-            if may_read(workspace, Context(self.options), path := os.path.join(directory, name)):
-                document = first_document(documents(workspace, path))
-                source = overlay(source, mapping_at(document.root) if document else None)
-        return mapping_at(source)
+        source, directory = sources[index], self.directories[index]
+        if directory is None:
+            return source
+        return with_own_overrides(workspace, self.options, source, directory, self.name.name)
 
     def has_plain_manifests(self, workspace: Workspace) -> bool:
         sources = (self.source(workspace, index) for index in range(len(self.directories)))
@@ -169,7 +163,7 @@ def _directories(
     node = find(declaration.node, "spec", "template") if is_unknown else declaration.node
 
     def directory_of(source: Mapping) -> str | None:
-        if any(key in source.fields for key in ("chart", "helm", "plugin")):
+        if _has_other_tool(source):
             return None
         address = argo_address(source)
         checkout = checkout_of(workspace, project, address, name.file)
@@ -180,6 +174,9 @@ def _directories(
         kind, directory = resolve(workspace, join(checkout, address.path))
         if kind is not Kind.DIRECTORY:
             return directory if follows_work_tree(workspace, address, checkout) else None
+        options = project.entry_point(directory).options
+        if _has_other_tool(with_own_overrides(workspace, options, source, directory, name.name)):
+            return None
         is_chart = "Chart.yaml" in listing(workspace, directory)
         return None if is_chart and not kustomization_files(workspace, directory) else directory
 
@@ -187,6 +184,10 @@ def _directories(
     if is_unknown and not sources:  # A patch or a generator gives them, so they may be here.
         return (project.root,)
     return tuple(map(directory_of, sources))
+
+
+def _has_other_tool(source: Mapping) -> bool:
+    return any(key in source.fields for key in ("chart", "helm", "plugin"))
 
 
 @memoised

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import os
 import re
 from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING
 
+from kustomize_engine.project.argo.sources import OVERRIDES
 from kustomize_engine.project.gitops.declarations import searched_files
 from kustomize_engine.workspace.files import Workspace, listing, summary
 from kustomize_engine.workspace.memo import firewall
@@ -28,8 +30,8 @@ _SETTINGS = {
     # That chart's values.
     "configs:": r"(?<![^\s{])configs:(?: *\{ *|\s*\n(?:[ #].*\n|\n){0,200}? +)cm:",
 }
-# As a manifest, or among the values of Argo CD's chart.
-_PLUGIN = re.compile(r"(?m)^[^#\n]{0,200}\bConfigManagementPlugin\b|^ +cmp:")
+# As a manifest, in an older `argocd-cm`, or among the values of Argo CD's chart.
+_PLUGIN = re.compile(r"(?m)^[^#\n]{0,200}\b[cC]onfigManagementPlugins?\b|^ +cmp:")
 _DISCOVERS = re.compile(
     r"""(?m)^ +discover:(?:[\s{]*+fileName: *["']?(?:\./)?([\w.*?-]++)(?![^\s"',}]))?"""
 )
@@ -47,6 +49,25 @@ def _has_settings(text: str) -> bool:
         if word in text
         for found in re.finditer(pattern, text)
     )
+
+
+@firewall
+def plugin_files(workspace: Workspace, project: Project) -> list[str]:
+    return [p for p in searched_files(workspace, project) if summary(workspace, p, _has_plugin)]
+
+
+def _has_plugin(text: str) -> bool:
+    return ("ManagementPlugin" in text or "cmp:" in text) and _PLUGIN.search(text) is not None
+
+
+def chooses_plugin(workspace: Workspace, directory: str) -> bool:
+    """Whether a directory asks for a plugin, whichever Application names it."""
+    names = (name for name in listing(workspace, directory) if name.startswith(OVERRIDES))
+    return any(summary(workspace, os.path.join(directory, name), _names_plugin) for name in names)
+
+
+def _names_plugin(text: str) -> bool:
+    return "\nplugin:" in f"\n{text}"
 
 
 def discovering_plugins(workspace: Workspace, project: Project, directory: str) -> list[str]:
@@ -67,6 +88,6 @@ def _discoveries(workspace: Workspace, project: Project) -> dict[str, tuple[str,
 
 def _sought_names(text: str) -> tuple[str, ...]:
     """A command, or a pattern for deeper files, may find anything."""
-    if "discover:" not in text or not _PLUGIN.search(text):
+    if "discover:" not in text or not _has_plugin(text):
         return ()
     return tuple(name or "*" for name in _DISCOVERS.findall(text))

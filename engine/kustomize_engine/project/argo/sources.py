@@ -2,12 +2,21 @@
 
 from __future__ import annotations
 
+import os
+
+from kustomize_engine.evaluate.load.confinement import may_read
+from kustomize_engine.model.options import Context, Options
 from kustomize_engine.project.gitops.addresses import argo_sources
+from kustomize_engine.project.gitops.overrides import overlay
+from kustomize_engine.workspace.decode import mapping_at
+from kustomize_engine.workspace.files import Workspace, listing
+from kustomize_engine.workspace.parsing import documents, first_document
 from kustomize_engine.yaml.nodes import Mapping, Node, Scalar, find, text_at
 from kustomize_engine.yaml.scalars import is_null
 
 # A source that has one of these is built with that tool, whatever its files are.
 TOOLS = ("kustomize", "helm", "directory", "plugin")
+OVERRIDES = ".argocd-source"
 
 
 def rendered_sources(application: Node) -> list[Mapping]:
@@ -17,6 +26,19 @@ def rendered_sources(application: Node) -> list[Mapping]:
         for source in argo_sources(application)
         if "ref" not in source.fields or text_at(source, "path") or find(source, "chart")
     ]
+
+
+def with_own_overrides(
+    workspace: Workspace, options: Options, source: Mapping, directory: str, application: str
+) -> Mapping:
+    """Files in a source's directory are laid over it, and may choose another tool."""
+    for name in (f"{OVERRIDES}.yaml", f"{OVERRIDES}-{application}.yaml"):
+        path = os.path.join(directory, name)
+        if name in listing(workspace, directory) and may_read(workspace, Context(options), path):
+            document = first_document(documents(workspace, path))
+            own = mapping_at(document.root) if document else None
+            source = mapping_at(overlay(source, own)) or source
+    return source
 
 
 def tools_of(source: Mapping) -> list[str]:

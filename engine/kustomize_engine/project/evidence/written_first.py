@@ -10,6 +10,7 @@ from kustomize_engine.kubernetes.conventions import (
     SOURCE_FILE_WORDS,
     TOOL_OUTPUTS,
 )
+from kustomize_engine.project.argo.setup import chooses_plugin, plugin_files
 from kustomize_engine.project.evidence.scripts import (
     ScriptLine,
     commands_with,
@@ -23,7 +24,7 @@ from kustomize_engine.workspace.files import Workspace, listing, summary
 from kustomize_engine.workspace.ignores import rules_in
 from kustomize_engine.workspace.kustomization import FILE_NAMES
 from kustomize_engine.workspace.memo import memoised
-from kustomize_engine.workspace.paths import is_within, join
+from kustomize_engine.workspace.paths import is_within, join, relative_path
 from kustomize_engine.workspace.repository import git_top
 
 _SIGN = re.compile(r">|-o(ut|\b)|cp\b|mv\b|ln\b|tee\b|touch\b|rsync\b|clone\b|dest[:=]")
@@ -46,7 +47,16 @@ def why_written_first(workspace: Workspace, project: Project, path: str) -> str 
             return f"{tool} writes it before the build"
     if line := _writer_of(workspace, project, path):
         return f"{line.label(project.root)} writes it"
+    if _is_rendered_first(workspace, os.path.dirname(path)):
+        for plugin in plugin_files(workspace, project):
+            if is_written_by_plugin(workspace, plugin, path):
+                return f"the plugin in {relative_path(plugin, project.root)} writes it"
     return None
+
+
+def _is_rendered_first(workspace: Workspace, directory: str) -> bool:
+    """kustomize reads neither a chart nor Argo CD's files, so another tool runs in this folder."""
+    return "Chart.yaml" in listing(workspace, directory) or chooses_plugin(workspace, directory)
 
 
 def is_written_by_plugin(workspace: Workspace, plugin: str, path: str) -> bool:
@@ -129,6 +139,7 @@ def _writer_of(workspace: Workspace, project: Project, path: str) -> ScriptLine 
             # A bare name could be any folder's, so the script must be one that is about this.
             is_bare = not os.path.dirname(word).strip("*./")
             is_near = is_within(path, os.path.dirname(script)) or script in scripts.programs
+            is_near = is_near or _is_rendered_first(workspace, os.path.dirname(path))
             if not is_bare or (is_near and name not in FILE_NAMES):
                 return ScriptLine(script, line)
     return None

@@ -182,3 +182,19 @@ def test_another_branch_may_have_the_rendered_chart(sample, revision, entry, cha
     assert loud(project) == ["missing-file"] * is_loud
     project.write("web/kustomization.yaml", "resources: [../base, other.yaml]\n")
     assert loud(project) == ["missing-file"]
+
+
+def test_a_file_that_openssl_has_encrypted(sample):
+    files = {"kustomization.yaml": "resources: [a.yaml]\n", "a.yaml": "U2FsdGVkX1+AAAA\nBBBB\n"}
+    reason = "transcrypt or OpenSSL decrypts this file before the build"
+    assert reasons(committed(sample, files)) == [reason]
+
+
+@pytest.mark.parametrize(("beside", "codes"), [("Chart.yaml", []), ("a.txt", ["missing-file"])])
+def test_a_job_that_renders_whichever_chart_it_is_in(sample, beside, codes):
+    files = {
+        ".github/workflows/up.yaml": "steps:\n  - run: helm template . > all.yaml\n",
+        "web/kustomization.yaml": "resources: [all.yaml]\n",
+        f"web/{beside}": "name: web\n",
+    }
+    assert loud(committed(sample, files)) == codes

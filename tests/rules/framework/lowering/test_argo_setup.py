@@ -132,3 +132,39 @@ def test_what_a_file_is_decrypted_from_is_not_the_name_meant(sample, twin, ignor
     }
     (found,) = (d for d in committed(sample, files).diagnostics() if d.code == "missing-file")
     assert ("Did you mean" in found.message) is is_suggested
+
+
+RENDERED = {
+    "setup/cmp.yaml": encrypted("helm template . >all.yaml")["setup/cmp.yaml"],
+    "web/kustomization.yaml": "resources: [all.yaml]\n",
+}
+CHOICE = "plugin:\n  name: both\n"
+APPLICATION = {"argo/web.yaml": application("web", "web")}
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"web/Chart.yaml": "name: web\n"},
+        {"web/.argocd-source.yaml": CHOICE},
+        {"web/.argocd-source.yaml": CHOICE} | APPLICATION,
+        {"web/.argocd-source-web.yaml": CHOICE} | APPLICATION,
+    ],
+)
+def test_a_directory_that_is_made_for_a_plugin(sample, files):
+    project = committed(sample, RENDERED | files)
+    assert reasons(project) == ["the plugin in setup/cmp.yaml writes it"]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {},
+        {"web/Chart.yaml": "name: web\n"} | APPLICATION,
+        {"web/.argocd-source-other.yaml": CHOICE} | APPLICATION,
+        {"web/.argocd-source.yaml": "kustomize: {namePrefix: a-}\n"},
+        {"web/.argocd-source.yaml": CHOICE, "web/kustomization.yaml": "resources: [al.yaml]\n"},
+    ],
+)
+def test_a_directory_in_which_no_plugin_writes_that(sample, files):
+    assert loud(committed(sample, RENDERED | files)) == ["missing-file"]

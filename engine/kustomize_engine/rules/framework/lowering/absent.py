@@ -18,7 +18,11 @@ from kustomize_engine.workspace.files import listing, summary
 from kustomize_engine.workspace.kustomization import kustomization_in
 from kustomize_engine.workspace.paths import is_within, join
 
-_ENCRYPTED = {"\0GITCRYPT": "git-crypt", "$ANSIBLE_VAULT;": "Ansible Vault"}
+_ENCRYPTED = {
+    "\0GITCRYPT": "git-crypt",
+    "$ANSIBLE_VAULT;": "Ansible Vault",
+    "U2FsdGVkX1": "transcrypt or OpenSSL",  # `Salted__` in base64.
+}
 
 
 def written_first(case: Case) -> Excuse | None:
