@@ -23,7 +23,7 @@ from kustomize_engine.rules.framework.lowering.cut_off import cut_off
 from kustomize_engine.rules.framework.new_lines import is_on_new_line
 from kustomize_engine.rules.framework.rule import Finding, Severity
 from kustomize_engine.workspace.committed import is_changed, is_committed
-from kustomize_engine.workspace.files import Workspace
+from kustomize_engine.workspace.files import Kind, Workspace, resolve
 from kustomize_engine.workspace.kustomization import FILE_NAMES
 from kustomize_engine.workspace.memo import memoised
 from kustomize_engine.workspace.paths import is_within, join, relative_path
@@ -135,7 +135,11 @@ class Case:
 
     @property
     def _was_just_deleted(self) -> bool:
-        return self.missing_path is not None and is_committed(self.workspace, self.missing_path)
+        """A path that names a file for a directory is wrong, but not gone."""
+        path = self.missing_path
+        if path is None or not is_committed(self.workspace, path):
+            return False
+        return resolve(self.workspace, path).kind is not Kind.FILE
 
     def _any_changed(self, paths: Iterable[str]) -> bool:
         return any(is_changed(self.workspace, path) for path in paths)

@@ -12,6 +12,7 @@ from kustomize_engine.kubernetes.conventions import (
     TEST_SUITE_FILES,
 )
 from kustomize_engine.project.entry_points import EntryPoint
+from kustomize_engine.project.evidence.roots import is_sync
 from kustomize_engine.project.evidence.templates import template_folder
 from kustomize_engine.project.evidence.use import (
     commented_out_in,
@@ -23,8 +24,8 @@ from kustomize_engine.project.evidence.use import (
 from kustomize_engine.project.gitops.aside import set_aside
 from kustomize_engine.project.gitops.declarations import declaring_files
 from kustomize_engine.project.gitops.deployments import Deployment, UndeployedFiles
-from kustomize_engine.rules.framework.lowering.case import Case, Excuse
-from kustomize_engine.workspace.committed import is_committed
+from kustomize_engine.rules.framework.lowering.case import Case, Excuse, deployments_in
+from kustomize_engine.workspace.committed import is_as_committed, is_committed
 from kustomize_engine.workspace.files import listing
 from kustomize_engine.workspace.kustomization import EMPTY, kustomization_in
 from kustomize_engine.workspace.paths import is_within, way_down
@@ -196,6 +197,8 @@ def _is_base_beside_overlays(case: Case) -> bool:
 
 def _why_unapplied(case: Case, deployment: Deployment, *, may_infer: bool) -> str | None:
     deployed, holder, file = case.deployed, deployment.holder, deployment.name.file
+    if may_infer and (reason := _why_emptied(case, deployment)):
+        return _switched_off(case) or reason
     if isinstance(holder, Deployment) or deployment.id in deployed.live:
         return None
     if reason := _switched_off(case):
@@ -211,8 +214,41 @@ def _why_unapplied(case: Case, deployment: Deployment, *, may_infer: bool) -> st
         # An Application is also pasted into Argo CD's web interface, so what it names may run.
         is_unused = is_own or deployment.kind == "flux"
     else:
-        is_unused = bool(deployed.live and is_own and case.missing_path)
+        is_dead = is_own and case.missing_path is not None
+        is_unused = is_dead and (bool(deployed.live) or _is_off_the_list(case, deployment))
     return f"nothing applies {case.shown(file)}" if is_unused else None
+
+
+def _why_emptied(case: Case, deployment: Deployment) -> str | None:
+    """Flux gets nothing from a cluster's empty list. Its own sync runs without being listed."""
+    line = [up for up in (deployment, *deployment.holders()) if isinstance(up, Deployment)]
+    holder, file, where = line[-1].holder, line[-1].name.file, (case.workspace, case.project)
+    if line[-1].kind != "flux" or not isinstance(holder, UndeployedFiles):
+        return None
+    own = kustomization_in(case.workspace, holder.directory)
+    if own is None or own.spec.fields.keys() - {"apiVersion", "kind"} != {"resources"}:
+        return None
+    if own.resources or own.problems or not is_as_committed(case.workspace, own.path):
+        return None
+    by_hand = (is_applied_by_hand(*where, path) for path in (file, holder.directory))
+    if any(by_hand) or any(is_sync(case.workspace, each) for each in line):
+        return None
+    return f"the kustomization beside {case.shown(file)} lists nothing"
+
+
+def _is_off_the_list(case: Case, deployment: Deployment) -> bool:
+    """Its folder is part of a list of declarations, which leaves it out.
+
+    One that lies beside the list itself may be the root, which is applied by hand.
+    """
+    if not isinstance(deployment.holder, UndeployedFiles):
+        return False
+    folder = deployment.holder.directory
+    holders = {each.holder for each in deployments_in(case.workspace, case.project)}
+    lists = (each for each in holders if isinstance(each, EntryPoint) and each.directory != folder)
+    return any(
+        folder in each.reach(case.workspace) for each in lists if not isinstance(each, Deployment)
+    )
 
 
 def _switched_off(case: Case) -> str | None:

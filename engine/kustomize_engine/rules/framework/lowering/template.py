@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from kustomize_engine.kubernetes.conventions import EXAMPLE_FILE_NAME
 from kustomize_engine.project.evidence.templates import (
     copied_by,
     embedded_by,
@@ -11,7 +12,8 @@ from kustomize_engine.project.evidence.templates import (
     template_folder,
     template_of,
 )
-from kustomize_engine.project.evidence.use import is_asked_for
+from kustomize_engine.project.evidence.use import is_applied_by_hand, is_asked_for
+from kustomize_engine.project.gitops.deployments import Deployment, UndeployedFiles
 from kustomize_engine.rules.framework.lowering.case import Case, Excuse
 from kustomize_engine.workspace.committed import is_committed
 from kustomize_engine.workspace.decode import scalars_at
@@ -46,6 +48,8 @@ def _why_copied(case: Case) -> str | None:
     # A declaration there that names a directory in there deploys it where it lies.
     if folder and is_within(case.path, folder) and not _runs_in_place(case, folder):
         return f"{case.shown(folder)} is a template, whose paths hold where it is copied to"
+    if _is_unapplied_sample(case):
+        return f"{case.shown(case.path)} is a sample, whose paths hold where it is copied to"
     if case.is_deployment or os.path.dirname(case.path) != case.home:
         return None
     if program := embedded_by(case.workspace, case.project, case.path):
@@ -55,6 +59,16 @@ def _why_copied(case: Case) -> str | None:
     if _lists_only_absent_neighbours(case):
         return _ALONE
     return None
+
+
+def _is_unapplied_sample(case: Case) -> bool:
+    own = case.entry_point
+    if not isinstance(own, Deployment) or not isinstance(own.holder, UndeployedFiles):
+        return False
+    if case.path != own.name.file or not EXAMPLE_FILE_NAME.search(os.path.basename(case.path)):
+        return False
+    is_applied = is_applied_by_hand(case.workspace, case.project, case.path)
+    return not is_applied and own.id not in case.deployed.live
 
 
 def _runs_in_place(case: Case, folder: str) -> bool:
