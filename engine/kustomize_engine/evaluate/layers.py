@@ -32,7 +32,7 @@ from kustomize_engine.evaluate.provenance import (
     with_origin,
 )
 from kustomize_engine.evaluate.run import Run, aside_if_unparsed
-from kustomize_engine.model.facts import EntryRole, Loaded
+from kustomize_engine.model.facts import EntryRole, Loaded, UnseenTransformer
 from kustomize_engine.model.field_config import NO_FIELDS
 from kustomize_engine.model.layer import Inclusion, Layer
 from kustomize_engine.model.options import (
@@ -377,6 +377,8 @@ def _plugin_configs(run: Run, key: str) -> list[Resource]:
     _gather(inner, [entry for entry in entries if entry not in inline], EntryRole.PLUGIN)
     _absorb(run, inner.layer)
     _take_schema(run, inner.layer)
+    if key == "transformers" and not inner.layer.is_complete:
+        run.record(UnseenTransformer())
     return list(inner.objects)
 
 

@@ -7,6 +7,8 @@ from kustomize_engine.workspace.decode import mapping_at, scalar_at
 from kustomize_engine.yaml.nodes import find, items_at, text_at
 from kustomize_engine.yaml.spans import Span
 
+MAKER_KINDS = ("ExternalSecret", "SealedSecret")
+
 
 def secret_made_of(resource: Resource) -> str:
     """The name of the Secret that a controller makes of this object."""

@@ -199,6 +199,11 @@ class Delegated:
     paths: tuple[str, ...]
 
 
+@dataclass(eq=False, slots=True)
+class UnseenTransformer:
+    """One of the layer's `transformers` was not run, or its config could not be read."""
+
+
 class Variable(NamedTuple):
     """One of Flux's. `value` is None where it is encrypted or not known, `source` where inline."""
 
@@ -259,6 +264,7 @@ Fact = (
     | Configured
     | Loaded
     | Delegated
+    | UnseenTransformer
     | SkippedPatch
     | Substituted
 )

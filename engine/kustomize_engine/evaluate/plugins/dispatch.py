@@ -22,12 +22,12 @@ from kustomize_engine.evaluate.transformers.namespace import SUBJECT_MODES, Move
 from kustomize_engine.evaluate.transformers.replacements import apply_replacements
 from kustomize_engine.evaluate.transformers.replicas import set_replicas
 from kustomize_engine.evaluate.transformers.value_add import add_value
-from kustomize_engine.model.facts import Instruction
+from kustomize_engine.model.facts import Instruction, UnseenTransformer
 from kustomize_engine.model.field_config import specs_at
 from kustomize_engine.model.problem_details import UnknownBuiltin
 from kustomize_engine.model.resource import Resource
 from kustomize_engine.workspace.decode import flag_at, records_at, scalar_at, scalars_at
-from kustomize_engine.workspace.problems import BuildError, failure
+from kustomize_engine.workspace.problems import BuildError, Unknown, failure
 from kustomize_engine.yaml.json_text import to_data
 from kustomize_engine.yaml.nodes import Mapping, find, mapping, text_at
 from kustomize_engine.yaml.step_kinds import StepKind
@@ -71,7 +71,12 @@ def run_generator(run: Run, config: Resource) -> None:
 
 
 def run_transformer(run: Run, config: Resource) -> None:
-    _transform(run, config, PluginRole.TRANSFORMER)
+    try:
+        _transform(run, config, PluginRole.TRANSFORMER)
+    except BuildError as error:
+        if isinstance(error.problem, Unknown):
+            run.record(UnseenTransformer())
+        raise
     note_transformer(run, plugin_origin(config))
 
 

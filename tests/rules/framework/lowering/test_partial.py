@@ -79,3 +79,26 @@ def test_a_workload_that_only_adjusts_a_container(sample, more, is_loud):
     text = "apiVersion: apps/v1\nkind: Deployment\nmetadata: {name: dns}\n"
     text += f"spec: {{template: {{spec: {{containers: [{{name: dns, {more}}}]}}}}}}\n"
     assert bool(loud(committed(sample, fleet("web") | {"apps/web/map.yaml": text}))) == is_loud
+
+
+STUB = "  - name: %s\n    type: kubernetes.io/dockerconfigjson\n"
+STUBS = (
+    "resources: [sealed.yaml]\ngeneratorOptions: {disableNameSuffixHash: true}\nsecretGenerator:\n"
+)
+SEALED = (
+    "apiVersion: bitnami.com/v1alpha1\nkind: SealedSecret\nmetadata: {name: pull}\n"
+    "spec: {encryptedData: {.dockerconfigjson: AgB}}\n"
+)
+
+
+def test_a_stub_that_a_sealed_secret_fills(sample):
+    files = {"kustomization.yaml": STUBS + STUB % "pull", "sealed.yaml": SEALED}
+    assert reasons(committed(sample, files)) == ["the SealedSecret of that name likely fills it"]
+
+
+@pytest.mark.parametrize(
+    "entries", [STUB % "pull" + STUB % "other", STUB % "pull" + "    literals: [config=a]\n"]
+)
+def test_a_secret_that_is_no_such_stub(sample, entries):
+    files = {"kustomization.yaml": STUBS + entries, "sealed.yaml": SEALED}
+    assert loud(committed(sample, files)) == ["missing-field"]

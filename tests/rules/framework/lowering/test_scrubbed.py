@@ -44,3 +44,18 @@ def test_a_scrubbed_copy(sample, files, sign):
 )
 def test_text_that_may_be_deployed_stays_loud(sample, files, remote):
     assert loud(cloned(sample, files, remote)) == ["yaml-syntax"]
+
+
+@pytest.mark.parametrize("text", ["***REMOVED***\n***REMOVED***", MARKED["web/map.yaml"]])
+def test_the_mark_itself_where_only_kustomize_builds_it(sample, text):
+    files = {"kustomization.yaml": "resources: [map.yaml]\n", "map.yaml": text}
+    project = committed(sample, files)
+    assert reasons(project) == ["a scrubber of git's history has replaced this text"]
+    project.write("map.yaml", text + "\n# Edited.\n")
+    assert loud(project) == ["yaml-syntax"]
+
+
+def test_another_mistake_in_a_file_with_the_mark(sample):
+    text = CONFIG_MAP + "data: {host: '***REMOVED***'}\nsettings: {a: b}\n"
+    files = {"kustomization.yaml": "resources: [map.yaml]\n", "map.yaml": text}
+    assert loud(committed(sample, files)) == ["unknown-field"]

@@ -41,6 +41,16 @@ def stale_declaration(case: Case) -> Excuse | None:
     return Excuse(f"nothing applies {copy} of {case.shown(original)}")
 
 
+def scrubbed_text(case: Case) -> Excuse | None:
+    """The finding is on the scrubber's mark. Flux and Argo CD would get just that."""
+    if case.is_deployment or case.entry_point is None:
+        return None
+    line = case.finding.span.locate().start.line
+    if line not in summary(case.workspace, case.path, _marked_lines):
+        return None
+    return Excuse("a scrubber of git's history has replaced this text", keeps_fix=False)
+
+
 def scrubbed_mirror(case: Case) -> Excuse | None:
     """A public copy whose text was scrubbed.
 
@@ -148,6 +158,11 @@ def _aim(resource: Resource) -> Hashable:
 
 def _is_marked(text: str) -> bool:
     return SCRUBBED_TEXT in text
+
+
+def _marked_lines(text: str) -> frozenset[int]:
+    lines = text.split("\n") if _is_marked(text) else ()
+    return frozenset(number for number, line in enumerate(lines) if _is_marked(line))
 
 
 @memoised

@@ -14,10 +14,16 @@ from kustomize_engine.kubernetes.conventions import (
     PARTIAL_FILE_NAME,
 )
 from kustomize_engine.kubernetes.deployer_marks import has_flux_mark, sync_option
+from kustomize_engine.kubernetes.secret_makers import MAKER_KINDS, secret_made_of
 from kustomize_engine.kubernetes.workloads import LONG_RUNNING, WORKLOADS, containers
 from kustomize_engine.model.resource import Resource
+from kustomize_engine.model.secrets.kinds import SECRET_FIELDS
 from kustomize_engine.project.entry_points import EntryPoint
-from kustomize_engine.project.gitops.declarations import file_of, written_declarations
+from kustomize_engine.project.gitops.declarations import (
+    file_of,
+    may_share_namespace,
+    written_declarations,
+)
 from kustomize_engine.project.project import Project
 from kustomize_engine.rules.framework.lowering.case import Case, Excuse
 from kustomize_engine.rules.framework.report import report_of
@@ -25,7 +31,7 @@ from kustomize_engine.rules.framework.rule import Finding
 from kustomize_engine.workspace.committed import is_committed
 from kustomize_engine.workspace.files import Workspace
 from kustomize_engine.workspace.memo import memoised
-from kustomize_engine.yaml.nodes import Node, Path, Scalar, find, items_at, text_at, walk
+from kustomize_engine.yaml.nodes import Node, Path, Scalar, fields_at, find, items_at, text_at, walk
 from kustomize_engine.yaml.parse.documents import parse_embedded
 from kustomize_engine.yaml.spans import Source
 
@@ -62,6 +68,8 @@ def _why_partial(case: Case, entry_point: EntryPoint) -> str | None:
     objects = (
         [r for r in case.build.resources if r.first.node.source is source] if case.build else []
     )
+    if maker := _maker_of_stub(case, objects):
+        return f"the {maker.id.kind} of that name likely fills it"
     if any(map(_has_only_metadata, objects)):
         return "it has only metadata, which it likely adds to an existing object"
     if entry_point.kind == "flux" and any(map(_is_shared_with_flux, objects)):
@@ -79,6 +87,22 @@ def _why_partial(case: Case, entry_point: EntryPoint) -> str | None:
     if (count := counts[case.finding.message]) < _HABIT:
         return None
     return f"{count} committed files leave it out, so they likely update existing objects"
+
+
+def _maker_of_stub(case: Case, objects: list[Resource]) -> Resource | None:
+    """Of a Secret without data, which is there to give its name a hash, or to be adopted."""
+    makers = case.build.of_kind(*MAKER_KINDS) if case.build else []
+    for secret in (each for each in objects if each.id.kind == "Secret"):
+        kind = find(secret.node, "type")
+        if kind is None or kind.span.locate() != case.finding.span.locate():
+            continue
+        if any(fields_at(secret.node, key) for key in SECRET_FIELDS):
+            continue
+        for maker in makers:
+            is_beside = may_share_namespace(maker.id.namespace, secret.id.namespace)
+            if is_beside and secret_made_of(maker) == secret.id.name:
+                return maker
+    return None
 
 
 def _has_only_metadata(resource: Resource) -> bool:
