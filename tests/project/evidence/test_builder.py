@@ -193,8 +193,12 @@ def test_subprojects_within_a_folder_of_scripts(sample, script, expected):
         ("kubectl apply -k web", "5.0.4"),
         ("kubectl apply -k $DIR", "5.0.4"),
         ("cd web && kubectl apply -k .", "5.0.4"),
+        ("cd web && kubectl apply -k . -n shop", "5.0.4"),
+        ("kubectl apply -k other && ./up.sh web", "5.0.4"),
+        ("kubectl apply -k other && make up", "5.0.4"),
     ],
 )
 def test_a_jobs_kubectl_is_for_what_that_job_builds(sample, command, expected):
     job = f"env: {{KUBECTL_VERSION: 1.30.2}}\nsteps:\n  - run: {command}\n"
-    assert version_in(sample({**WEB, ".github/workflows/up.yaml": job})) == expected
+    scripts = {"up.sh": "kubectl apply -k $1\n", "Makefile": "up:\n\tkubectl apply -k $(DIR)\n"}
+    assert version_in(sample({**WEB, **scripts, ".github/workflows/up.yaml": job})) == expected

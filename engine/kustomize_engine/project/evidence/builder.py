@@ -17,7 +17,7 @@ from kustomize_engine.project.evidence.scripts import (
 )
 from kustomize_engine.project.evidence.toolchain import Pin, toolchain_of
 from kustomize_engine.project.project import Project
-from kustomize_engine.workspace.files import Workspace, summary
+from kustomize_engine.workspace.files import Workspace, content, summary
 from kustomize_engine.workspace.memo import firewall
 from kustomize_engine.workspace.paths import is_within, join, relative_path, way_down
 from kustomize_engine.yaml.nodes import text_at
@@ -103,19 +103,33 @@ def _of_scripts(workspace: Workspace, project: Project, directory: str) -> Build
         return min((builders[tool] for tool in tools & builders.keys()), default=None)
     if by_directory.get("") != {"kubectl"}:
         return builders.get("kustomize")
-    is_for_others = pin and _builds_only_others(workspace, pin, directory)
+    spelt = _built_by_job(workspace, project, pin.place.path) if pin else []
+    is_for_others = spelt and not any(may_name(word, directory) for word in spelt)
     return None if is_for_others else builders.get("kubectl")
 
 
-def _builds_only_others(workspace: Workspace, pin: Pin, directory: str) -> bool:
-    """A CI job installs kubectl for its own commands, and these spell out what they build."""
-    if not pin.place.path.endswith((".yaml", ".yml")):
-        return False
-    builds = [words for _, words in summary(workspace, pin.place.path, _builds_in)]
+@firewall
+def _built_by_job(workspace: Workspace, project: Project, job: str) -> list[str]:
+    """A CI job installs kubectl for its own commands and scripts. Empty if one may build any."""
+    text = content(workspace, job)
+    if not job.endswith((".yaml", ".yml")) or not isinstance(text, str):
+        return []
+    called = [path for path in scripts_of(workspace, project).programs if _calls(text, path)]
+    builds = [words for path in (job, *called) for _, words in summary(workspace, path, _builds_in)]
     paths = [[word for word in words if not word.startswith("-")] for words in builds]
-    if not paths or not all(paths):
-        return False
-    return not any("*" in word or may_name(word, directory) for each in paths for word in each)
+    found = [word for each in paths for word in each]
+    return found if all(paths) and not any("*" in word or _is_here(word) for word in found) else []
+
+
+def _calls(text: str, script: str) -> bool:
+    """`make` runs a Makefile, and `just` a justfile."""
+    name = os.path.basename(script)
+    return name in text or f"{name.lower().removesuffix('file')} " in text
+
+
+def _is_here(word: str) -> bool:
+    """`.` is wherever the script has gone by then."""
+    return not word.strip("./")
 
 
 def _if_around(pin: Pin | None, project: Project, directory: str) -> Pin | None:
@@ -139,7 +153,8 @@ def _tools_by_directory(workspace: Workspace, project: Project) -> dict[str, set
     for path in scripts.programs + scripts.yaml:
         for tool, words in summary(workspace, path, _builds_in):
             starts = (project.root, os.path.dirname(path))
-            for directory in ("", *(join(start, word) for start in starts for word in words)):
+            named = [word for word in words if not _is_here(word)]
+            for directory in ("", *(join(start, word) for start in starts for word in named)):
                 found.setdefault(directory, set()).add(tool)
     return found
 
@@ -149,7 +164,5 @@ def _builds_in(text: str) -> tuple[tuple[str, tuple[str, ...]], ...]:
     for _, command in commands_with(_SIGN, text):
         if (arguments := build_arguments(command)) is not None:
             is_kubectl = "kubectl" in command.lower() and not _STANDALONE.search(command)
-            # `.` is wherever the script has gone by then.
-            words = tuple(word for word in arguments if word.strip("./"))
-            found.append(("kubectl" if is_kubectl else "kustomize", words))
+            found.append(("kubectl" if is_kubectl else "kustomize", tuple(arguments)))
     return tuple(found)
