@@ -163,7 +163,7 @@ def _directories(
     node = find(declaration.node, "spec", "template") if is_unknown else declaration.node
 
     def directory_of(source: Mapping) -> str | None:
-        if _has_other_tool(source):
+        if "chart" in source.fields or _has_other_tool(source):
             return None
         address = argo_address(source)
         checkout = checkout_of(workspace, project, address, name.file)
@@ -187,7 +187,7 @@ def _directories(
 
 
 def _has_other_tool(source: Mapping) -> bool:
-    return any(key in source.fields for key in ("chart", "helm", "plugin"))
+    return "helm" in source.fields or "plugin" in source.fields
 
 
 @memoised

@@ -162,6 +162,7 @@ def test_a_directory_that_is_made_for_a_plugin(sample, files):
         {},
         {"web/Chart.yaml": "name: web\n"} | APPLICATION,
         {"web/.argocd-source-other.yaml": CHOICE} | APPLICATION,
+        {"web/.argocd-source.yaml": "chart: web\n", "web/Chart.yaml": "name: web\n"} | APPLICATION,
         {"web/.argocd-source.yaml": "kustomize: {namePrefix: a-}\n"},
         {"web/.argocd-source.yaml": CHOICE, "web/kustomization.yaml": "resources: [al.yaml]\n"},
     ],
