@@ -378,7 +378,7 @@ def _plugin_configs(run: Run, key: str) -> list[Resource]:
     _absorb(run, inner.layer)
     _take_schema(run, inner.layer)
     if key == "transformers" and not inner.layer.is_complete:
-        run.record(UnseenTransformer())
+        run.record(UnseenTransformer(tuple(inner.layer.problems)))
     return list(inner.objects)
 
 

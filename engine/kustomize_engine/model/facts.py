@@ -9,6 +9,7 @@ from typing import NamedTuple
 from kustomize_engine.model.resource import Resource
 from kustomize_engine.workspace.decode import UnknownKey
 from kustomize_engine.workspace.kustomization import Kustomization
+from kustomize_engine.workspace.problems import Problem
 from kustomize_engine.workspace.tracked import Tracked, tracked
 from kustomize_engine.yaml.nodes import Mapping, Node, Path, Scalar, Step
 from kustomize_engine.yaml.parse.documents import Document
@@ -202,6 +203,8 @@ class Delegated:
 @dataclass(eq=False, slots=True)
 class UnseenTransformer:
     """One of the layer's `transformers` was not run, or its config could not be read."""
+
+    problems: tuple[Problem, ...] = ()  # Of reading it.
 
 
 class Variable(NamedTuple):

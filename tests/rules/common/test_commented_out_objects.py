@@ -57,6 +57,27 @@ def test_it_gets_loud_when_the_object_goes(sample):
     assert loud(made) == LOUD
 
 
+@pytest.mark.parametrize(
+    ("text", "codes"),
+    [
+        ("resources:\n- own.yaml\n# mail:\n# - box.yaml\n", []),
+        ("resources: [own.yaml]\nnamespace: a\n# components:\n# - ../mail\n", []),
+        ("resources: [own.yaml]\npatchesStrategicMerge:\n# - box.yaml\n", LOUD),
+        ("resources: [own.yaml]\n# patchesStrategicMerge:\n# - box.yaml\n", LOUD),
+        ("# Has:\n# - box.yaml\nresources: [own.yaml]\n", LOUD),
+    ],
+)
+def test_only_a_list_of_objects_counts(sample, text, codes):
+    assert loud(committed(sample, parked("box.yaml") | {"base/kustomization.yaml": text})) == codes
+
+
+def test_an_object_that_was_just_renamed_beside_its_parked_copy(sample):
+    others = "---\n".join(BOX % name for name in ("postmaster", "abuse", "%s"))
+    made = committed(sample, parked("box.yaml") | {"base/own.yaml": others % "sales"})
+    made.workspace.set_buffer(made.path("base/own.yaml"), others % "orders")
+    assert loud(made) == LOUD
+
+
 def test_a_component_sees_the_entries_of_its_parent(sample):
     files = parked("box.yaml") | {
         "prod/kustomization.yaml": "resources: [../base]\ncomponents: [../part]\n",

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.lowering import committed
+from tests.support.lowering import committed, rooted
 from tests.support.rules.clusters import (
     deployment,
     flux_cluster,
@@ -362,4 +362,18 @@ def test_a_certificate_that_was_just_moved_away_is_loud(sample):
     files = one_build(TRAEFIK_TLS) | {"secret.yaml": manifest("Secret", "shop/wildcard")}
     made = committed(sample, files | {"kustomization.yaml": "resources: [all.yaml, secret.yaml]"})
     made.write("secret.yaml", manifest("Secret", "edge/wildcard"))
+    assert said(made, CODE) == ["warning: wildcard"]
+
+
+@pytest.mark.usefixtures("git")
+def test_a_certificate_that_another_build_has_just_moved_away_is_loud(sample):
+    steps = "resources: [map.yaml]\nnamespace: %s\n"
+    files = rooted("web", "tls") | {
+        "apps/web/map.yaml": TRAEFIK_TLS,
+        "apps/tls/map.yaml": manifest("Secret", "wildcard"),
+        "apps/tls/kustomization.yaml": steps % "shop",
+    }
+    own = {path: text.replace("  targetNamespace: shop\n", "") for path, text in files.items()}
+    made = committed(sample, own)
+    made.write("apps/tls/kustomization.yaml", steps % "edge")
     assert said(made, CODE) == ["warning: wildcard"]

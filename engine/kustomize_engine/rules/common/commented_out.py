@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from pathlib import PurePath
 
 from kustomize_engine.evaluate.load.manifests import manifests_in
@@ -18,6 +19,10 @@ from kustomize_engine.workspace.graph import reachable, resource_files
 from kustomize_engine.workspace.memo import memoised
 from kustomize_engine.workspace.paths import join
 from kustomize_engine.yaml.nodes import text_at
+from kustomize_schemas.kustomization import KUSTOMIZATION
+
+_FIELD = re.compile(rf"(?m)^(?:#+ ?)?({'|'.join(KUSTOMIZATION.fields)}):")
+_OF_OBJECTS = ("resources", "bases", "components")
 
 
 def why_commented_out(context: RuleContext, choice: Choice) -> str | None:
@@ -36,8 +41,10 @@ def why_commented_out(context: RuleContext, choice: Choice) -> str | None:
 
 
 def _entries(layer: Layer) -> list[str]:
-    text = layer.kustomization.spec.source.text
-    return [join(layer.directory, entry) for entry in commented_entries(text)]
+    """A list in the opening comment is prose, and a patch is no object."""
+    _, *parts = _FIELD.split(layer.kustomization.spec.source.text)
+    lists = (text for key, text in zip(parts[::2], parts[1::2], strict=True) if key in _OF_OBJECTS)
+    return [join(layer.directory, entry) for text in lists for entry in commented_entries(text)]
 
 
 @memoised

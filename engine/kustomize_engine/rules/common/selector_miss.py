@@ -78,8 +78,7 @@ def judge(choice: Choice, is_chosen: bool) -> Iterable[Works | Miss]:
         explained = meant or superseded(choice) or guess or one_of_several_kinds(choice)
         finding = explained or stops_nothing(choice) or finding
         if not explained:
-            may_be_renamed = "kind" in choice.parts() and any(choice.fitting_only("kind"))
-            finding = finding.excused(why_nothing_is_missed(choice), waits=may_be_renamed)
+            finding = finding.excused(why_nothing_is_missed(choice), waits=_may_be_renamed(choice))
     is_open = finding.severity is None and may_be_for_another_build(choice)
     return [Miss(choice, finding, True, is_open)]
 
@@ -99,11 +98,16 @@ def conclude(context: RuleContext, verdicts: Iterable[Works | Miss]) -> Iterator
         if better is None and may_be_elsewhere:
             better = in_another_build(context, choice)
         if better is None and is_open and not _has_named_object(choice):
-            finding = finding.excused(why_commented_out(context, choice))
+            reason = why_commented_out(context, choice)
+            finding = finding.excused(reason, waits=_may_be_renamed(choice))
         finding = better or _with_unknown_overlay(context, choice, finding)
         if finding.severity is None and would_change_nothing(choice, context.build):
             finding = finding.excused("the object already has what the patch sets")
         yield _with_variable(context, choice, finding)
+
+
+def _may_be_renamed(choice: Choice) -> bool:
+    return "kind" in choice.parts() and any(choice.fitting_only("kind"))
 
 
 def _with_variable(context: RuleContext, choice: Choice, finding: Finding) -> Finding:

@@ -39,6 +39,7 @@ from kustomize_engine.rules.common.clusters import blamed, breaking_change, clus
 from kustomize_engine.rules.common.validity import pod_example
 from kustomize_engine.rules.common.variable_paths import why_in_one_namespace
 from kustomize_engine.rules.framework.rule import Finding, Fix, Rule, RuleContext, Severity
+from kustomize_engine.workspace.problems import Related
 from kustomize_engine.yaml.nodes import Mapping, find, text_at
 
 _PROJECT = pod_example("envFrom: [{configMapRef: {name: %s}}]").replace(
@@ -108,16 +109,20 @@ def _explained(found: Dangling, cluster: Cluster, context: RuleContext) -> Itera
     is_sure = not creators and _is_sure(found, cluster)
     if is_sure or miss is not Miss.KIND:
         finding = Finding(span, message, fix=fix, severity=None if is_sure else Severity.INFO)
-        yield blamed(finding.excused(_fallback(found), waits=True), change, meant, context)
+        yield blamed(_with_fallback(finding, found), change, meant, context)
 
 
-def _fallback(found: Dangling) -> str | None:
+def _with_fallback(finding: Finding, found: Dangling) -> Finding:
     """Traefik picks by host name among the certificates of all routes, else its default one."""
     link = found.link
     is_certificate = link.referrer.id.kind == "IngressRoute" and link.field == "secretName"
-    if is_certificate and found.miss is Miss.NAMESPACE:
-        return "Traefik falls back to another route's certificate, or its default one"
-    return None
+    if not is_certificate or found.miss is not Miss.NAMESPACE:
+        return finding
+    # Another build may have just moved the Secret away.
+    if stated := find(found.meant.resource.node, "metadata", "namespace"):
+        finding = replace(finding, related=(Related(stated.span, "The Secret's namespace"),))
+    reason = "Traefik falls back to another route's certificate, or its default one"
+    return finding.excused(reason, waits=True)
 
 
 def _creators(found: Dangling, context: RuleContext) -> Iterator[tuple[ScriptLine, bool]]:

@@ -75,6 +75,12 @@ def test_a_failure_that_is_not_shown_to_be_old_stays_loud(sample, files, later):
     assert loud(with_history(sample, files, later)) == ["missing-file"]
 
 
+@pytest.mark.parametrize(("day", "codes"), [(5, []), (35, ["missing-file"])])
+def test_an_overlay_that_takes_up_a_broken_base(sample, day, codes):
+    later = {day: {"tools/prod/kustomization.yaml": "resources: [../shell]\n"}, 40: {}}
+    assert loud(with_history(sample, FAILING, later)) == codes
+
+
 def test_a_failure_that_a_base_may_have_caused_lately_stays_loud(sample):
     files = fleet("web") | {
         SHELL: "resources: [../../apps/web, map.yaml]\n",

@@ -68,6 +68,15 @@ def test_a_sync_runs_though_an_emptied_list_would_deploy_it_too(sample):
     assert "unknown-field" in loud(committed(sample, files))
 
 
+@pytest.mark.parametrize(("built", "codes"), [("web", ["unknown-field"]), ("other", [])])
+def test_a_directory_that_a_command_applies_without_its_declaration(sample, built, codes):
+    files = {
+        "apps/web/map.yaml": CONFIG_MAP + "settings: {a: b}\n",
+        "up.sh": f"kubectl apply -k apps/{built}\n",
+    }
+    assert loud(committed(sample, EMPTIED | files)) == codes
+
+
 def test_an_emptied_list_whose_file_a_command_applies(sample):
     files = EMPTIED | {"up.sh": "kubectl apply -f cluster/old.yaml\n"}
     assert "missing-source-path" in loud(committed(sample, files))

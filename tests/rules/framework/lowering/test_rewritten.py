@@ -51,6 +51,7 @@ def test_a_value_that_was_just_typed(sample):
     "files",
     [
         pytest.param({"web/fill.yaml": BUILTIN}, id="builtin"),
+        pytest.param({"web/kustomization.yaml": LISTS + "transformers: [fil.yaml]\n"}, id="typo"),
         pytest.param({"web/kustomization.yaml": LISTS + "generators: [fill.yaml]\n"}, id="makes"),
         pytest.param({"web/kustomization.yaml": LISTS + "validators: [fill.yaml]\n"}, id="checks"),
         pytest.param(
@@ -74,6 +75,12 @@ def test_a_value_that_was_just_typed(sample):
 )
 def test_a_value_that_no_unseen_transformer_gets(sample, files):
     assert "invalid-name" in loud(committed(sample, FILES | files))
+
+
+def test_a_config_that_is_half_typed_is_no_plugin(sample):
+    project = committed(sample, FILES | {"web/fill.yaml": BUILTIN})
+    project.workspace.set_buffer(project.path("web/fill.yaml"), BUILTIN + "a: [\n")
+    assert "invalid-name" in loud(project)
 
 
 def test_a_misplaced_field_stays_loud(sample):

@@ -55,7 +55,15 @@ def test_the_mark_itself_where_only_kustomize_builds_it(sample, text):
     assert loud(project) == ["yaml-syntax"]
 
 
-def test_another_mistake_in_a_file_with_the_mark(sample):
-    text = CONFIG_MAP + "data: {host: '***REMOVED***'}\nsettings: {a: b}\n"
-    files = {"kustomization.yaml": "resources: [map.yaml]\n", "map.yaml": text}
-    assert loud(committed(sample, files)) == ["unknown-field"]
+@pytest.mark.parametrize(
+    ("text", "codes"),
+    [
+        ("binaryData: {key: '***REMOVED***'}\n", []),
+        ("data: {host: '***REMOVED***'}\nsettings: {a: b}\n", ["unknown-field"]),
+        ("password: '***REMOVED***'\n", ["unknown-field"]),
+        ("immutable: always # ***REMOVED***\n", ["wrong-type"]),
+    ],
+)
+def test_only_a_finding_about_the_mark_is_lowered(sample, text, codes):
+    files = {"kustomization.yaml": "resources: [map.yaml]\n", "map.yaml": CONFIG_MAP + text}
+    assert loud(committed(sample, files)) == codes

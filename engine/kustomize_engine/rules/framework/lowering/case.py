@@ -11,7 +11,9 @@ from functools import cached_property
 from kustomize_engine.analysis.path_slips import is_misspelt
 from kustomize_engine.analysis.suggestions import is_one_slip
 from kustomize_engine.model.build import Build
+from kustomize_engine.model.layer import Layer
 from kustomize_engine.model.problem_details import Directory, FileEntry
+from kustomize_engine.model.resource import Resource
 from kustomize_engine.project.discovery import entry_points
 from kustomize_engine.project.entry_points import EntryPoint, build_of
 from kustomize_engine.project.evidence.deployed import Deployed
@@ -28,7 +30,7 @@ from kustomize_engine.workspace.kustomization import FILE_NAMES
 from kustomize_engine.workspace.memo import memoised
 from kustomize_engine.workspace.paths import is_within, join, relative_path
 from kustomize_engine.workspace.problems import Problem
-from kustomize_engine.yaml.spans import Span
+from kustomize_engine.yaml.spans import Source, Span
 
 _WORD = re.compile(r"[\w.-]+")
 _MOST_WORDS = 50
@@ -73,6 +75,11 @@ class Case:
     @property
     def build(self) -> Build | None:
         return build_of(self.workspace, self.entry_point) if self.entry_point else None
+
+    @property
+    def objects(self) -> list[Resource]:
+        """Those that begin in the finding's document. That of a patch is no object's own."""
+        return written_in(self.build.final, self.finding.span.source) if self.build else []
 
     @property
     def deployed(self) -> Deployed:
@@ -143,6 +150,14 @@ class Case:
 
     def _any_changed(self, paths: Iterable[str]) -> bool:
         return any(is_changed(self.workspace, path) for path in paths)
+
+
+def written_in(layer: Layer, document: Source) -> list[Resource]:
+    return layer.resources.index(_document_of).having([document])
+
+
+def _document_of(resource: Resource) -> tuple[Source]:
+    return (resource.first.node.source,)
 
 
 def missing_for(problem: Problem, build: Build | None) -> str | None:

@@ -45,10 +45,13 @@ def scrubbed_text(case: Case) -> Excuse | None:
     """The finding is on the scrubber's mark. Flux and Argo CD would get just that."""
     if case.is_deployment or case.entry_point is None:
         return None
-    line = case.finding.span.locate().start.line
-    if line not in summary(case.workspace, case.path, _marked_lines):
-        return None
-    return Excuse("a scrubber of git's history has replaced this text", keeps_fix=False)
+    span = case.finding.span
+    if case.code == "yaml-syntax":  # Its place is where the parser stopped.
+        is_on_mark = span.locate().start.line in summary(case.workspace, case.path, _marked_lines)
+    else:
+        is_on_mark = _is_marked(span.text)
+    reason = "a scrubber of git's history has replaced this text"
+    return Excuse(reason, keeps_fix=False) if is_on_mark else None
 
 
 def scrubbed_mirror(case: Case) -> Excuse | None:

@@ -49,8 +49,13 @@ def _is_unnamed(case: Case, build: Build) -> bool:
 
 def _is_left_broken(case: Case, build: Build) -> bool:
     """kustomize tells this mistake to whoever builds it, so a month without a mend is enough."""
-    then = commit_aged(case.workspace, case.home, Age.MONTH)
-    return bool(then and case.problem and was_there(case.workspace, then, case.problem, build))
+    workspace, problem = case.workspace, case.problem
+    then = commit_aged(workspace, case.home, Age.MONTH)
+    if not then or not problem or not was_there(workspace, then, problem, build):
+        return False
+    # An overlay may have taken up a broken base only since.
+    above = (each for each in build.layers if Build(each, each).has_read(case.path))
+    return all(is_untouched(workspace, then, each.kustomization.path) for each in above)
 
 
 def _is_left_alone(case: Case, build: Build) -> bool:

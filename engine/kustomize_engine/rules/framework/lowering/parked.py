@@ -50,7 +50,7 @@ def unused(case: Case) -> Excuse | None:
     is_top = case.entry_point and not case.is_deployment and case.home == case.project.root
     is_old = is_committed(case.workspace, case.path if is_top else case.home)
     reason = _why_unused(case, may_infer=is_old)
-    if reason is None or _is_built(case):
+    if reason is None or _is_built(case) or _is_built_undeclared(case):
         return None
     # A typo may be why it seems unused, unless the repository shows another cause.
     if case.is_typo and not (is_old and (_switched_off(case) or _is_never_read(case))):
@@ -83,6 +83,14 @@ def _is_built(case: Case) -> bool:
     if is_unlisted and _switched_off(case):
         return False
     return is_asked_for(case.workspace, case.project, case.home)
+
+
+def _is_built_undeclared(case: Case) -> bool:
+    """A command may apply a directory whose declaration nothing does."""
+    own = case.entry_point
+    if not isinstance(own, Deployment) or case.path in own.own_files(case.workspace):
+        return False
+    return own.directory != case.home and is_asked_for(case.workspace, case.project, own.directory)
 
 
 def _why_unused(case: Case, *, may_infer: bool) -> str | None:

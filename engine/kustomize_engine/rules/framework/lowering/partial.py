@@ -64,10 +64,7 @@ def completed_by_deployer(case: Case) -> Excuse | None:
 
 
 def _why_partial(case: Case, entry_point: EntryPoint) -> str | None:
-    source = case.finding.span.source  # One document. That of a real patch is no object's own.
-    objects = (
-        [r for r in case.build.resources if r.first.node.source is source] if case.build else []
-    )
+    objects = case.objects
     if maker := _maker_of_stub(case, objects):
         return f"the {maker.id.kind} of that name likely fills it"
     if any(map(_has_only_metadata, objects)):
