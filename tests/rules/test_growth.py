@@ -84,6 +84,13 @@ def targets(*values, key="name", objects=CONFIG):
     return entries("patches", "\n".join(listed), objects)
 
 
+def parked(count):
+    files = dict(zip(each("%.yaml", count), each(CONFIG.replace("#", "%"), count), strict=True))
+    comments = "".join(f"# - {name}\n" for name in files)
+    missing = targets("'%-.*'")(count)
+    return files | missing | {TOP: missing[TOP].replace("patches:", f"{comments}patches:")}
+
+
 COPY = "- {source: {kind: ConfigMap, name: #}, targets: [select: {kind: ConfigMap, name: #x}]}"
 MERGE = "- patch: '{apiVersion: v1, kind: ConfigMap, metadata: {name: %s}}'"
 SHAPES = {
@@ -96,6 +103,7 @@ SHAPES = {
     "unmatched-patch-target: annotations": targets(
         "a=#x", key="annotationSelector", objects=LABELLED.replace("labels", "annotations")
     ),
+    "unmatched-patch-target: beside entries that are commented out": parked,
     "deprecated-var": entries(
         "vars",
         "- {name: #, objref: {apiVersion: apps/v1, kind: Deployment, name: #}}",

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from pathlib import PurePath
+from typing import NamedTuple
 
 from kustomize_engine.evaluate.load.manifests import manifests_in
 from kustomize_engine.model.layer import Layer, from_each
@@ -12,6 +13,7 @@ from kustomize_engine.project.evidence.use import commented_entries
 from kustomize_engine.project.gitops.addresses import written_path
 from kustomize_engine.project.gitops.declarations import is_flux
 from kustomize_engine.rules.common.elsewhere import shown_path
+from kustomize_engine.rules.common.scope import Scope
 from kustomize_engine.rules.common.target_choice import Choice
 from kustomize_engine.rules.framework.rule import RuleContext
 from kustomize_engine.workspace.files import Kind, Workspace, resolve
@@ -25,6 +27,14 @@ _FIELD = re.compile(rf"(?m)^(?:#+ ?)?({'|'.join(KUSTOMIZATION.fields)}):")
 _OF_OBJECTS = ("resources", "bases", "components")
 
 
+class _Parked(NamedTuple):
+    """`holders` has each object's entry, and `blank` the entries without objects, by name."""
+
+    objects: Scope
+    holders: dict[Resource, str]
+    blank: dict[str, str]
+
+
 def why_commented_out(context: RuleContext, choice: Choice) -> str | None:
     """An entry holds what the target selects, in any namespace, as a step may set that.
 
@@ -32,12 +42,23 @@ def why_commented_out(context: RuleContext, choice: Choice) -> str | None:
     """
     is_component = choice.layer.kustomization.is_component
     layer = context.build.top if is_component else choice.layer
-    for entry in from_each(layer.tracked_layers(), _entries):
-        held = _held_by(context.workspace, context.project.root, entry)
-        is_namesake = PurePath(entry).stem == text_at(choice.entry, "name")
-        if any(choice.fitting(held, "namespace")) if held else is_namesake:
-            return f"it may be for {shown_path(context, entry)}, which is commented out"
-    return None
+    entries = layer.derived(_Parked, lambda top: tuple(from_each(top.tracked_layers(), _entries)))
+    parked = _parked(context.workspace, context.project.root, entries)
+    held = next(choice.fitting(parked.objects, "namespace"), None)
+    entry = parked.holders[held] if held else parked.blank.get(text_at(choice.entry, "name"))
+    return entry and f"it may be for {shown_path(context, entry)}, which is commented out"
+
+
+@memoised
+def _parked(workspace: Workspace, root: str, entries: tuple[str, ...]) -> _Parked:
+    holders: dict[Resource, str] = {}
+    blank: dict[str, str] = {}
+    for entry in entries:
+        held = _held_by(workspace, root, entry)
+        holders.update((one, entry) for one in held if one not in holders)
+        if not held:
+            blank.setdefault(PurePath(entry).stem, entry)
+    return _Parked(Scope.of(holders), holders, blank)
 
 
 def _entries(layer: Layer) -> list[str]:
