@@ -4,6 +4,7 @@ import pytest
 
 from tests.project.projects import flux
 from tests.support.deployment import COMPONENT, marks, mended, message, overlay, project
+from tests.support.lowering import committed
 
 PATCH, SELECT = "unmatched-patch-target", "unmatched-replacement-target"
 
@@ -39,6 +40,24 @@ def test_another_build_has_the_object(sample, other):
     made = sample(beside(aimed("kind: Uplink, name: north"), other))
     assert marks(made, PATCH) == ["info: north"]
     assert "other/it.yaml has one" in message(made, PATCH)
+
+
+@pytest.mark.usefixtures("git")
+def test_another_builds_namesake_excuses_no_rename(sample):
+    own = manifest("Uplink", "north") + "---\n" + manifest("Uplink", "east")
+    made = committed(
+        sample,
+        {
+            "kustomization.yaml": "resources: [links.yaml]\n"
+            + aimed("kind: Uplink, name: north", "kind: Uplink, name: west"),
+            "links.yaml": own,
+            "other/kustomization.yaml": "resources: [it.yaml]\n",
+            "other/it.yaml": manifest("Uplink", "north") + "---\n" + manifest("Uplink", "west"),
+        },
+    )
+    assert marks(made, PATCH) == ["info: west"]
+    made.write("links.yaml", own.replace("north", "harbour"))
+    assert marks(made, PATCH) == ["warning: north", "info: west"]
 
 
 def test_another_build_generates_the_object(sample):

@@ -14,9 +14,11 @@ from typing import TypeVar
 from kustomize_engine.evaluate.transformers.images import split_image
 from kustomize_engine.model.layer import Layer
 from kustomize_engine.model.resource import Resource
+from kustomize_engine.project.entry_points import EntryPoint, build_of
 from kustomize_engine.project.gitops.declarations import searched_files, way_up
 from kustomize_engine.project.project import Project
 from kustomize_engine.rules.framework.rule import RuleContext
+from kustomize_engine.workspace.committed import committed_text, is_changed
 from kustomize_engine.workspace.decode import records_at, scalars_at
 from kustomize_engine.workspace.files import Workspace, summary
 from kustomize_engine.workspace.kustomization import kustomization_in
@@ -55,6 +57,26 @@ def files_with_object(
     paths = _index(workspace, project, _objects_in).get((kind, name), ())
     others = (path for path in paths if path not in beyond)
     return (path for path in others if not _is_patch(workspace, project.root, path))
+
+
+def was_just_removed(context: RuleContext, kind: str, name: str) -> bool:
+    """Whether an edit since HEAD has renamed or cut such an object in a file of the build."""
+    return (kind, name) in context.shared(_removed_objects)
+
+
+def _removed_objects(
+    workspace: Workspace, project: Project, entry_point: EntryPoint
+) -> set[tuple[str, str]]:
+    edited = (
+        path for path in build_of(workspace, entry_point).files if is_changed(workspace, path)
+    )
+    return {
+        key
+        for path in edited
+        if not _is_patch(workspace, project.root, path)
+        for key in _objects_in(committed_text(workspace, path))
+        - summary(workspace, path, _objects_in)
+    }
 
 
 def names_of_kind(context: RuleContext, kind: str) -> dict[str, str]:

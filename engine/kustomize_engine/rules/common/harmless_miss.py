@@ -13,7 +13,7 @@ from kustomize_engine.model.facts import Applied, Targeted
 from kustomize_engine.model.layer import Layer
 from kustomize_engine.model.objects import KeysOf, names_of
 from kustomize_engine.model.resource import Resource
-from kustomize_engine.rules.common.elsewhere import file_with_object, shown_path
+from kustomize_engine.rules.common.elsewhere import file_with_object, shown_path, was_just_removed
 from kustomize_engine.rules.common.scope import deletions_in, identities_of
 from kustomize_engine.rules.common.step_effects import (
     PATCH_KINDS,
@@ -231,6 +231,6 @@ def _aimed_at(layer: Layer) -> set[Resource]:
 def in_another_build(context: RuleContext, choice: Choice) -> Finding | None:
     kind, name = (text_at(choice.entry, key) for key in ("kind", "name"))
     path = file_with_object(context, kind, name)
-    if path is None or path in context.build.files:
+    if path is None or path in context.build.files or was_just_removed(context, kind, name):
         return None
     return _aside(choice, f"{shown_path(context, path)} has one, but this build leaves it out")
