@@ -209,3 +209,27 @@ def test_an_object_that_a_flux_kustomization_of_the_build_deploys(sample, own_ki
     made = sample(files)
     assert marks(made, PATCH) == ["warning: Mailbox"]
     assert "Move the patch to 'spec.patches' of Kustomization/sales" in message(made, PATCH)
+
+
+@pytest.mark.usefixtures("git")
+@pytest.mark.parametrize(("value", "level"), [("a", "info"), ("c", "warning")])
+def test_an_idle_patch_is_not_tried_on_the_namesake_in_another_overlay(sample, value, level):
+    def site(name):
+        return f"resources: [../base]\nnameSuffix: -{name}\nlabels: [{{pairs: {{site: {name}}}}}]\n"
+
+    patch = aimed("group: batch, kind: Deployment, name: web", path="/metadata/labels/site")
+    files = overlay("", "") | {
+        "kustomization.yaml": "resources: [a, b]\n",
+        "a/kustomization.yaml": site("a") + patch.replace("value: a", f"value: {value}"),
+        "b/kustomization.yaml": site("b"),
+    }
+    assert marks(sample(files), PATCH) == ["warning: batch"]
+    assert marks(committed(sample, files), PATCH) == [f"{level}: batch"]
+
+
+def test_the_name_that_is_offered_matches_as_a_regular_expression(sample):
+    files = project(aimed("kind: Policy, name: shop"), web_yaml=manifest("Policy", "${APP}"))
+    made = sample(files)
+    assert r"Did you mean '\$\{APP\}'?" in message(made, PATCH)
+    mended(made, PATCH, "kustomization.yaml")
+    assert "x: a" in made.output()

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from kustomize_engine.evaluate.patch.json_patch import PointerError, apply_operation
 from kustomize_engine.evaluate.patch.strategic_merge import Merger
 from kustomize_engine.evaluate.selector import LABEL_KEYS
@@ -23,14 +25,23 @@ def would_change_nothing(choice: Choice, build: Build) -> bool:
     step, patch = choice.step, choice.patch
     if step is None or patch is None:
         return False
-    meant = choice.fitting(final_scope(build.top), "version", "group", "namespace", *LABEL_KEYS)
     are_kept = (
-        comparable(_patched(one, patch, step, choice)) == comparable(one.node) for one in meant
+        comparable(_patched(one, patch, step, choice)) == comparable(one.node)
+        for one in _meant(choice, build)
     )
     try:
         return next(are_kept, False) and all(are_kept)
     except (BuildError, PointerError):
         return False
+
+
+def _meant(choice: Choice, build: Build) -> Iterator[Resource]:
+    """Overlays of one base have namesakes, and the patch of one is not for those of the others."""
+    own = final_scope(choice.layer)
+    alike = choice.fitting(final_scope(build.top), "version", "group", "namespace", *LABEL_KEYS)
+    if not any(choice.fitting_only("kind", "name")):
+        return alike
+    return (r for r in alike if not choice.misfits(r) or any(v in own for v in r.versions()))
 
 
 def missing_pointer(choice: Choice, resource: Resource) -> str | None:

@@ -156,7 +156,7 @@ def _renamed(choice: Choice) -> Finding | None:
                     what = f"its {key} to '{now}'" if now else "it"
                     why = f"{was.label} did, until {step_from(step, choice.layer)} changed {what}"
                     related = (Related(step.span, "The change"),)
-                    fix = _use(node, now) if now else None
+                    fix = _use(node, _escaped(now)) if now else None
                     return Finding(node.span, f"{choice.opening}. {why}", related, fix)
     return None
 
@@ -325,7 +325,7 @@ def _differs(choice: Choice, key: str, near: list[Resource]) -> Finding:
             f"{first.label} has this very {key}, but a target is a regular expression, so special"
             " characters must be escaped"
         )
-        fix = _use(node, re.sub(r"[$(){}\[\]+*?^|\\]", r"\\\g<0>", node.text))
+        fix = _use(node, _escaped(node.text))
     elif _is_glob(node.text):
         why = "This is a regular expression, so write '.*' for any text"
         fix = _use(node, node.text.replace("*", ".*"))
@@ -335,7 +335,7 @@ def _differs(choice: Choice, key: str, near: list[Resource]) -> Finding:
         if key == "namespace" and first.scope != CLUSTER and not value:
             why += " yet"
         if key == "name":
-            why = f"Did you mean '{value}'?"
+            why = f"Did you mean '{_escaped(value)}'?"
         if _can_apply(choice, first):
             fix = _mend(choice, key, value) if len(values) == 1 else None
         elif key == "version" and _VERSION(node.text):
@@ -365,11 +365,16 @@ def _unexplained(choice: Choice) -> Finding:
     return Finding(choice.place, f"{choice.opening}. {_NO_ADVICE}", severity=severity)
 
 
+def _escaped(text: str) -> str:
+    """As a regular expression that matches it. A dot does so as it is."""
+    return re.sub(r"[$(){}\[\]+*?^|\\]", r"\\\g<0>", text)
+
+
 def _use(node: Scalar, value: str) -> Fix:
     return Fix(f"Use '{value}'", lambda: [replace_scalar(node, value)])
 
 
 def _mend(choice: Choice, key: str, value: str) -> Fix:
     if value:
-        return _use(choice.parts()[key], value)
+        return _use(choice.parts()[key], _escaped(value))
     return Fix(f"Remove '{key}'", lambda: [remove_key(choice.entry, key)])
