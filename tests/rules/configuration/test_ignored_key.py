@@ -5,6 +5,7 @@ import pytest
 from kustomize_engine.rules.common.failure_examples import with_pod
 from kustomize_engine.rules.framework.registry import all_rules
 from kustomize_engine.rules.framework.rule import Severity
+from tests.support.deployment import mended, project
 from tests.support.lowering import committed
 from tests.support.rules.failures import (
     GENERATOR,
@@ -67,3 +68,39 @@ def test_a_committed_selector_in_a_field_spec(sample, name, severity):
     files = labelling_pods(f"selector: {{names: [{name}]}}")
     assert only(sample(files), "ignored-key").severity is Severity.WARNING
     assert only(committed(sample, files), "ignored-key").severity.value == severity
+
+
+COPY = "sourceValue: back\ntargets:\n  - fieldPaths: [metadata.labels.tier]\n    select:%s\n"
+SELECTORS = [
+    ("replacements: [{path: it.yaml}]", COPY % " {kind: Deployment, apiVersion: VERSION}"),
+    ("replacements: [{path: it.yaml}]", COPY % "\n      apiVersion: VERSION\n      name: web"),
+    (
+        "replacements: [{path: it.yaml}]",
+        "source: {apiVersion: VERSION, kind: Deployment}\n"
+        "targets: [{select: {name: web}, fieldPaths: [metadata.labels.tier]}]\n",
+    ),
+    (
+        "transformers: [it.yaml]",
+        "apiVersion: builtin\nkind: PatchTransformer\nmetadata: {name: it}\n"
+        "target: {apiVersion: VERSION, kind: Deployment}\n"
+        'patch: \'[{"op": "add", "path": "/spec/paused", "value": true}]\'\n',
+    ),
+]
+
+
+@pytest.mark.usefixtures("git")
+@pytest.mark.parametrize(("steps", "text"), SELECTORS)
+@pytest.mark.parametrize(("version", "level"), [("apps/v1", "info"), ("apps/v2", "warning")])
+def test_an_api_version_that_all_selected_objects_have(sample, steps, text, version, level):
+    files = project(steps, it_yaml=text.replace("VERSION", version))
+    assert only(sample(files), "ignored-key").severity is Severity.WARNING
+    assert only(committed(sample, files), "ignored-key").severity.value == level
+
+
+@pytest.mark.parametrize(("steps", "text"), SELECTORS)
+def test_an_api_version_is_split_into_group_and_version(sample, steps, text):
+    made = sample(project(steps, it_yaml=text.replace("VERSION", "apps/v1")))
+    before = made.output()
+    after = mended(made, "ignored-key", "it.yaml")
+    assert "group: apps" in after and "version: v1" in after
+    assert made.output() == before

@@ -6,7 +6,7 @@ import re
 
 from kustomize_engine.analysis.suggestions import listed, nearest
 from kustomize_engine.edits.entries import as_list
-from kustomize_engine.edits.text import Edit, replace
+from kustomize_engine.edits.text import Edit, add_key, replace, replace_scalar, spell_string
 from kustomize_engine.kubernetes.conventions import EXTENSION_KEY_PREFIXES
 from kustomize_engine.rules.framework.rule import Finding, Fix
 from kustomize_engine.workspace.decode import UnknownKey
@@ -37,6 +37,10 @@ _SYNONYMS = {
 
 def explain_key(unknown: UnknownKey, message: str) -> Finding:
     key, parent, schema = unknown.key, unknown.parent, unknown.schema
+    if _has_group_and_version(unknown):
+        return Finding(
+            key.span, f"{message}. Give 'group' and 'version' apart", fix=_split(unknown)
+        )
     meant = _meant(key.text, schema)
     if meant is None:
         return Finding(key.span, f"{message}. {_where_it_belongs(unknown)}")
@@ -49,6 +53,27 @@ def is_own_key(key: Scalar) -> bool:
     """One that holds an anchor or a note, and is not meant for kustomize."""
     has_anchor = re.compile(r"\s*:\s*&").match(key.source.text, key.end)
     return key.text.startswith(EXTENSION_KEY_PREFIXES) or has_anchor is not None
+
+
+def _has_group_and_version(unknown: UnknownKey) -> bool:
+    key = unknown.key.text
+    is_apart = {"group", "version"} <= unknown.schema.fields.keys()
+    return is_apart and key.lower() == "apiversion" and "/" in text_at(unknown.parent, key)
+
+
+def _split(unknown: UnknownKey) -> Fix | None:
+    key, parent = unknown.key, unknown.parent
+    value = parent.fields[key.text]
+    group, _, version = text_at(value).partition("/")
+    is_taken = any(unknown.schema.canonical(name) in ("group", "version") for name in parent.fields)
+    if is_taken or not isinstance(value, Scalar):
+        return None
+
+    def edits() -> list[Edit]:
+        line = f"version: {spell_string(version, in_flow=parent.flow)}"
+        return [replace(key.span, "group"), replace_scalar(value, group), add_key(parent, line)]
+
+    return Fix("Write group and version", edits)
 
 
 def _meant(key: str, schema: Field) -> str | None:
@@ -67,8 +92,6 @@ def _where_it_belongs(unknown: UnknownKey) -> str:
     key, parent, schema = unknown.key, unknown.parent, unknown.schema
     if "fluxcd.io" in text_at(parent, "apiVersion"):
         return "This is a Flux Kustomization, which needs another file name"
-    if key.text == "apiVersion" and "version" in schema.fields:
-        return "Give 'group' and 'version' apart"
     if children := _children_with(key.text, schema):
         return "It belongs under " + " or ".join(f"'{name}'" for name in children[:3])
     if schema is not KUSTOMIZATION and KUSTOMIZATION.canonical(key.text):

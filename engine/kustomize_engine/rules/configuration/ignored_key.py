@@ -2,24 +2,27 @@
 
 In a kustomization, the same key would fail the build. Here the default applies instead: a target
 with `fieldPath` for `fieldPaths` overwrites `metadata.name`. A `name` in a field spec is
-only an info where no other object has that kind. So is any committed key that names that object.
+only an info where no other object has that kind. So is any committed key that names that object,
+and a committed `apiVersion` in a `select`, `source` or `target` whose objects all have it.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain
 
 from kustomize_engine.analysis.suggestions import slip_of
 from kustomize_engine.kubernetes.workloads import is_set
-from kustomize_engine.model.facts import Configured
+from kustomize_engine.model.facts import Configured, Read, Targeted
 from kustomize_engine.model.layer import Layer
+from kustomize_engine.model.resource import Resource
 from kustomize_engine.rules.common.causes import respelling
 from kustomize_engine.rules.common.failure_examples import varied, with_pod
-from kustomize_engine.rules.common.step_effects import applied_in
+from kustomize_engine.rules.common.step_effects import applied_in, patches_in
 from kustomize_engine.rules.configuration.config_keys import explain_key, is_own_key
 from kustomize_engine.rules.framework.rule import Finding, Rule, Severity
 from kustomize_engine.workspace.decode import UnknownKey
-from kustomize_engine.yaml.nodes import Mapping, find, items_at, text_at, walk
+from kustomize_engine.yaml.nodes import Mapping, Node, find, items_at, text_at, walk
 from kustomize_engine.yaml.step_kinds import StepKind
 
 _PROJECT = with_pod(
@@ -47,6 +50,8 @@ def check(layer: Layer) -> Iterator[Finding]:
                 yield Finding(unknown.key.span, message, severity=Severity.INFO)
             elif not _is_deliberate(unknown, config):
                 reason = "it names the only object of that kind" if is_idle else None
+                if _is_version_of_all(unknown, layer):
+                    reason = "all that is selected has that apiVersion"
                 yield explain_key(unknown, message).excused(reason, waits=True)
 
 
@@ -75,6 +80,23 @@ def _narrows_nothing(unknown: UnknownKey, layer: Layer) -> bool:
     names = {text_at(part) for _, part in walk(value)} if value else set()
     alike = [resource for resource in layer.resources if resource.id.kind == kind]
     return len(alike) == 1 and any(version.id.name in names for version in alike[0].versions())
+
+
+def _is_version_of_all(unknown: UnknownKey, layer: Layer) -> bool:
+    """An `apiVersion` in a selector that chooses no object of another one."""
+    if unknown.key.text != "apiVersion" or not layer.is_complete:
+        return False
+    place, wanted = unknown.parent.span.current, text_at(unknown.parent, "apiVersion")
+    chosen = [
+        objects for node, objects in _selections(layer) if node and node.span.current == place
+    ]
+    return bool(chosen) and all(one.id.api_version == wanted for one in chain(*chosen))
+
+
+def _selections(layer: Layer) -> Iterator[tuple[Node | None, Iterable[Resource]]]:
+    yield from ((find(t.step.entry, "select"), t.selected) for t in layer.facts_of(Targeted))
+    yield from ((find(r.step.entry, "source"), [r.resource]) for r in layer.facts_of(Read))
+    yield from ((find(a.step.entry, "target"), a.selected) for a in patches_in(layer))
 
 
 def _is_deliberate(unknown: UnknownKey, config: Configured) -> bool:
