@@ -377,3 +377,48 @@ def test_a_certificate_that_another_build_has_just_moved_away_is_loud(sample):
     made = committed(sample, own)
     made.write("apps/tls/kustomization.yaml", steps % "edge")
     assert said(made, CODE) == ["warning: wildcard"]
+
+
+def secured(name, secret, host="a.shop.test", more="", metadata=""):
+    spec = f"spec: {{tls: [{{secretName: {secret}, hosts: ['{host}']}}]{more}}}"
+    return manifest("Ingress", name, spec).replace("metadata: {", "metadata: {" + metadata)
+
+
+@pytest.mark.usefixtures("git")
+@pytest.mark.parametrize(
+    ("default", "offered", "asked", "level"),
+    [
+        ("edge/wildcard", "", ", ingressClassName: nginx", "info"),
+        ("edge/wildcard", "default: true", "", "info"),
+        ("edge/wildcard", "", "", "warning"),
+        ("edge/wildcard", "name: inner", ", ingressClassName: nginx", "warning"),
+        ("edge/other", "", ", ingressClassName: nginx", "warning"),
+    ],
+)
+def test_an_ingress_may_get_the_same_secret_by_default(sample, default, offered, asked, level):
+    controller = f"extraArgs: {{default-ssl-certificate: {default}}}"
+    controller += f", ingressClassResource: {{{offered}}}"
+    files = one_build(
+        secured("shop/web", "wildcard", more=asked),
+        manifest("Secret", "edge/wildcard"),
+        release(f"values: {{controller: {{{controller}}}}}", "edge/nginx"),
+    )
+    assert said(sample(files), CODE) == ["warning: wildcard"]
+    assert said(committed(sample, files), CODE) == [f"{level}: wildcard"]
+
+
+@pytest.mark.usefixtures("git")
+@pytest.mark.parametrize(
+    ("host", "level"),
+    [("b.shop.test", "info"), ("a.shop.test", "warning"), ("*.shop.test", "warning")],
+)
+@pytest.mark.parametrize("maker", ["Certificate", "Ingress"])
+def test_a_certificate_for_another_host_is_not_what_was_meant(sample, maker, host, level):
+    other = manifest(maker, "shop/b", f"spec: {{secretName: shops-tls, dnsNames: ['{host}']}}")
+    if maker == "Ingress":
+        issuer = "annotations: {cert-manager.io/issuer: acme}, "
+        other = secured("shop/b", "shops-tls", host, metadata=issuer)
+    files = one_build(secured("shop/web", "shop-tls"), other)
+    typed = only(sample(files), CODE)
+    assert (typed.is_loud, typed.fix is None) == (True, level == "info")
+    assert said(committed(sample, files), CODE) == [f"{level}: shop-tls"]

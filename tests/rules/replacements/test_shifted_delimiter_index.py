@@ -1,6 +1,7 @@
 import pytest
 
 from tests.support.deployment import DEPLOYMENT, marks
+from tests.support.lowering import committed
 from tests.support.rules.copies import HOST, copy, copying
 
 
@@ -25,3 +26,14 @@ def test_delimiter_indexes(sample, text, delimiter, writes, count):
     copies = (copy(f"sourceValue: {v}", HOST, options % (delimiter, at)) for v, at in writes)
     made = sample(copying(*copies, web_yaml=DEPLOYMENT.replace("a.b.c", f"'{text}'")))
     assert marks(made, "shifted-delimiter-index") == ["warning: index"] * count
+
+
+@pytest.mark.usefixtures("git")
+@pytest.mark.parametrize(("first", "level"), [(2, "info"), (1, "warning")])
+def test_a_part_that_only_the_earlier_value_brings_may_be_meant(sample, first, level):
+    writes = (("p.q", first), ("z", first + 1))
+    files = copying(
+        *(copy(f"sourceValue: {v}", HOST, f"delimiter: ., index: {at}") for v, at in writes)
+    )
+    assert marks(sample(files), "shifted-delimiter-index") == ["warning: index"]
+    assert marks(committed(sample, files), "shifted-delimiter-index") == [f"{level}: index"]

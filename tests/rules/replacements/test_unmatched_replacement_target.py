@@ -5,6 +5,7 @@ import pytest
 from tests.project.projects import config, flux
 from tests.support.deployment import marks, mended, message, overlay, project
 from tests.support.lowering import committed
+from tests.support.rules.pitfalls import only
 
 SELECT = "unmatched-replacement-target"
 
@@ -57,3 +58,26 @@ def test_only_a_shared_replacement_may_be_for_other_builds(sample, file, level):
         posixpath.normpath(f"web/{file}"): f"sourceValue: back\ntargets: [{target}]\n",
     }
     assert marks(committed(sample, files), SELECT) == [f"{level}: mail"]
+
+
+@pytest.mark.usefixtures("git")
+@pytest.mark.parametrize("select", ["name: '${APP}'", "kind: ConfigMap, group: apps"])
+@pytest.mark.parametrize(
+    ("source", "level"),
+    [
+        ("sourceValue: 'n${SIZE:=2}'", "info"),
+        ("source: {kind: ConfigMap, fieldPath: data.same}", "info"),
+        ("source: {kind: ConfigMap, fieldPath: data.other}", "warning"),
+    ],
+)
+def test_the_object_may_have_the_value_already(sample, select, source, level):
+    target = f"{{select: {{{select}}}, fieldPaths: [data.size]}}"
+    steps = f"replacements: [{{{source}, targets: [{target}]}}]\n"
+    data = "{size: 'n${SIZE:=2}', same: 'n${SIZE:=2}', other: n3}"
+    files = {
+        "cluster/web.yaml": flux("web", "./web", "postBuild: {substitute: {APP: web}}"),
+        "web/kustomization.yaml": "resources: [c.yaml]\n" + steps,
+        "web/c.yaml": config("'${APP}'", data, "shop"),
+    }
+    assert only(sample(files), SELECT).is_loud
+    assert only(committed(sample, files), SELECT).severity.value == level

@@ -12,7 +12,8 @@ so that this may mean a second one, and where a script, Terraform, a guide or a 
 So is a host of another namespace in a list that nothing calls, such as `ALLOWED_HOSTS`, and a
 miss across namespaces where a Flux Kustomization with a variable in its `path` may put both in one.
 So is a committed IngressRoute whose TLS Secret is in another namespace, as Traefik keeps the route
-and serves it with another certificate.
+and serves it with another certificate. So is a committed Ingress whose TLS Secret is the default
+certificate of its ingress-nginx, or resembles only one that is issued for other hosts.
 """
 
 from __future__ import annotations
@@ -39,7 +40,7 @@ from kustomize_engine.rules.common.clusters import blamed, breaking_change, clus
 from kustomize_engine.rules.common.validity import pod_example
 from kustomize_engine.rules.common.variable_paths import why_in_one_namespace
 from kustomize_engine.rules.framework.rule import Finding, Fix, Rule, RuleContext, Severity
-from kustomize_engine.workspace.problems import Related
+from kustomize_engine.rules.references.certificates import with_certificate_excuse
 from kustomize_engine.yaml.nodes import Mapping, find, text_at
 
 _PROJECT = pod_example("envFrom: [{configMapRef: {name: %s}}]").replace(
@@ -109,20 +110,7 @@ def _explained(found: Dangling, cluster: Cluster, context: RuleContext) -> Itera
     is_sure = not creators and _is_sure(found, cluster)
     if is_sure or miss is not Miss.KIND:
         finding = Finding(span, message, fix=fix, severity=None if is_sure else Severity.INFO)
-        yield blamed(_with_fallback(finding, found), change, meant, context)
-
-
-def _with_fallback(finding: Finding, found: Dangling) -> Finding:
-    """Traefik picks by host name among the certificates of all routes, else its default one."""
-    link = found.link
-    is_certificate = link.referrer.id.kind == "IngressRoute" and link.field == "secretName"
-    if not is_certificate or found.miss is not Miss.NAMESPACE:
-        return finding
-    # Another build may have just moved the Secret away.
-    if stated := find(found.meant.resource.node, "metadata", "namespace"):
-        finding = replace(finding, related=(Related(stated.span, "The Secret's namespace"),))
-    reason = "Traefik falls back to another route's certificate, or its default one"
-    return finding.excused(reason, waits=True)
+        yield blamed(with_certificate_excuse(finding, found, cluster), change, meant, context)
 
 
 def _creators(found: Dangling, context: RuleContext) -> Iterator[tuple[ScriptLine, bool]]:

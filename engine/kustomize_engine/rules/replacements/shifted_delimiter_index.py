@@ -2,6 +2,8 @@
 
 The text is split anew each time. So a value that holds the delimiter shifts the parts after it, and
 so do a registry's port and a URL's `://`. Fill in parts from the last to the first.
+
+Once committed, it is only an info where the text had no such part before the earlier replacement.
 """
 
 from __future__ import annotations
@@ -102,7 +104,10 @@ def _after_a_longer_part(options: Mapping, old: Node) -> Iterator[Finding]:
                 Related(write.copied.span, "The value"),
                 Related(write.step.span, "Put here"),
             )
-            yield Finding(options.key_span("index"), message, related)
+            # It may also have been meant to append, which an index past the end does.
+            reason = "the text had no such part before, so that may be meant"
+            finding = Finding(options.key_span("index"), message, related)
+            yield finding.excused(reason if index >= len(before) else None, waits=True)
             return
 
 

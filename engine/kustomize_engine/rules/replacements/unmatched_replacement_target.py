@@ -6,8 +6,8 @@ overlay, nor, in a component, those of later components. An object without a nam
 
 It is only an info where a patch has deleted the object, another part of the repository has it, or a
 replacement writes such names. Once committed, it is also an info if a step has renamed the object,
-if its entry is commented out, or if other builds may share the replacement and this one has no near
-miss.
+if its entry is commented out, if the objects of that kind and name already have the value, or if
+other builds may share the replacement and this one has no near miss.
 """
 
 from __future__ import annotations
@@ -29,6 +29,7 @@ from kustomize_engine.rules.framework.rule import (
     Verdicts,
     Works,
 )
+from kustomize_engine.rules.replacements.idle_copy import would_copy_nothing_new
 from kustomize_engine.workspace.decode import mapping_at
 
 _PROJECT = """
@@ -66,5 +67,13 @@ def _is_for_this_build(miss: Miss) -> bool:
 def _targets(layer: Layer) -> Iterator[Works | Miss]:
     for targeted in layer.facts_of(Targeted):
         if select := mapping_at(targeted.step.entry, "select"):
-            choice = Choice(layer, select, targeted.step.span, targeted.moment, is_patch=False)
-            yield from judge(choice, bool(targeted.selected) or not targeted.is_certain)
+            step = targeted.step
+            choice = Choice(layer, select, step.span, targeted.moment, is_patch=False, step=step)
+            for verdict in judge(choice, bool(targeted.selected) or not targeted.is_certain):
+                yield _excused_if_idle(verdict) if isinstance(verdict, Miss) else verdict
+
+
+def _excused_if_idle(miss: Miss) -> Miss:
+    if miss.finding.severity or not would_copy_nothing_new(miss.choice):
+        return miss
+    return miss._replace(finding=miss.finding.excused("the object already has that value"))
