@@ -116,3 +116,14 @@ def test_a_probe_without_its_port_stays_loud(sample):
     pods = pod(RUNS % ", livenessProbe: {httpGet: {port: health}}")
     files = {"kustomization.yaml": "resources: [web.yaml]\n", "web.yaml": pods}
     assert loud(committed(sample, files)) == ["unknown-target-port"]
+
+
+def test_a_name_like_the_entry_that_a_fix_would_add_is_no_typo(sample):
+    files = {
+        "apps/kustomization.yaml": "resources:\n  - web/ks.yaml\n",
+        "apps/web/ks.yaml": flux("web", "./maps"),
+        "apps/viewer/ks.yaml": flux("viewers", "./maps"),
+        "maps/map.yaml": CONFIG_MAP,
+    }
+    assert loud(sample(files)) == ["unlisted-flux-kustomization"]
+    assert reasons(committed(sample, files)) == ["it may have been left out on purpose"]

@@ -10,6 +10,7 @@ from functools import cached_property
 
 from kustomize_engine.analysis.path_slips import is_misspelt
 from kustomize_engine.analysis.suggestions import is_one_slip
+from kustomize_engine.edits.text import Edit
 from kustomize_engine.model.build import Build
 from kustomize_engine.model.layer import Layer
 from kustomize_engine.model.problem_details import Directory, FileEntry
@@ -127,7 +128,8 @@ class Case:
         if self.finding.is_typo or self.is_misspelt_path:
             return True
         edits = self.finding.fix.edits() if self.finding.fix else ()
-        meant = {word for edit in edits for word in _WORD.findall(edit.text)[:_MOST_WORDS]}
+        texts = (edit.text for edit in edits if not _adds_elsewhere(edit, self.path))
+        meant = {word for text in texts for word in _WORD.findall(text)[:_MOST_WORDS]}
         typed = set(_WORD.findall(self.finding.span.text)[:_MOST_WORDS])
         return any(is_one_slip(one, other) for one in typed - meant for other in meant - typed)
 
@@ -150,6 +152,11 @@ class Case:
 
     def _any_changed(self, paths: Iterable[str]) -> bool:
         return any(is_changed(self.workspace, path) for path in paths)
+
+
+def _adds_elsewhere(edit: Edit, path: str) -> bool:
+    """Such as an entry for the file. It respells nothing, however alike its words are."""
+    return edit.location.path != path and edit.location.start == edit.location.end
 
 
 def written_in(layer: Layer, document: Source) -> list[Resource]:
