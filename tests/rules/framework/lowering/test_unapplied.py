@@ -107,3 +107,67 @@ def test_an_application_that_the_roots_own_folder_leaves_out(sample, entry, expe
         "k8s/web/map.yaml": CONFIG_MAP,
     }
     assert loud(committed(sample, files)) == expected
+
+
+def shelf(declaration):
+    return {
+        "apps/shelf/games/kustomization.yaml": "resources: [ks.yaml]\ncomponents: [../absent]\n",
+        "apps/shelf/games/ks.yaml": declaration,
+        "apps/shelf/games/app/map.yaml": CONFIG_MAP,
+    }
+
+
+@pytest.mark.parametrize(
+    "declaration", [flux("chess", "./apps/shelf/games/app"), application("chess", "apps/retired")]
+)
+def test_a_list_of_declarations_that_no_root_applies(sample, declaration):
+    files = FLEET | shelf(declaration) | {"argo/web.yaml": application("web", "apps/web")}
+    project = committed(sample, files)
+    assert "nothing applies the declarations that apps/shelf/games lists" in reasons(project)
+    project.write("apps/shelf/games/kustomization.yaml", "resources: [ks.yaml, other.yaml]\n")
+    assert "missing-file" in loud(project)
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        pytest.param(FLEET | shelf(application("chess", "apps/shelf/games/app")), id="by hand"),
+        pytest.param(fleet("web") | shelf(flux("chess", "./apps/web")), id="no root"),
+        pytest.param(
+            FLEET
+            | shelf(flux("chess", "./apps/web"))
+            | {"README.md": "```\nkubectl apply -k apps/shelf/games\n```\n"},
+            id="a command",
+        ),
+    ],
+)
+def test_a_list_of_declarations_that_may_be_applied(sample, files):
+    assert loud(committed(sample, files)) == ["missing-file"]
+
+
+def test_a_declaration_at_the_top_of_the_repository(sample):
+    project = committed(sample, FLEET)
+    project.write("ks.yaml", flux("gone"))
+    assert loud(project) == ["missing-source-path"]
+    assert reasons(committed(sample, FLEET | {"ks.yaml": flux("gone")})) == [
+        "nothing applies ks.yaml"
+    ]
+
+
+STATUS = "status: {health: {status: Healthy}}\n"
+RUNNING, GONE = application("web", "web"), application("old", "retired")
+
+
+@pytest.mark.parametrize(
+    ("documents", "guide", "is_export"),
+    [
+        ([RUNNING + STATUS, GONE + STATUS], "", True),
+        ([RUNNING + STATUS, GONE + STATUS], "kubectl apply -f argo/all.yaml", False),
+        ([RUNNING, GONE + STATUS], "", False),
+        ([RUNNING + "status: {}\n", GONE + "status: {}\n"], "", False),
+    ],
+)
+def test_an_export_from_a_cluster(sample, documents, guide, is_export):
+    files = {"argo/all.yaml": "---\n".join(documents), "web/map.yaml": CONFIG_MAP}
+    project = committed(sample, files | {"README.md": f"```\n{guide}\n```\n"})
+    assert loud(project) == ["missing-source-path"] * (not is_export)

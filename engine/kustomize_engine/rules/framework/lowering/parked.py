@@ -23,12 +23,13 @@ from kustomize_engine.project.evidence.use import (
 )
 from kustomize_engine.project.gitops.aside import set_aside
 from kustomize_engine.project.gitops.declarations import declaring_files
-from kustomize_engine.project.gitops.deployments import Deployment, UndeployedFiles
+from kustomize_engine.project.gitops.deployments import Deployment, UndeployedFiles, declarations_in
 from kustomize_engine.rules.framework.lowering.case import Case, Excuse, deployments_in
 from kustomize_engine.workspace.committed import is_as_committed, is_committed
 from kustomize_engine.workspace.files import listing
 from kustomize_engine.workspace.kustomization import EMPTY, kustomization_in
 from kustomize_engine.workspace.paths import is_within, way_down
+from kustomize_engine.yaml.nodes import fields_at
 
 
 def archived(case: Case) -> Excuse | None:
@@ -46,9 +47,7 @@ def unused(case: Case) -> Excuse | None:
     """Without a commit, nothing tells a leftover from what is yet to be listed."""
     if case.is_being_edited:
         return None  # Asked first, so that a keystroke does not wait for the search for roots.
-    # A commit has no entry for its own top.
-    is_top = case.entry_point and not case.is_deployment and case.home == case.project.root
-    is_old = is_committed(case.workspace, case.path if is_top else case.home)
+    is_old = is_committed(case.workspace, _start_of(case))
     reason = _why_unused(case, may_infer=is_old)
     if reason is None or _is_built(case) or _is_built_undeclared(case):
         return None
@@ -56,6 +55,13 @@ def unused(case: Case) -> Excuse | None:
     if case.is_typo and not (is_old and (_switched_off(case) or _is_never_read(case))):
         return None
     return Excuse(reason, only_if_old=True)
+
+
+def _start_of(case: Case) -> str:
+    """A commit has no entry for its own top, so a file there stands for it."""
+    if case.entry_point is None or case.home != case.project.root:
+        return case.home
+    return case.entry_point.name.file if isinstance(case.entry_point, Deployment) else case.path
 
 
 def _is_never_read(case: Case) -> bool:
@@ -140,6 +146,8 @@ def _may_be_applied(case: Case, file: str) -> bool:
 def _why_unbuilt(case: Case, *, may_infer: bool) -> str | None:
     deployed, home, shown = case.deployed, case.home, case.shown(case.home)
     if home in deployed.reach and not deployed.is_spare(home) and not _only_gathers(case):
+        if may_infer and _is_unapplied_list(case):
+            return f"nothing applies the declarations that {shown} lists"
         is_declaration = case.path in declaring_files(case.workspace, case.project)
         is_dropped = is_declaration and deployed.is_dropped_list(home)
         return _why_passed_over(case, may_infer=may_infer) if is_dropped else None
@@ -166,6 +174,22 @@ def _why_unbuilt(case: Case, *, may_infer: bool) -> str | None:
     if own and own.is_component and deployed.top_of(home) in map(deployed.top_of, deployed.reach):
         return f"nothing includes {shown}, which is not built on its own"
     return _why_empty(case)
+
+
+def _is_unapplied_list(case: Case) -> bool:
+    """Whether a kustomization is reached only for having declarations, which no root applies.
+
+    One that shares any with a root may be another cluster's. Applications are also applied by hand,
+    so those count only if all their paths are gone.
+    """
+    deployed, home = case.deployed, case.home
+    if home in deployed.live_reach | deployed.homes or not deployed.answers_for(home):
+        return False
+    listed = [each for each in deployments_in(case.workspace, case.project) if each.home == home]
+    files = {each.name.file for each in listed}
+    if not files or files & deployed.applied or any(_may_be_applied(case, f) for f in files):
+        return False
+    return home in deployed.barren or all(each.kind == "flux" for each in listed)
 
 
 def _why_empty(case: Case) -> str | None:
@@ -216,6 +240,8 @@ def _why_unapplied(case: Case, deployment: Deployment, *, may_infer: bool) -> st
     is_own = case.path in deployment.own_files(case.workspace)
     if case.home in deployed.skipped or (is_own and _is_test_input(case)):
         return f"nothing applies {case.shown(file)}"
+    if is_own and _is_export(case, deployment):
+        return f"{case.shown(file)} is an export from a cluster, which nothing applies"
     if isinstance(holder, EntryPoint) and deployed.is_dropped_list(holder.directory):
         is_unused = True
     elif deployed.answers_for(case.home):
@@ -225,6 +251,15 @@ def _why_unapplied(case: Case, deployment: Deployment, *, may_infer: bool) -> st
         is_dead = is_own and case.missing_path is not None
         is_unused = is_dead and (bool(deployed.live) or _is_off_the_list(case, deployment))
     return f"nothing applies {case.shown(file)}" if is_unused else None
+
+
+def _is_export(case: Case, deployment: Deployment) -> bool:
+    """Only a cluster writes a `status`. One alone may have been copied out to be applied."""
+    if not isinstance(deployment.holder, UndeployedFiles):
+        return False
+    declared = declarations_in(case.workspace, case.project, deployment.holder)
+    beside = {each.resource for name, each in declared.items() if name.file == deployment.name.file}
+    return len(beside) > 1 and all(fields_at(each.node, "status") for each in beside)
 
 
 def _why_emptied(case: Case, deployment: Deployment) -> str | None:
