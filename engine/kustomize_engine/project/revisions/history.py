@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from contextlib import suppress
 from enum import IntEnum
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 from kustomize_engine.project.revisions.commits import open_repository
 from kustomize_engine.workspace.committed import committed_id, is_changed
 from kustomize_engine.workspace.files import Workspace, git_file
-from kustomize_engine.workspace.git_objects import Commit, head_commit, id_at
+from kustomize_engine.workspace.git_objects import Commit, blob_data, head_commit, id_at
 from kustomize_engine.workspace.memo import memoised
 from kustomize_engine.workspace.repository import git_top, shallow_file
 
@@ -27,6 +28,7 @@ _MOST_STRIDES = 80
 class Age(IntEnum):
     """In seconds. The search for each goes on from where that for the one before it ended."""
 
+    WEEK = 7 * _DAY
     MONTH = 30 * _DAY
     HALF_YEAR = 183 * _DAY
     YEAR = 2 * HALF_YEAR
@@ -56,6 +58,39 @@ def is_untouched(workspace: Workspace, since: Commit, path: str) -> bool:
 
 def was_missing(workspace: Workspace, commit: Commit, path: str) -> bool:
     return id_at(workspace, commit, path) == ""
+
+
+def text_in(workspace: Workspace, commit: Commit, path: str) -> str:
+    """Empty if the commit lacks the file, or the clone cannot tell."""
+    if blob := id_at(workspace, commit, path):
+        with suppress(Exception), open_repository(commit.work_tree) as repository:
+            return (blob_data(repository, blob) or b"").decode(errors="surrogateescape")
+    return ""
+
+
+def commit_before(workspace: Workspace, start: Commit, path: str) -> Commit | None:
+    """One that lacks a path of `start`, and whose child added it. None if the clone has none."""
+
+    def lacks(commit: Commit) -> bool:
+        return was_missing(workspace, commit, path)
+
+    for _ in range(_MOST_STRIDES):
+        if not (earlier := _ancestors(workspace, start)):
+            break
+        if lacks(start := earlier[-1]):
+            return earlier[bisect_left(earlier, True, key=lacks)]
+    return None
+
+
+@memoised
+def _ancestors(workspace: Workspace, start: Commit) -> list[Commit]:
+    """One stride of them, the nearest first."""
+    top = start.work_tree
+    git_file(workspace, shallow_file(workspace, top))  # So that a deeper fetch is noticed.
+    with suppress(Exception), open_repository(top) as repository:
+        stride = islice(_first_parents(repository, start.id), 1, _STRIDE)
+        return [Commit(top, each.id) for each in stride]
+    return []
 
 
 @memoised

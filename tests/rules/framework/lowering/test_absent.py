@@ -3,7 +3,15 @@ import shutil
 
 import pytest
 
-from tests.support.lowering import CONFIG_MAP, application, committed, fleet, loud, reasons
+from tests.support.lowering import (
+    CONFIG_MAP,
+    application,
+    committed,
+    fleet,
+    loud,
+    reasons,
+    with_history,
+)
 from tests.support.repositories import run_git
 
 pytestmark = pytest.mark.usefixtures("git")
@@ -198,3 +206,24 @@ def test_a_job_that_renders_whichever_chart_it_is_in(sample, beside, codes):
         f"web/{beside}": "name: web\n",
     }
     assert loud(committed(sample, files)) == codes
+
+
+@pytest.mark.parametrize(
+    ("revision", "ignored", "days", "is_loud"),
+    [
+        ("cloud", "*.env", 40, False),
+        ("cloud", "*.env", 20, True),
+        ("cloud", "*.log", 40, True),
+        ("HEAD", "*.env", 40, True),
+    ],
+)
+def test_another_branch_may_have_what_is_written_first(sample, revision, ignored, days, is_loud):
+    files = {
+        ".gitignore": f"{ignored}\n",
+        "argo/web.yaml": application("web", f"web, targetRevision: {revision}"),
+        "web/kustomization.yaml": "secretGenerator: [{name: web, envs: [login.env]}]\n",
+    }
+    project = with_history(sample, files, {days: {}})
+    assert loud(project) == ["missing-file"] * is_loud
+    project.write("web/kustomization.yaml", "secretGenerator: [{name: web, envs: [other.env]}]\n")
+    assert loud(project) == ["missing-file"]

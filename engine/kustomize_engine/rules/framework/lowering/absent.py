@@ -11,7 +11,9 @@ from kustomize_engine.project.flux.kustomization import FluxKustomization
 from kustomize_engine.project.gitops.addresses import argo_address
 from kustomize_engine.project.gitops.branches import follows_work_tree
 from kustomize_engine.project.gitops.deployments import UndeployedFiles
+from kustomize_engine.project.revisions.history import Age, commit_aged
 from kustomize_engine.rules.framework.lowering.case import Case, Excuse
+from kustomize_engine.rules.framework.lowering.old_failures import was_there
 from kustomize_engine.workspace.committed import is_committed, is_left_on_server
 from kustomize_engine.workspace.decode import scalars_at
 from kustomize_engine.workspace.files import listing, summary
@@ -53,9 +55,29 @@ def on_another_branch(case: Case) -> Excuse | None:
 
     Without a chart, the branch or tag is promoted from this tree, and will break with it.
     """
-    deployment, workspace = case.entry_point, case.workspace
     if case.missing_path is None or not _has_chart(case, os.path.dirname(case.missing_path)):
         return None
+    if not _follows_another_branch(case):
+        return None
+    reason = "another revision is deployed, where it may be rendered from a chart"
+    return Excuse(reason, keeps_fix=False)
+
+
+def written_for_another_branch(case: Case) -> Excuse | None:
+    """A branch that is promoted from this tree lacks the file too, which would soon be noticed."""
+    workspace, path = case.workspace, case.missing_path
+    if path is None or case.problem is None or not _follows_another_branch(case):
+        return None
+    if (reason := why_written_first(workspace, case.project, path)) is None:
+        return None
+    then = commit_aged(workspace, case.home, Age.MONTH)
+    if not (then and case.build and was_there(workspace, then, case.problem, case.build)):
+        return None
+    return Excuse(f"another revision is deployed, and {reason}", keeps_fix=False)
+
+
+def _follows_another_branch(case: Case) -> bool:
+    deployment, workspace = case.entry_point, case.workspace
     if isinstance(deployment, FluxKustomization):
         addresses = [deployment.address]
     elif isinstance(deployment, Application):
@@ -63,12 +85,11 @@ def on_another_branch(case: Case) -> Excuse | None:
         sources = (deployment.source(workspace, at) for at in rendered)
         addresses = [argo_address(source) for source in sources if source]
     else:
-        return None
+        return False
     home = os.path.dirname(deployment.name.file)
-    if addresses and all(a.branch and not follows_work_tree(workspace, a, home) for a in addresses):
-        reason = "another revision is deployed, where it may be rendered from a chart"
-        return Excuse(reason, keeps_fix=False)
-    return None
+    return bool(addresses) and all(
+        each.branch and not follows_work_tree(workspace, each, home) for each in addresses
+    )
 
 
 def _has_chart(case: Case, directory: str) -> bool:

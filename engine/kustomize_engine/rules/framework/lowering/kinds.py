@@ -12,6 +12,7 @@ from kustomize_engine.rules.framework.lowering import (
     copies,
     dormant,
     excused,
+    old_sync,
     old_toolchain,
     parked,
     partial,
@@ -90,6 +91,8 @@ _KINDS = (
     _guarded(unseen.fails_everywhere, _unedited),
     # These read the history, which costs most.
     _guarded(abandoned.runs_nothing, _settled),
+    _guarded(absent.written_for_another_branch, _settled),
+    _guarded(old_sync.superseded, _unedited),
     _guarded(abandoned.left_behind, _unedited),
     _guarded(dormant.forgotten, _unedited),
 )
