@@ -6,6 +6,7 @@ it. We keep it beside the object, and spell it out only for those steps.
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -34,6 +35,16 @@ class FormerId(NamedTuple):
     name: str
     scope: str
     kind: str
+
+    def as_read_back(self) -> Iterable[FormerId]:
+        """kustomize splits each field at commas, and is content if the counts agree.
+
+        They do where SOPS has encrypted all three.
+        """
+        if "," not in self.name:
+            return (self,)
+        parts = [field.split(",") for field in self]
+        return map(FormerId, *parts) if len(set(map(len, parts))) == 1 else (self,)
 
 
 @dataclass(frozen=True, slots=True)

@@ -231,14 +231,14 @@ class Resource:
         )
 
     def marks_with_present_id(self) -> Marks:
-        return self.marks._replace(former=(*self.marks.former, self.as_former(self.id.name)))
+        return self.marks._replace(former=(*self.marks.former, *self.as_former(self.id.name)))
 
-    def as_former(self, name: str) -> FormerId:
+    def as_former(self, name: str) -> Iterable[FormerId]:
         """Raises where kustomize cannot note that among the annotations."""
         annotations = fields_at(self.node, "metadata").get("annotations")
         if isinstance(annotations, Sequence) and annotations.items:
             raise list_for_a_map("annotations", annotations)
-        return FormerId(name, self.scope, self.id.kind)
+        return FormerId(name, self.scope, self.id.kind).as_read_back()
 
     def changed(
         self,

@@ -14,6 +14,7 @@ from kustomize_engine.evaluate.printable import raise_if_unprintable
 from kustomize_engine.evaluate.run import Run, aside_if_unparsed
 from kustomize_engine.evaluate.transformers.hashes import add_hashes
 from kustomize_engine.evaluate.transformers.labels import OWN_LABELS, add_pairs
+from kustomize_engine.kubernetes.conventions import SOPS_CIPHERTEXT
 from kustomize_engine.model.build import Build
 from kustomize_engine.model.facts import EntryRole, Reference
 from kustomize_engine.model.layer import Inclusion, Layer
@@ -109,13 +110,13 @@ def _check_earlier_names(resource: Resource) -> None:
     former = resource.marks.former
     for was in former:
         is_gap = not was.name and any(other.name for other in former)
-        if is_gap or "," in was.name or "," in was.scope:
-            key = "namespace" if "," in was.scope else "name"
-            span = (find(resource.node, "metadata", key) or resource.node).span
-            message = (
-                f"kustomize cannot rename or move an object whose {key} is empty or has a comma"
-            )
-            raise failure("invalid-resource", message, span)
+        if is_gap or "," in was.name or "," in was.scope or "," in was.kind:
+            key = "namespace" if "," in was.scope else "kind" if "," in was.kind else "name"
+            holder = resource.node if key == "kind" else find(resource.node, "metadata")
+            is_encrypted = any(text.startswith(SOPS_CIPHERTEXT) for text in was)
+            flaw = "is encrypted" if is_encrypted else "is empty or has a comma"
+            message = f"kustomize cannot rename or move an object whose {key} {flaw}"
+            raise failure("invalid-resource", message, (find(holder, key) or resource.node).span)
 
 
 def _cleaned(resource: Resource, dropped: tuple[str, ...], step: Step) -> Resource | None:

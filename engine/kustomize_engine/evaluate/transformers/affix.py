@@ -33,7 +33,7 @@ def add_affix(run: Run, step: Instruction, affix: str, specs: Specs) -> None:
         for spec in specs_for(resource.original_key, specs):
             if spec.path == "metadata/name" and affix:
                 former = resource.as_former(id_of(node).name)
-                marks = marks._replace(former=(*marks.former, former))
+                marks = marks._replace(former=(*marks.former, *former))
                 if step.kind is StepKind.PREFIX:
                     marks = marks._replace(prefixes=(*marks.prefixes, affix))
                 else:
