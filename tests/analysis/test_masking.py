@@ -342,3 +342,17 @@ def test_a_written_key_with_a_slash_shows(sample):
     secret = f"{SECRET}stringData:\n  broker-0/a.properties: {VALUE}\n"
     project = sample({"kustomization.yaml": "resources: [s.yaml]\n", "s.yaml": secret})
     assert "  broker-0/a.properties: <hidden>\n" in preview(project)
+
+
+@pytest.mark.parametrize(
+    ("value", "message", "expected"),
+    [
+        ("x | base64encode", "It is not valid base64: encode it", None),
+        ("x | base64encode", "Not base64encode", "Not<hidden>"),
+        ("x | base64encode", "Not 'base64'", "Not '<hidden>'"),
+        ("base64", "Write base64", "Write <hidden>"),
+        ("base64 Zq81x", "Write base64 Zq81x", "Write <hidden>"),
+    ],
+)
+def test_a_technical_word_of_the_sentence_stays(value, message, expected):
+    assert Redactor([value]).redact(message) == (expected or message)

@@ -21,6 +21,8 @@ words_in = re.compile(r"[^\W_]+").findall
 _WORD = re.compile(r"<hidden[^>]*>|\\(?:x[0-9a-f]{2}|u[0-9a-f]{4}|[nrt])|([^\W_]+)")
 _QUOTED = re.compile(r"""(?<!\w)(['"`])([^\n]+?)\1(?!\w)""")
 _IS_PLAIN = re.compile(r"[A-Za-z][a-z]*").fullmatch
+# Words of our own sentences that are not plain.
+_TECHNICAL = frozenset(("base64", "int32", "int64", "IPv4", "IPv6"))
 _SETTING = re.compile(r"\b[A-Za-z]+(?=:\s)")
 _SHORTEST_WORD = 4  # Shorter ones are part of any sentence.
 _SHORTEST_PHRASE = 3
@@ -97,7 +99,8 @@ class Redactor:
         is_value = word in self._index.lines or any(part in word for part in self._copied)
         before, after = message[start - 1 : start], message[end : end + 1]
         is_apart = before in " \n('`" and after in " \n.,:;)?'`"
-        return is_apart and not is_value and bool(_IS_PLAIN(message[start:end]))
+        is_ordinary = message[start:end] in _TECHNICAL or bool(_IS_PLAIN(message[start:end]))
+        return is_apart and not is_value and is_ordinary
 
     def _widened(self, message: str, start: int, end: int) -> tuple[int, int]:
         """A value's short words and punctuation go with the word that was found."""
