@@ -10,7 +10,11 @@ from kustomize_engine.yaml.nodes import Node, Scalar, walk
 _TEMPLATE = re.compile(
     r"\$[{(A-Za-z_]|\{\{|\{%|<%|#\{|\(\(|<[A-Za-z][^<>]*>|__[A-Za-z]\w{0,99}__|%[A-Za-z_]\w*%"
     r"|@[A-Z_]{2,}@|^ENC\[|^(ref\+\w+://|vault:|op://)"
+    # argocd-vault-plugin allows spaces inside the brackets, and any key of a Secret.
+    r"|^< *[\w.-]+ *>$|< *path:[^<>#]+#[^<>]+>"
+    r"|< *[\w.-]+ *\| *(base64(en|de)code|json(Path|Parse)|yamlParse|indent|sha256sum)\b[^<>]*>"
 )
+BUILD_VARIABLE = re.compile(r"(?<![\w@])@[A-Za-z_][\w-]*@(?![\w@])")
 _ONE_WORD = re.compile(r"[\w-]+|\$\{[^{}]+\}|\{\{[^{}]+\}\}|<[^<>]+>").fullmatch
 
 
@@ -19,9 +23,14 @@ def is_template(text: str) -> bool:
     return _TEMPLATE.search(text) is not None
 
 
+def has_build_variable(text: str) -> bool:
+    """`@name@`, as Nix, CMake and autoconf fill in. No template, as a password may look so."""
+    return "@" in text and BUILD_VARIABLE.search(text) is not None
+
+
 def is_placeholder(text: str) -> bool:
     """A template, or words that stand in for a value, such as `REPLACE_ME`."""
-    return is_template(text) or STAND_IN_WORDS.search(text) is not None
+    return is_template(text) or has_build_variable(text) or STAND_IN_WORDS.search(text) is not None
 
 
 def is_stand_in(text: str) -> bool:

@@ -1,3 +1,5 @@
+import pytest
+
 from tests.support.rules.validity import said
 
 
@@ -135,3 +137,20 @@ def test_an_unknown_value_spares_only_the_checks_that_read_it(alone):
         #                             ^^^^^^^^^^ invalid-value IP address
           ports: [{port: 80, nodePort: 30080}]
         """)
+
+
+@pytest.mark.parametrize(
+    ("value", "is_marked"),
+    [
+        ("< config | base64encode >", False),
+        ("<.dockerconfigjson | jsonPath {.a} | base64encode>", False),
+        ("< path:secret/data/web#key#2 >", False),
+        ("< config >", False),
+        ("a < b | base64 > c", True),
+    ],
+)
+def test_a_placeholder_of_the_vault_plugin(sample, value, is_marked):
+    secret = f"apiVersion: v1\nkind: Secret\nmetadata: {{name: web}}\ndata:\n  a: '{value}'\n"
+    made = sample({"kustomization.yaml": "resources: [a.yaml]", "a.yaml": secret})
+    said = [found.message for found in made.diagnostics() if found.code == "invalid-value"]
+    assert said == ["'data.a' is not valid base64: encode it"] * is_marked

@@ -2,6 +2,7 @@ import pytest
 
 from kustomize_engine.rules.gitops.flux_example import flux_example
 from tests.support.application_sets import application_set, said
+from tests.support.lowering import fleet, flux
 from tests.support.rules.stateful_set import ERROR, INFO, WARNING, levels
 
 
@@ -60,3 +61,17 @@ def test_a_generator_whose_file_is_not_there(sample, revision, pattern, expected
     git = f"{{git: {{repoURL: OWN, revision: {revision}, files: [{{path: '{pattern}'}}]}}}}"
     found = sample(application_set(git)).diagnostics()
     assert [(one.code, one.is_loud) for one in found] == [(code, False) for code in expected]
+
+
+@pytest.mark.parametrize(
+    ("path", "more", "expected"),
+    [
+        ("./sites/@site-name@/flux", {}, []),
+        ("./sites/@SITE@", {}, []),
+        ("./sites/web@v1@old", {}, ERROR),
+        ("./sites/@site@", {"cluster/sync.yaml": flux("flux-system", "./cluster")}, ERROR),
+    ],
+)
+def test_a_path_that_a_build_tool_fills_in(sample, path, more, expected):
+    files = fleet("web") | {"cluster/site.yaml": flux("site", path)} | more
+    assert levels(sample(files), "missing-source-path") == expected

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 
+from kustomize_engine.kubernetes.placeholders import has_build_variable
 from kustomize_engine.project.deployment_discovery import may_hold_declarations
 from kustomize_engine.project.entry_points import EntryPoint
 from kustomize_engine.project.evidence.deployed import Deployed
@@ -49,6 +50,7 @@ def add_unrendered(
     for each in deployments:
         declaration = each.declaration(workspace)
         is_whole = declaration and not declaration.unknowns
+        is_whole = is_whole and not has_build_variable(each.directory.removeprefix(project.root))
         (rendered if is_whole else partly_rendered).update(each.own_files(workspace))
     followed = {(each.holder, each.name) for each in deployments}
     for each in deployments:

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
+from kustomize_engine.kubernetes.placeholders import BUILD_VARIABLE
 from kustomize_engine.model.resource import Resource
 from kustomize_engine.project.gitops.declarations import (
     BOOTSTRAP,
@@ -27,8 +28,8 @@ if TYPE_CHECKING:
 
 _URL = re.compile(r"(?:[a-z+]+://[^/]+/|[^/@:]+@[^/:]+:)/?(.+?)(?:\.git)?/*", re.I)
 _UNFILLED = re.compile(r"\$\{|\{\{")
-PLACEHOLDER = re.compile(r"\$\{.*?\}|\{\{.*?\}\}")
-VARYING_TAIL = re.compile(r"[^/]*(\$\{|\{\{|<<|[*?\[]).*", re.S)
+PLACEHOLDER = re.compile(r"\$\{.*?\}|\{\{.*?\}\}|" + BUILD_VARIABLE.pattern)
+VARYING_TAIL = re.compile(r"[^/]*(\$\{|\{\{|<<|[*?\[]|" + BUILD_VARIABLE.pattern + ").*", re.S)
 _REF_PRECEDENCE = ("commit", "name", "semver", "tag", "branch")
 
 

@@ -12,6 +12,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, NamedTuple, Self
 
 from kustomize_engine.evaluate.load.manifests import manifests_in
+from kustomize_engine.kubernetes.placeholders import has_build_variable
 from kustomize_engine.model.build import Build
 from kustomize_engine.model.layer import Layer
 from kustomize_engine.model.options import Context
@@ -165,6 +166,10 @@ class Deployment(EntryPoint):
         path = find(holder, "path") or holder
         assert path is not None
         text = path.text if isinstance(path, Scalar) else "."
+        # Nothing fills in what another deployment applies straight from git.
+        if has_build_variable(text) and not isinstance(self.holder, Deployment):
+            message = f"The path '{text}' has a placeholder that another tool fills in"
+            return self.failed(Unknown("not-evaluated", message, path.span))
         message = f"The repository has no directory '{text}'"
         return self.failed(
             Problem("missing-source-path", message, path.span, detail=Directory(directory))

@@ -6,7 +6,8 @@ which no part exists is only an info, as it is likely one in the reader's reposi
 ApplicationSet or a ResourceSet, the finding is at the list element, the input or the parameter file
 that gives the missing part. A git generator may wait for its first directory or file, so there it
 is a warning for a slip in a directory, and else an info. So is a committed path for clusters with
-certain labels, where none is known to have them.
+certain labels, where none is known to have them. A path with `@name@`, as Nix, CMake and autoconf
+fill in, is not checked, unless Flux or Argo CD applies the declaration as it is.
 """
 
 from __future__ import annotations

@@ -5,6 +5,7 @@ import pytest
 from tests.support.lowering import (
     BROKEN,
     CONFIG_MAP,
+    INVALID,
     application,
     committed,
     fleet,
@@ -12,6 +13,7 @@ from tests.support.lowering import (
     library,
     loud,
     reasons,
+    rooted,
 )
 from tests.support.parked import FLEET, LISTED_SET, PAUSED, RESOURCE_SET, UNDEPLOYED, app_of_apps
 
@@ -207,3 +209,9 @@ def test_a_parent_that_only_gathers_what_the_roots_apply(sample):
     files["apps/group/kustomization.yaml"] = "resources: [more, own.yaml, absent.yaml]\n"
     files["apps/group/own.yaml"] = flux("own", "./apps/db")
     assert loud(committed(sample, files)) == ["missing-file"]
+
+
+def test_a_path_that_a_build_tool_fills_in_may_name_any_folder(sample):
+    files = rooted("web") | {"nix/site.yaml": flux("site", "./apps/@site@")}
+    files |= {f"apps/east/{name}": text for name, text in INVALID.items()}
+    assert loud(committed(sample, files)) == ["unknown-field"]
