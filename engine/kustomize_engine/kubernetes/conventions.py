@@ -216,6 +216,11 @@ ARGO_NAMESPACE = re.compile(r"argo-?cd|gitops|^argo$")
 SCRIPT_KEY = re.compile(r"(?i)^(args|cmd|run)$|(command|script)s?$|\.(ba)?sh$")
 # These take base64 on purpose, as `caBundle` and a kubeconfig's `client-key-data` do.
 BASE64_KEY = re.compile(r"(?i:bundle|base64|b64|encoded|checksum|hash)|Data$|-data$")
+# How templates, shells and common languages decode it.
+BASE64_DECODER = re.compile(
+    r"(?i)b64_?dec|base64[_.:]{0,2}(std(encoding\.)?)?decode|(decode|from)_?(base)?64|@base64d"
+    r"|\batob\(|\bbase64( +-\w+)* +(-[a-z]*d[a-z]*|--decode)\b"
+)
 # File permissions are meant to be octal.
 OCTAL_KEY = re.compile(r"(?i)mode|perm|mask")
 # These hold text, so a number is a slip. Under any other key without a schema it may be meant.

@@ -37,11 +37,22 @@ def test_a_literal_that_is_encoded_already(sample):
     assert marks(made, "base64-mismatch") == ["info: user"]
 
 
-def test_a_var_that_reads_a_secret(sample):
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("$(USER)", 1),
+        ("echo $(USER) | base64 -w0", 1),
+        ("echo $(USER) | base64 -d", 0),
+        ("echo $(USER) | base64 --decode", 0),
+        ("x `$(USER)` | b64dec", 0),
+        ("base64.b64decode($(USER))", 0),
+    ],
+)
+def test_a_var_that_reads_a_secret(sample, text, count):
     var = "vars:\n  - name: USER\n    objref: {apiVersion: v1, kind: Secret, name: login}\n"
     var += "    fieldref: {fieldPath: data.user}\n"
-    made = sample(saying("a.b.c", "$(USER)", GENERATORS + var))
-    assert marks(made, "base64-mismatch") == ["warning: data.user"]
+    made = sample(saying("a.b.c", text, GENERATORS + var))
+    assert marks(made, "base64-mismatch") == ["warning: data.user"] * count
 
 
 @pytest.mark.parametrize("value", ["CHANGEME2", "CHANGEME_KEY", "_replaced_"])

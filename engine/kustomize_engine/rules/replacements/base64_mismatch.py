@@ -3,13 +3,14 @@
 Replacements and vars copy text as it is, and a generator has encoded a Secret's `data` before they
 run. Give a container the value with `secretKeyRef`, and write plain text to `stringData`.
 A `secretGenerator` encodes its values itself, so one that is base64 already is encoded twice.
+A text that decodes base64 itself, as with `b64dec` or `base64 -d`, is not marked.
 """
 
 from __future__ import annotations
 
 import base64
 
-from kustomize_engine.kubernetes.conventions import BASE64_KEY
+from kustomize_engine.kubernetes.conventions import BASE64_DECODER, BASE64_KEY
 from kustomize_engine.kubernetes.placeholders import is_stand_in
 from kustomize_engine.model.facts import Copied, Generated, Read
 from kustomize_engine.model.layer import Layer
@@ -66,6 +67,11 @@ def _suits_base64(resource: Resource, path: Path) -> bool:
     return _is_encoded(resource, path) or (is_named_so and resource.id.kind != "Secret")
 
 
+def _takes_base64(resource: Resource, path: Path) -> bool:
+    is_decoded = BASE64_DECODER.search(text_at(resource.node, *path)) is not None
+    return is_decoded or _suits_base64(resource, path)
+
+
 def _encodes_text(text: str) -> bool:
     try:
         decoded = base64.b64decode("".join(text.split()), validate=True).decode()
@@ -79,7 +85,7 @@ def _judge_copy(copied: Copied) -> Verdicts:
     is_encoded = source is not None and _is_encoded(source.resource, source.path)
     related = (Related(copied.value.span, "The value"),)
     for path in copied.paths:
-        if is_encoded and not _suits_base64(target, path):
+        if is_encoded and not _takes_base64(target, path):
             yield Finding(copied.step.span, f"The source {_STAYS_ENCODED} {target.label}", related)
         elif not is_encoded and _is_encoded(target, path) and not copied.inner:
             text = text_at(find(target.node, *path))
@@ -100,7 +106,7 @@ def _judge_vars(layer: Layer) -> Verdicts:
         for after in filter(None, (change.after for change in applied.changes)):
             for path, node in writes_of(after):
                 read = encoded.get(node.write.copied) if node.write and node.write.copied else None
-                if read and not _suits_base64(after, path):
+                if read and not _takes_base64(after, path):
                     place = find(read.step.entry, "fieldref", "fieldPath") or read.step
                     message = f"This var {_STAYS_ENCODED} {after.label}"
                     yield Finding(place.span, message, (Related(node.span, "Used here"),))
