@@ -75,6 +75,7 @@ def test_the_first_source_serves_validation_completion_and_hover(configured, fir
         files["crd.yaml"] = alert_crd(spec("build"))
     if "repository" in present:
         files["elsewhere/crd.yaml"] = alert_crd(spec("repository"))
+        files["elsewhere/kustomization.yaml"] = "resources: [crd.yaml]\n"
     if "folder" in present:
         files["own/alert_v1beta3.json"] = json_schema(spec("folder"))
     project = configured(files)

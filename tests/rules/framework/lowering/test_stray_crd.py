@@ -1,7 +1,9 @@
+import json
+
 import pytest
 
 from tests.support.lowering import committed, flux, loud, reasons
-from tests.support.rules.custom_resources import CRD, WIDGET
+from tests.support.rules.custom_resources import CRD, WIDGET, crd_with, ruled
 
 pytestmark = pytest.mark.usefixtures("git")
 
@@ -55,3 +57,18 @@ def test_what_no_release_would_take(sample, files, code):
 
 def test_a_new_object(sample):
     assert loud(sample(widget())) == ["unknown-field"]
+
+
+@pytest.mark.parametrize(
+    ("more", "ref", "expected"),
+    [({}, "{branch: main}", []), ({}, "main", ["wrong-type"]), (BUILT, "{}", ["wrong-type"])],
+)
+def test_a_sketch_of_a_flux_crd_counts_only_if_it_is_built(sample, more, ref, expected):
+    def of_flux(text):
+        text = text.replace("example.com", "source.toolkit.fluxcd.io")
+        return text.replace("Widget", "GitRepository").replace("widgets", "gitrepositories")
+
+    fields = {name: {"type": "string"} for name in ("url", "interval", "ref")}
+    files = widget(f"url: 'https://example.com/a', interval: 1h, ref: {ref}", of_flux(WIDGET))
+    files["crds/a.yaml"] = of_flux(json.dumps(crd_with(ruled(fields))))
+    assert loud(committed(sample, files | more)) == expected

@@ -21,6 +21,7 @@ from kustomize_engine.analysis.validation.schemas.kinds import (
 )
 from kustomize_engine.analysis.validation.schemas.names import catalog_path, url_path
 from kustomize_engine.model.resource import split_api_version
+from kustomize_engine.project.discovery import builds_using
 from kustomize_engine.project.evidence.argo_release import installed_argo
 from kustomize_engine.project.flux.installation import newest_pinned
 from kustomize_engine.project.project import Project
@@ -86,6 +87,9 @@ def look_up(
     if not wanted.is_well_formed:
         return Lookup()
     crds = definitions_in(workspace, project, wanted.group).get(wanted.kind, ())
+    if crds and _bundled(release, wanted):
+        # A copy that nothing installs may be a sketch, while the real one is known.
+        crds = [crd for crd in crds if _is_built(workspace, project, crd.source.path)]
     own = (crd_schema(workspace, release, crd, wanted.version, Origin.REPOSITORY) for crd in crds)
     if schemas := tuple(filter(None, own)):
         return Lookup(schemas)
@@ -95,6 +99,11 @@ def look_up(
             return Lookup((found,), tuple(broken))
         broken.append(found)
     return Lookup((), tuple(broken))
+
+
+@memoised
+def _is_built(workspace: Workspace, project: Project, path: str) -> bool:
+    return any(builds_using(workspace, project, path))
 
 
 def crd_schema(
