@@ -1,10 +1,11 @@
+import json
 import textwrap
 
 import pytest
 
 from tests.support.deployment import marks
-from tests.support.lowering import committed, flux
-from tests.support.rules.custom_resources import CRD
+from tests.support.lowering import application, committed, flux
+from tests.support.rules.custom_resources import CRD, WIDGET, crd_with, ruled
 from tests.support.rules.validity import said
 
 
@@ -192,3 +193,25 @@ def test_a_home_is_named_only_where_the_move_would_work(sample, text, home):
     (found,) = (each for each in made.diagnostics() if each.code == "unknown-field")
     assert found.message.partition(". It belongs in ")[2].strip("'") == home
     assert found.fix is None
+
+
+@pytest.mark.parametrize(
+    ("deployer", "listed", "value", "expected"),
+    [
+        (application("web", "web"), "one.yaml, crd.yaml", "null", []),
+        (application("web", "web"), "one.yaml, crd.yaml", "today", ["error"]),
+        (flux("web", "./web"), "one.yaml, crd.yaml", "null", ["error"]),
+        (flux("web", "./web"), "one.yaml", "null", ["info"]),
+        ("", "one.yaml, crd.yaml", "null", ["info"]),
+    ],
+)
+def test_the_blank_timestamp_of_a_template(sample, deployer, listed, value, expected):
+    metadata = ruled({"name": {"type": "string"}})
+    files = {
+        "cluster/web.yaml": deployer,
+        "web/kustomization.yaml": f"resources: [{listed}]",
+        "web/crd.yaml": json.dumps(crd_with(ruled({"metadata": metadata}))),
+        "web/one.yaml": f"{WIDGET}spec:\n  metadata:\n    creationTimestamp: {value}\n",
+    }
+    found = sample(files).diagnostics()
+    assert [one.severity.value for one in found if one.code == "unknown-field"] == expected

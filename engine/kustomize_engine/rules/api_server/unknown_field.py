@@ -9,6 +9,10 @@ build gives an error.
 A note at the top of a SOPS file, under a key that ends in `_unencrypted`, is only an info.
 So is a misplaced copy of a value that the object also has in the right place, unless Flux or
 Argo CD fails on it.
+
+kubeseal and other Go programs write `creationTimestamp: null` into a template's `metadata`. That is
+not marked where it is dropped. It is an error where Flux or Argo CD is refused for it by a CRD of
+the same build, and else an info.
 """
 
 from __future__ import annotations
@@ -41,6 +45,7 @@ from kustomize_engine.rules.common.validity import (
 )
 from kustomize_engine.rules.framework.rule import Finding, Mitigation, Rule, RuleContext, Severity
 from kustomize_engine.yaml.nodes import Mapping, Path, Scalar, find, walk
+from kustomize_engine.yaml.scalars import is_null
 from kustomize_schemas.resource_schema import Schema
 
 RULE = Rule(
@@ -77,12 +82,16 @@ def refused(invalid: InvalidObject, found: list[Violation]) -> Iterator[Finding]
             # A server-side apply takes any map for a bare `type: object`, and then prunes it.
             yield from dropped(invalid, [violation])
         else:
-            yield replace(_finding(invalid, violation, ", so the object is refused"), severity=None)
+            finding = _finding(invalid, violation, ", so the object is refused")
+            is_unsure = invalid.source.origin is not Origin.BUILD
+            is_quiet = is_unsure and _is_blank_timestamp(invalid.resource.node, violation.path)
+            yield replace(finding, severity=Severity.INFO if is_quiet else None)
 
 
 @on_violations(RULE, Fault.UNKNOWN_FIELD, when=_is_dropped)
 def dropped(invalid: InvalidObject, found: list[Violation]) -> Iterator[Finding]:
     root, is_builtin = invalid.resource.node, invalid.source.origin is Origin.KUBERNETES
+    found = [one for one in found if not _is_blank_timestamp(root, one.path)]
     reasons = [why_nothing_is_lost(root, invalid.schema, one.path, is_builtin) for one in found]
     # One mistake is mended in all its places, if it loses a setting in any.
     lost = {one.path[-2:] for one, reason in zip(found, reasons, strict=True) if not reason}
@@ -94,6 +103,11 @@ def dropped(invalid: InvalidObject, found: list[Violation]) -> Iterator[Finding]
         finding = replace(finding, mitigation=Mitigation(falls_to=Severity.WARNING))
         is_loud = violation.path[-2:] in lost or _is_misspelt(root, violation)
         yield finding if is_loud else finding.excused(reason)
+
+
+def _is_blank_timestamp(root: Mapping, path: Path) -> bool:
+    """Go prints it for any metadata."""
+    return path[-2:] == ("metadata", "creationTimestamp") and is_null(find(root, *path))
 
 
 def _is_misspelt(root: Mapping, violation: Violation) -> bool:
@@ -117,6 +131,7 @@ def _finding(
     advice = home + if_moved if is_misplaced else did_you_mean(meant)
     is_note = not holder and name.endswith(SOPS_PLAIN_SUFFIX)
     is_deliberate = is_note or is_scaffold_field(invalid, violation.path)
+    is_deliberate = is_deliberate or _is_blank_timestamp(root, violation.path)
     if twin := _twin(root, invalid.schema, violation.path):
         advice, is_misplaced = f". '{path_tail(twin)}' already has this value", True
     return Finding(
