@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.lowering import committed, rooted
+from tests.support.lowering import committed, flux, rooted
 from tests.support.rules.clusters import (
     deployment,
     flux_cluster,
@@ -10,6 +10,7 @@ from tests.support.rules.clusters import (
     said,
     service,
 )
+from tests.support.rules.custom_resources import CRD
 from tests.support.rules.pitfalls import only
 
 CODE = "dangling-reference"
@@ -422,3 +423,42 @@ def test_a_certificate_for_another_host_is_not_what_was_meant(sample, maker, hos
     typed = only(sample(files), CODE)
     assert (typed.is_loud, typed.fix is None) == (True, level == "info")
     assert said(committed(sample, files), CODE) == [f"{level}: shop-tls"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "name", "scope", "expected"),
+    [
+        ("ClusterVaultIssuer", "main", "", []),
+        ("VaultIssuer", "main", "Cluster", []),
+        ("VaultIssuer", "main", "", ["info: main"]),
+        ("VaultIssuer", "pki/main", "", ["warning: main"]),
+        ("ClusterVaultIssuer", "main", "Namespaced", ["warning: main"]),
+    ],
+)
+def test_a_custom_kind_that_may_be_cluster_scoped(sample, kind, name, scope, expected):
+    issuer = f"spec: {{issuerRef: {{kind: {kind}, name: main}}}}"
+    files = flux_cluster(
+        specs={"pki": "targetNamespace: pki"},
+        web=manifest("Certificate", "shop/web", issuer),
+        pki=manifest(kind, name),
+    )
+    if scope:
+        files["crd.yaml"] = CRD.replace("Widget", kind).replace("Namespaced", scope)
+    assert said(sample(files), CODE) == expected
+
+
+@pytest.mark.parametrize(
+    ("root_key", "namespace", "count"),
+    [("sops-age", "flux-system", 0), ("other", "flux-system", 1), ("sops-age", "shop", 1)],
+)
+def test_the_key_of_the_root_is_made_by_hand(sample, root_key, namespace, count):
+    decrypts = "  decryption: {provider: sops, secretRef: {name: %s}}\n"
+    files = {
+        "cluster/apps.yaml": flux("apps", "./apps").replace("  targetNamespace: shop\n", "")
+        + decrypts % root_key,
+        "apps/web.yaml": flux("web", "./web").replace("flux-system", namespace, 1)
+        + decrypts % "sops-age",
+        "apps/key.yaml": manifest("Secret", "runners/sops-age"),
+        "web/map.yaml": manifest("ConfigMap", "web"),
+    }
+    assert said(sample(files), CODE) == ["warning: sops-age"] * count

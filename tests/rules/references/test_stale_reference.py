@@ -367,3 +367,29 @@ def test_a_path_with_a_variable_may_bring_a_namespace(
         "spec: {containers: [{name: a, image: a, envFrom: [{configMapRef: {name: web}}]}]}\n",
     })  # fmt: skip
     assert [d.is_loud for d in project.diagnostics() if d.code == code] == [is_loud]
+
+
+@pytest.mark.parametrize(("cluster", "level"), [("prod", "info"), ("test", "warning")])
+def test_another_build_of_the_cluster_has_the_object_where_it_is_sought(sample, cluster, level):
+    source = "sourceRef: {kind: HelmRepository, name: charts, namespace: sources}"
+    files = {
+        "prod/web.yaml": flux("web", "./web"),
+        f"{cluster}/all.yaml": flux("all", "./web").replace("  targetNamespace: shop\n", ""),
+        "web/all.yaml": manifest("HelmRepository", "sources/charts")
+        + manifest("HelmRelease", "shop/web", f"spec: {{chart: {{spec: {{{source}}}}}}}"),
+    }
+    assert said(sample(files), "stale-reference") == [f"{level}: sources"]
+
+
+@pytest.mark.parametrize(("kind", "expected"), [("ClusterStore", []), ("Store", ["info: main"])])
+def test_a_moved_custom_kind_may_be_cluster_scoped(sample, kind, expected):
+    user = manifest("Reader", "web", f"spec: {{storeRef: {{kind: {kind}, name: main}}}}")
+    files = {
+        "kustomization.yaml": "resources: [store, user]",
+        "user/kustomization.yaml": "resources: [a.yaml]\nnamespace: shop",
+        "user/a.yaml": user,
+        "store/kustomization.yaml": "resources: [base]\nnamespace: vault",
+        "store/base/kustomization.yaml": "resources: [a.yaml]\nnamespace: shop",
+        "store/base/a.yaml": manifest(kind, "main"),
+    }
+    assert said(sample(files), "stale-reference") == expected

@@ -129,12 +129,12 @@ class Cluster:
         """Of all its builds, which is slow. A prefix or a variable can make a name that no file
         spells, so this has the last word before something is called missing."""
         others = entry_points(self.workspace, self.project) if self.is_shared else ()
-        peers = (e for e in others if e != self.entry_point and self._is_peer(e))
+        peers = (e for e in others if e != self.entry_point and self.is_peer(e))
         return [self.own, *map(self.inventory, peers)]
 
     def peers_using(self, files: Iterable[str]) -> Iterator[EntryPoint]:
         """The cluster's other entry points that may read one of some files."""
-        return filter(self._is_peer, self.others_using(files))
+        return filter(self.is_peer, self.others_using(files))
 
     def others_using(self, files: Iterable[str]) -> list[EntryPoint]:
         """In any cluster."""
@@ -144,7 +144,7 @@ class Cluster:
     def inventory(self, entry_point: EntryPoint) -> Inventory:
         return inventory_of(build_of(self.workspace, entry_point))
 
-    def _is_peer(self, other: EntryPoint) -> bool:
+    def is_peer(self, other: EntryPoint) -> bool:
         return destination_of(self.workspace, other) == destination_of(
             self.workspace, self.entry_point
         )

@@ -11,6 +11,7 @@ from kustomize_engine.analysis.references.cluster import ENOUGH, Cluster, Deploy
 from kustomize_engine.analysis.references.inventory import provided_by
 from kustomize_engine.analysis.references.links import Link, is_of_flux, links_of
 from kustomize_engine.analysis.references.namespaces import is_in
+from kustomize_engine.analysis.references.root_keys import is_root_key
 from kustomize_engine.evaluate.load.manifests import manifests_in
 from kustomize_engine.kubernetes.conventions import (
     COPYING_KEY,
@@ -111,6 +112,9 @@ def _misses(cluster: Cluster, link: Link) -> list[Dangling]:
         *_of_another_kind(cluster, link),
         *(() if namesakes else _misspelt(cluster, link)),
     ]
+    # The root's own name for its key may be the slip.
+    if misses and misses[0].miss is not Miss.NAME and is_root_key(cluster, link):
+        return []
     misses.sort(key=lambda found: found.meant.entry_point != cluster.entry_point)
     return [] if not misses or _may_come_from_elsewhere(cluster, link, misses[0]) else misses
 

@@ -7,6 +7,9 @@ in any that Flux or Argo CD deploys to the same cluster. Flux looks up `valuesFr
 
 A name that nothing resembles is not marked, nor one that a chart, an operator, a replicator or a
 Job in the repository may supply, nor a Service that its ExternalName namesake points at.
+Nor is the Secret with which a cluster's root Flux Kustomization decrypts, as that is made by hand.
+A custom resource that states no namespace is found from any if its CRD says so, or its kind starts
+with `Cluster`. Without either, a miss of its namespace is an info.
 It is an info where another build has the object and a use for it,
 so that this may mean a second one, and where a script, Terraform, a guide or a comment creates it.
 So is a host of another namespace in a list that nothing calls, such as `ALLOWED_HOSTS`, and a
@@ -37,6 +40,7 @@ from kustomize_engine.rules.common.causes import (
     respelling,
 )
 from kustomize_engine.rules.common.clusters import blamed, breaking_change, cluster_of
+from kustomize_engine.rules.common.custom_scopes import is_global
 from kustomize_engine.rules.common.validity import pod_example
 from kustomize_engine.rules.common.variable_paths import why_in_one_namespace
 from kustomize_engine.rules.framework.rule import Finding, Fix, Rule, RuleContext, Severity
@@ -94,6 +98,12 @@ def _explained(found: Dangling, cluster: Cluster, context: RuleContext) -> Itera
         message += f" in '{link.namespace}', where this looks. There is one in '{right}'"
         if link.field in _READ_BY_FLUX:
             message += f". Flux reads '{link.field}' only beside the {link.referrer.id.kind} itself"
+        scope = not link.mention.namespace and is_global(meant.resource, context)
+        if scope is None:
+            message += ", which is found only if the kind is cluster-scoped"
+            yield blamed(Finding(span, message, severity=Severity.INFO), None, meant, context)
+        if scope is not False:
+            return
         fix = _namespace_fix(found, cluster)
         if stated := link.mention.namespace_node:
             span = replacement_of(stated) or stated.span

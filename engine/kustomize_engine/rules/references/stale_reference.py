@@ -8,6 +8,8 @@ build has no such account, while it has and moves others of that binding. So is 
 Reloader's annotation, where the object uses the hashed one too. A name inside a field that
 Kubernetes does not know is always an info, as `unknown-field` tells the cause. So is a miss
 across namespaces, where a Flux Kustomization with a variable in its `path` may put both in one.
+So is one where another build of the cluster deploys the object where the reference looks, unless
+it is a Service or an account, whose copy stands for other pods.
 """
 
 from __future__ import annotations
@@ -25,6 +27,8 @@ from kustomize_engine.model.build import Build
 from kustomize_engine.model.facts import Instruction
 from kustomize_engine.model.resource import Resource
 from kustomize_engine.project.gitops.deployments import Deployment
+from kustomize_engine.rules.common.clusters import cluster_of
+from kustomize_engine.rules.common.custom_scopes import is_global
 from kustomize_engine.rules.common.disabled_values import excused_if_disabled
 from kustomize_engine.rules.common.elsewhere import files_with_object, shown_path
 from kustomize_engine.rules.common.name_reference_fix import name_reference_fix
@@ -65,6 +69,9 @@ RULE = Rule(
     "stale-reference", Severity.WARNING, _PROJECT, _PROJECT.replace("=== objects", _CONFIGURED)
 )
 
+# A copy of these stands for other pods, such as another environment's.
+_NOT_INTERCHANGEABLE = ("Service", "ServiceAccount", "Namespace")
+
 
 @RULE.on_build
 def check(context: RuleContext) -> Iterator[Finding]:
@@ -74,11 +81,17 @@ def check(context: RuleContext) -> Iterator[Finding]:
     ):
         if found.mention.is_host or _is_copy_of_generated_name(found) or _is_for_a_chart(found):
             continue
-        if not context.build.secrets.reveals(found.mention.node):
+        is_bare_move = not found.is_renamed and not found.mention.namespace
+        scope = is_bare_move and is_global(found.referent, context)
+        if not scope and not context.build.secrets.reveals(found.mention.node):
             why, fix = _cause(found, context)
             severity = Severity.INFO if found.confidence is Confidence.POSSIBLE else None
             if twin := _namesake(found, context):
                 why, severity = f"it may mean the one in {shown_path(context, twin)}", Severity.INFO
+            elif other := _deployer_of_copy(found, context):
+                why, severity = f"it finds the one that {other} deploys there", Severity.INFO
+            elif scope is None:
+                why, severity = "that works only if the kind is cluster-scoped", Severity.INFO
             elif field := _unknown_field(found, context):
                 why, fix, severity = f"'{field}' is no field there", None, Severity.INFO
             elif _is_only_apart(found, context.build) and (moved := why_in_one_namespace(context)):
@@ -155,6 +168,18 @@ def _namesake(found: StaleReference, context: RuleContext) -> str | None:
         homes = {moved_to or id.namespace for id in ids if (id.kind, id.name) == (kind, name)}
         if not stated and found.referrer.id.namespace in homes - {""}:
             return path
+    return None
+
+
+def _deployer_of_copy(found: StaleReference, context: RuleContext) -> str | None:
+    """Another build of the cluster that has the object where the reference looks."""
+    kind, name = found.referent.id.kind, found.referent.id.name
+    if found.is_renamed or kind in _NOT_INTERCHANGEABLE:
+        return None
+    looked_in = found.mention.namespace or found.referrer.id.namespace
+    for copy, entry_point in cluster_of(context).named(kind, name, looked_in) if looked_in else ():
+        if copy.id.namespace == looked_in and entry_point != context.entry_point:
+            return context.project.label(entry_point)
     return None
 
 
