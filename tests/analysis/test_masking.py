@@ -352,6 +352,10 @@ def test_a_written_key_with_a_slash_shows(sample):
         ("x | base64encode", "Not 'base64'", "Not '<hidden>'"),
         ("base64", "Write base64", "Write <hidden>"),
         ("base64 Zq81x", "Write base64 Zq81x", "Write <hidden>"),
+        ("base64:k9Z", "Cannot use base64:k9Z here", "Cannot use <hidden> here"),
+        ("my IPv6 pass phrase", "Not 'x-my IPv6 pass phrase'", "Not 'x-<hidden>'"),
+        ("a1 int64 b2", "Not int64", "Not<hidden>"),
+        ("a1 base64encode", "Not a1 base64", "Not <hidden>"),
     ],
 )
 def test_a_technical_word_of_the_sentence_stays(value, message, expected):

@@ -99,8 +99,16 @@ class Redactor:
         is_value = word in self._index.lines or any(part in word for part in self._copied)
         before, after = message[start - 1 : start], message[end : end + 1]
         is_apart = before in " \n('`" and after in " \n.,:;)?'`"
-        is_ordinary = message[start:end] in _TECHNICAL or bool(_IS_PLAIN(message[start:end]))
+        is_ordinary = bool(_IS_PLAIN(message[start:end])) or self._is_own_term(message, start, end)
         return is_apart and not is_value and is_ordinary
+
+    def _is_own_term(self, message: str, start: int, end: int) -> bool:
+        """Only a piece of a value's word. A whole one may be all that gives the value away."""
+        word = message[start:end]
+        if word not in _TECHNICAL or word.lower() in self._index.words:
+            return False
+        first, last = self._widened(message, start, end)
+        return message[first:last].strip() == word
 
     def _widened(self, message: str, start: int, end: int) -> tuple[int, int]:
         """A value's short words and punctuation go with the word that was found."""
