@@ -2,7 +2,9 @@ import json
 
 import pytest
 
-from tests.support.lowering import committed, flux, loud, reasons
+from kustomize_engine.analysis.validation.schemas.kinds import GroupVersionKind, Origin
+from kustomize_engine.analysis.validation.schemas.provider import look_up
+from tests.support.lowering import CONFIG_MAP, committed, flux, loud, reasons
 from tests.support.rules.custom_resources import CRD, WIDGET, crd_with, ruled
 
 pytestmark = pytest.mark.usefixtures("git")
@@ -72,3 +74,14 @@ def test_a_sketch_of_a_flux_crd_counts_only_if_it_is_built(sample, more, ref, ex
     files = widget(f"url: 'https://example.com/a', interval: 1h, ref: {ref}", of_flux(WIDGET))
     files["crds/a.yaml"] = of_flux(json.dumps(crd_with(ruled(fields))))
     assert loud(committed(sample, files | more)) == expected
+
+
+def test_an_edit_beside_a_flux_crd_keeps_its_schema(sample):
+    crd = CRD.replace("example.com", "source.toolkit.fluxcd.io").replace("Widget", "GitRepository")
+    listed = "resources: [crd.yaml, map.yaml]\n"
+    made = sample({"kustomization.yaml": listed, "crd.yaml": crd, "map.yaml": CONFIG_MAP})
+    kind = GroupVersionKind("source.toolkit.fluxcd.io", "v1", "GitRepository")
+    before = look_up(made.workspace, made.project, kind, "")
+    assert before.schemas[0].origin is Origin.REPOSITORY
+    made.workspace.set_buffer(made.path("map.yaml"), CONFIG_MAP + "data: {}\n")
+    assert look_up(made.workspace, made.project, kind, "") is before

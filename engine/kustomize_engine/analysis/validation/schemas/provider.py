@@ -28,7 +28,7 @@ from kustomize_engine.project.project import Project
 from kustomize_engine.tools.cache import CacheEntry, is_cached
 from kustomize_engine.workspace.boundary import boundary_of
 from kustomize_engine.workspace.files import Kind, Workspace, resolve
-from kustomize_engine.workspace.memo import memoised
+from kustomize_engine.workspace.memo import firewall, memoised
 from kustomize_engine.workspace.repository import git_top
 from kustomize_engine.yaml.nodes import Mapping, Node, find
 from kustomize_schemas import gitops, kubernetes
@@ -101,7 +101,7 @@ def look_up(
     return Lookup((), tuple(broken))
 
 
-@memoised
+@firewall
 def _is_built(workspace: Workspace, project: Project, path: str) -> bool:
     return any(builds_using(workspace, project, path))
 
