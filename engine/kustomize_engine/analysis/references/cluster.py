@@ -24,7 +24,8 @@ from kustomize_engine.project.gitops.declarations import (
     is_argo,
     is_flux,
 )
-from kustomize_engine.project.gitops.deployments import Deployment
+from kustomize_engine.project.gitops.deployments import Deployment, UndeployedFiles
+from kustomize_engine.project.gitops.flux_instances import generated_from
 from kustomize_engine.project.project import Project
 from kustomize_engine.workspace.files import Workspace
 from kustomize_engine.workspace.memo import memoised
@@ -88,6 +89,18 @@ class Cluster:
         for peer in self.defining(kind, name):
             for found in self.inventory(peer).named(kind, name, namespace):
                 yield Deployed(found, peer)
+
+    @cached_property
+    def generated_source(self) -> Deployed | None:
+        """The one that flux-operator makes for the cluster's sync, which is in no build."""
+        entry = self.entry_point
+        if not isinstance(entry, Deployment):
+            return None
+        holder = entry.top.holder
+        if not isinstance(holder, UndeployedFiles) or not holder.is_sync:
+            return None
+        sources = [r for r in generated_from(self.workspace, holder.files[0]) if not is_flux(r)]
+        return Deployed(sources[0], entry.top) if len(sources) == 1 else None
 
     def defining(self, kind: str, name: str) -> list[EntryPoint]:
         """The cluster's other entry points that may have such an object."""

@@ -12,6 +12,7 @@ from kustomize_engine.analysis.references.inventory import provided_by
 from kustomize_engine.analysis.references.links import Link, is_of_flux, links_of
 from kustomize_engine.analysis.references.namespaces import is_in
 from kustomize_engine.analysis.references.root_keys import is_root_key
+from kustomize_engine.analysis.suggestions import is_one_slip
 from kustomize_engine.evaluate.load.manifests import manifests_in
 from kustomize_engine.kubernetes.conventions import (
     COPYING_KEY,
@@ -100,6 +101,8 @@ def _misses(cluster: Cluster, link: Link) -> list[Dangling]:
         return []  # If it is a former name, the reference is stale.
     if (link.kind, link.name) in PRESENT_EVERYWHERE or any(cluster.named(*link.target)):
         return []
+    if (source := cluster.generated_source) and source.resource.id[2:] == link.target:
+        return []
     namesakes = list(islice(cluster.named(link.kind, link.name), ENOUGH))
     # One that each of many namespaces has is put there by something that serves them all.
     if len(namesakes) == ENOUGH or any(_is_copied(found.resource) for found in namesakes):
@@ -110,6 +113,7 @@ def _misses(cluster: Cluster, link: Link) -> list[Dangling]:
         *_with_hash(cluster, link),
         *(Dangling(link, Miss.NAMESPACE, each, each.resource.id.namespace) for each in namesakes),
         *_of_another_kind(cluster, link),
+        *_for_generated_source(cluster, link),
         *(() if namesakes else _misspelt(cluster, link)),
     ]
     # The root's own name for its key may be the slip.
@@ -126,6 +130,15 @@ def _misspelt(cluster: Cluster, link: Link) -> Iterator[Dangling]:
     for name in cluster.written.near(link.kind, link.name) if cluster.is_shared else ():
         for found in islice(cluster.named(link.kind, name, link.namespace), ENOUGH):
             yield Dangling(link, Miss.NAME, found, name)
+
+
+def _for_generated_source(cluster: Cluster, link: Link) -> Iterator[Dangling]:
+    if link.namespace and (source := cluster.generated_source):
+        kind, name, namespace = source.resource.id[2:]
+        if (kind, name) == (link.kind, link.name):
+            yield Dangling(link, Miss.NAMESPACE, source, namespace)
+        elif (kind, namespace) == (link.kind, link.namespace) and is_one_slip(link.name, name):
+            yield Dangling(link, Miss.NAME, source, name)
 
 
 def _of_another_kind(cluster: Cluster, link: Link) -> Iterator[Dangling]:
@@ -207,6 +220,8 @@ def may_be_derived(cluster: Cluster, link: Link, lookalike: str = "") -> bool:
 def may_make(maker: Resource, link: Link) -> bool:
     """An operator or a chart may make what its object spells out, other than in a link."""
     if maker.id.kind in KINDS_THAT_MAKE_NOTHING:
+        return False
+    if maker.id.kind == "FluxInstance" and not _may_reach(maker, link):
         return False
     if is_of_flux(maker) and (maker.id.kind != "HelmRelease" or link.kind in _FLUX_KINDS):
         return False

@@ -133,7 +133,7 @@ def _is_named_whole(workspace: Workspace, project: Project, directory: str) -> b
 
 def _is_switched_off(workspace: Workspace, found: Deployed, deployment: Deployment) -> bool:
     """An application that was taken off the list is no root, though it deploys further ones."""
-    *_, top = (up for up in (deployment, *deployment.holders()) if isinstance(up, Deployment))
+    top = deployment.top
     entry = entry_of(top)
     is_off = entry in found.skipped or commented_out_in(workspace, top.project, entry)
     return bool(is_off) and not is_sync(workspace, top)

@@ -121,6 +121,11 @@ class Deployment(EntryPoint):
         """The directory that it all starts from: for Flux, the cluster's."""
         return [*self.holders()][-1].directory.removesuffix(os.sep + BOOTSTRAP)
 
+    @property
+    def top(self) -> Deployment:
+        """The one that it all starts from, which may be itself."""
+        return self.holder.top if isinstance(self.holder, Deployment) else self
+
     def holders(self) -> Iterator[EntryPoint | UndeployedFiles]:
         """Nearest first."""
         yield self.holder

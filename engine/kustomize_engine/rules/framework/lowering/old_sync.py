@@ -40,7 +40,7 @@ class _Successor(NamedTuple):
 def superseded(case: Case) -> Excuse | None:
     if not isinstance(case.entry_point, Deployment):
         return None
-    old = _top(case.entry_point)
+    old = case.entry_point.top
     if not isinstance(old, FluxKustomization):
         return None
     new = _successor(case.workspace, case.project, old)
@@ -50,11 +50,6 @@ def superseded(case: Case) -> Excuse | None:
         f"the sync of {case.shown(new.sync.directory)} has superseded that of"
         f" {case.shown(old.directory)}"
     )
-
-
-def _top(deployment: Deployment) -> Deployment:
-    *_, top = (up for up in (deployment, *deployment.holders()) if isinstance(up, Deployment))
-    return top
 
 
 @memoised
@@ -69,7 +64,7 @@ def _successor(workspace: Workspace, project: Project, old: FluxKustomization) -
     ]
     for new in inner if inner and is_sync(workspace, old) else ():
         if is_sync(workspace, new) and _took_over(workspace, new, old):
-            family = (each for each in every if _top(each) == new)
+            family = (each for each in every if each.top == new)
             read = (each.own_files(workspace) | build_of(workspace, each).files for each in family)
             return _Successor(new, frozenset().union(*read))
     return None
