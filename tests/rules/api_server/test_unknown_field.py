@@ -201,7 +201,7 @@ def test_a_home_is_named_only_where_the_move_would_work(sample, text, home):
         (application("web", "web"), "one.yaml, crd.yaml", "null", []),
         (application("web", "web"), "one.yaml, crd.yaml", "today", ["error"]),
         (flux("web", "./web"), "one.yaml, crd.yaml", "null", ["error"]),
-        (flux("web", "./web"), "one.yaml", "null", ["info"]),
+        (flux("web", "./web"), "one.yaml", "null", ["warning"]),
         ("", "one.yaml, crd.yaml", "null", ["info"]),
     ],
 )

@@ -411,7 +411,12 @@ def test_an_ingress_may_get_the_same_secret_by_default(sample, default, offered,
 @pytest.mark.usefixtures("git")
 @pytest.mark.parametrize(
     ("host", "level"),
-    [("b.shop.test", "info"), ("a.shop.test", "warning"), ("*.shop.test", "warning")],
+    [
+        ("b.shop.test", "info"),
+        ("a.shop.test", "warning"),
+        ("*.shop.test", "warning"),
+        ("<path:kv/shop#host>", "warning"),
+    ],
 )
 @pytest.mark.parametrize("maker", ["Certificate", "Ingress"])
 def test_a_certificate_for_another_host_is_not_what_was_meant(sample, maker, host, level):
@@ -430,7 +435,7 @@ def test_a_certificate_for_another_host_is_not_what_was_meant(sample, maker, hos
     [
         ("ClusterVaultIssuer", "main", "", []),
         ("VaultIssuer", "main", "Cluster", []),
-        ("VaultIssuer", "main", "", ["info: main"]),
+        ("VaultIssuer", "main", "", ["warning: main"]),
         ("VaultIssuer", "pki/main", "", ["warning: main"]),
         ("ClusterVaultIssuer", "main", "Namespaced", ["warning: main"]),
     ],
@@ -462,3 +467,64 @@ def test_the_key_of_the_root_is_made_by_hand(sample, root_key, namespace, count)
         "web/map.yaml": manifest("ConfigMap", "web"),
     }
     assert said(sample(files), CODE) == ["warning: sops-age"] * count
+
+
+@pytest.mark.usefixtures("git")
+def test_an_unknown_scope_is_an_excuse_once_committed(sample):
+    issuer = "spec: {issuerRef: {kind: VaultIssuer, name: main}}"
+    files = flux_cluster(
+        specs={"pki": "targetNamespace: pki"},
+        web=manifest("Certificate", "shop/web", issuer),
+        pki=manifest("VaultIssuer", "main"),
+    )
+    assert said(committed(sample, files), CODE) == ["info: main"]
+
+
+@pytest.mark.parametrize(("namespace", "count"), [("flux-system", 0), ("shop", 1)])
+def test_a_root_lies_beside_its_sync(sample, namespace, count):
+    def declared(name, path):
+        return flux(name, path).replace("  targetNamespace: shop\n", "")
+
+    files = {
+        "cluster/sync.yaml": declared("flux-system", "./cluster"),
+        "cluster/apps.yaml": declared("apps", "./apps").replace("flux-system", namespace, 1)
+        + "  decryption: {provider: sops, secretRef: {name: sops-age}}\n",
+        "cluster/key.yaml": manifest("Secret", "runners/sops-age"),
+        "apps/web.yaml": declared("web", "./web"),
+        "web/map.yaml": manifest("ConfigMap", "web"),
+    }
+    assert len(said(sample(files), CODE)) == count
+
+
+SYNC = "sync: {kind: GitRepository, url: 'https://git.example.com/acme/deploy', path: cluster}"
+INSTANCE = manifest("FluxInstance", "flux-system/flux", f"spec: {{{SYNC}}}")
+
+
+@pytest.mark.parametrize(
+    "instance",
+    [
+        INSTANCE.replace("example.com/v1", "fluxcd.controlplane.io/v1"),
+        manifest("HelmRelease", "flux-system/flux", f"spec: {{values: {{instance: {{{SYNC}}}}}}}"),
+    ],
+    ids=["object", "chart"],
+)
+@pytest.mark.parametrize(
+    ("namespace", "source", "expected"),
+    [
+        ("flux-system", "flux-system", []),
+        ("shop", "flux-system, namespace: flux-system", []),
+        ("shop", "flux-system", ["warning: flux-system"]),
+        ("flux-system", "flux-sytem", ["warning: flux-sytem"]),
+    ],
+)
+def test_the_source_that_an_instance_makes(sample, instance, namespace, source, expected):
+    web = flux("web").replace("flux-system", namespace, 1)
+    made = sample(
+        {
+            "cluster/flux.yaml": instance,
+            "cluster/web.yaml": web.replace("name: flux-system}", f"name: {source}}}"),
+            "apps/web/map.yaml": manifest("ConfigMap", "web"),
+        }
+    )
+    assert said(made, CODE) == expected
+    assert not expected or mends(made, CODE)

@@ -381,8 +381,9 @@ def test_another_build_of_the_cluster_has_the_object_where_it_is_sought(sample, 
     assert said(sample(files), "stale-reference") == [f"{level}: sources"]
 
 
-@pytest.mark.parametrize(("kind", "expected"), [("ClusterStore", []), ("Store", ["info: main"])])
-def test_a_moved_custom_kind_may_be_cluster_scoped(sample, kind, expected):
+@pytest.mark.usefixtures("git")
+@pytest.mark.parametrize(("kind", "count"), [("ClusterStore", 0), ("Store", 1)])
+def test_a_moved_custom_kind_may_be_cluster_scoped(sample, kind, count):
     user = manifest("Reader", "web", f"spec: {{storeRef: {{kind: {kind}, name: main}}}}")
     files = {
         "kustomization.yaml": "resources: [store, user]",
@@ -392,4 +393,5 @@ def test_a_moved_custom_kind_may_be_cluster_scoped(sample, kind, expected):
         "store/base/kustomization.yaml": "resources: [a.yaml]\nnamespace: shop",
         "store/base/a.yaml": manifest(kind, "main"),
     }
-    assert said(sample(files), "stale-reference") == expected
+    assert said(sample(files), "stale-reference") == ["warning: main"] * count
+    assert said(committed(sample, files), "stale-reference") == ["info: main"] * count

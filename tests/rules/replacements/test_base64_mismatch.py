@@ -1,6 +1,7 @@
 import pytest
 
 from tests.support.deployment import marks, project
+from tests.support.lowering import committed
 from tests.support.rules.copies import HOST, copy, copying, saying
 from tests.support.rules.widgets import value_copied
 
@@ -62,3 +63,12 @@ def test_a_placeholder_need_not_be_base64(sample, value):
 secretGenerator: [{{name: ssh, literals: [key=x]}}]
 replacements:{value_copied(value, "Secret", "data.key")}
 """).check()
+
+
+@pytest.mark.usefixtures("git")
+def test_a_script_that_decodes_in_another_line(sample):
+    var = "vars: [{name: U, objref: {apiVersion: v1, kind: Secret, name: login}, "
+    var += "fieldref: {fieldPath: data.user}}]\n"
+    files = saying("a.b.c", '"echo $CA | base64 -d > ca\\nlogin $(U)"', GENERATORS + var)
+    assert marks(sample(files), "base64-mismatch") == ["warning: data.user"]
+    assert marks(committed(sample, files), "base64-mismatch") == ["info: data.user"]

@@ -12,7 +12,7 @@ Argo CD fails on it.
 
 kubeseal and other Go programs write `creationTimestamp: null` into a template's `metadata`. That is
 not marked where it is dropped. It is an error where Flux or Argo CD is refused for it by a CRD of
-the same build, and else an info.
+the same build, a warning for one elsewhere in the repository, and else an info.
 """
 
 from __future__ import annotations
@@ -83,7 +83,7 @@ def refused(invalid: InvalidObject, found: list[Violation]) -> Iterator[Finding]
             yield from dropped(invalid, [violation])
         else:
             finding = _finding(invalid, violation, ", so the object is refused")
-            is_unsure = invalid.source.origin is not Origin.BUILD
+            is_unsure = invalid.source.origin not in (Origin.BUILD, Origin.REPOSITORY)
             is_quiet = is_unsure and _is_blank_timestamp(invalid.resource.node, violation.path)
             yield replace(finding, severity=Severity.INFO if is_quiet else None)
 

@@ -11,6 +11,8 @@ from kustomize_engine.rules.framework.rule import RuleContext
 from kustomize_engine.yaml.nodes import text_at
 from kustomize_schemas import kubernetes
 
+MAY_BE_GLOBAL = "the kind may be cluster-scoped"
+
 
 def is_global(resource: Resource, context: RuleContext) -> bool | None:
     """None where nothing tells. A step gives its namespace to any kind that it does not know."""

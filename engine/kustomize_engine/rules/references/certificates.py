@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from kustomize_engine.analysis.references.cluster import Cluster
 from kustomize_engine.analysis.references.dangling import Dangling, Miss
+from kustomize_engine.kubernetes.placeholders import is_template
 from kustomize_engine.model.resource import Resource
 from kustomize_engine.rules.framework.rule import Finding
 from kustomize_engine.workspace.problems import Related
@@ -38,12 +39,12 @@ def with_certificate_excuse(finding: Finding, found: Dangling, cluster: Cluster)
 
 
 def _is_for_other_hosts(found: Dangling) -> bool:
-    wanted = [text_at(host).lower() for host in items_at(found.link.holder, "hosts")]
-    issued = [text_at(host).lower() for host in _issued_for(found.meant.resource, found.right)]
-    if not wanted or not issued or any("$" in host for host in (*wanted, *issued)):
+    wanted = [text_at(host) for host in items_at(found.link.holder, "hosts")]
+    issued = [text_at(host) for host in _issued_for(found.meant.resource, found.right)]
+    if not wanted or not issued or any(map(is_template, (*wanted, *issued))):
         return False
     wildcards = ("*." + host.partition(".")[2] for host in wanted)
-    return {*wanted, *wildcards}.isdisjoint(issued)
+    return {host.lower() for host in (*wanted, *wildcards)}.isdisjoint(map(str.lower, issued))
 
 
 def _issued_for(maker: Resource, secret: str) -> list[Node]:

@@ -2,14 +2,15 @@
 
 That object's name is one slip away, or it is in another namespace, or of a sister kind such as a
 ClusterIssuer for an Issuer, or another build gives its name a hash. It may be in the same build, or
-in any that Flux or Argo CD deploys to the same cluster. Flux looks up `valuesFrom`,
-`substituteFrom` and `sourceRef` in the namespace of its own object, not in `targetNamespace`.
+in any that Flux or Argo CD deploys to the same cluster, or be the source that a FluxInstance makes.
+Flux looks up `valuesFrom`, `substituteFrom` and `sourceRef` in the namespace of its own object, not
+in `targetNamespace`.
 
 A name that nothing resembles is not marked, nor one that a chart, an operator, a replicator or a
 Job in the repository may supply, nor a Service that its ExternalName namesake points at.
 Nor is the Secret with which a cluster's root Flux Kustomization decrypts, as that is made by hand.
 A custom resource that states no namespace is found from any if its CRD says so, or its kind starts
-with `Cluster`. Without either, a miss of its namespace is an info.
+with `Cluster`. Without either, a miss of its namespace is an info once it is committed.
 It is an info where another build has the object and a use for it,
 so that this may mean a second one, and where a script, Terraform, a guide or a comment creates it.
 So is a host of another namespace in a list that nothing calls, such as `ALLOWED_HOSTS`, and a
@@ -40,7 +41,7 @@ from kustomize_engine.rules.common.causes import (
     respelling,
 )
 from kustomize_engine.rules.common.clusters import blamed, breaking_change, cluster_of
-from kustomize_engine.rules.common.custom_scopes import is_global
+from kustomize_engine.rules.common.custom_scopes import MAY_BE_GLOBAL, is_global
 from kustomize_engine.rules.common.validity import pod_example
 from kustomize_engine.rules.common.variable_paths import why_in_one_namespace
 from kustomize_engine.rules.framework.rule import Finding, Fix, Rule, RuleContext, Severity
@@ -80,6 +81,7 @@ def _explained(found: Dangling, cluster: Cluster, context: RuleContext) -> Itera
     name = written_name(link.mention.node, link.mention.start, link.name)
     span, change, fix = replacement_of(link.mention.node) or name.span, None, None
     message = f"There is no {link.kind} '{link.name}'"
+    doubt = None
     if miss is Miss.NAME:
         message += did_you_mean(right)
         fix = respelling(name, right)
@@ -99,11 +101,9 @@ def _explained(found: Dangling, cluster: Cluster, context: RuleContext) -> Itera
         if link.field in _READ_BY_FLUX:
             message += f". Flux reads '{link.field}' only beside the {link.referrer.id.kind} itself"
         scope = not link.mention.namespace and is_global(meant.resource, context)
-        if scope is None:
-            message += ", which is found only if the kind is cluster-scoped"
-            yield blamed(Finding(span, message, severity=Severity.INFO), None, meant, context)
-        if scope is not False:
+        if scope:
             return
+        doubt = MAY_BE_GLOBAL if scope is None else None
         fix = _namespace_fix(found, cluster)
         if stated := link.mention.namespace_node:
             span = replacement_of(stated) or stated.span
@@ -120,6 +120,7 @@ def _explained(found: Dangling, cluster: Cluster, context: RuleContext) -> Itera
     is_sure = not creators and _is_sure(found, cluster)
     if is_sure or miss is not Miss.KIND:
         finding = Finding(span, message, fix=fix, severity=None if is_sure else Severity.INFO)
+        finding = finding.excused(doubt, waits=True)
         yield blamed(with_certificate_excuse(finding, found, cluster), change, meant, context)
 
 

@@ -28,7 +28,7 @@ from kustomize_engine.model.facts import Instruction
 from kustomize_engine.model.resource import Resource
 from kustomize_engine.project.gitops.deployments import Deployment
 from kustomize_engine.rules.common.clusters import cluster_of
-from kustomize_engine.rules.common.custom_scopes import is_global
+from kustomize_engine.rules.common.custom_scopes import MAY_BE_GLOBAL, is_global
 from kustomize_engine.rules.common.disabled_values import excused_if_disabled
 from kustomize_engine.rules.common.elsewhere import files_with_object, shown_path
 from kustomize_engine.rules.common.name_reference_fix import name_reference_fix
@@ -90,14 +90,13 @@ def check(context: RuleContext) -> Iterator[Finding]:
                 why, severity = f"it may mean the one in {shown_path(context, twin)}", Severity.INFO
             elif other := _deployer_of_copy(found, context):
                 why, severity = f"it finds the one that {other} deploys there", Severity.INFO
-            elif scope is None:
-                why, severity = "that works only if the kind is cluster-scoped", Severity.INFO
             elif field := _unknown_field(found, context):
                 why, fix, severity = f"'{field}' is no field there", None, Severity.INFO
             elif _is_only_apart(found, context.build) and (moved := why_in_one_namespace(context)):
                 why, fix, severity = moved, None, Severity.INFO
             finding = Finding(found.span, f"{_what(found)}: {why}", found.related, fix, severity)
             finding = excused_if_disabled(finding, found.referrer, found.mention.path)
+            finding = finding.excused(MAY_BE_GLOBAL if scope is None else None, waits=True)
             yield finding.excused(_why_harmless(found, context.build))
 
 

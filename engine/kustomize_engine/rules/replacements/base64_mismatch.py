@@ -3,7 +3,8 @@
 Replacements and vars copy text as it is, and a generator has encoded a Secret's `data` before they
 run. Give a container the value with `secretKeyRef`, and write plain text to `stringData`.
 A `secretGenerator` encodes its values itself, so one that is base64 already is encoded twice.
-A text that decodes base64 itself, as with `b64dec` or `base64 -d`, is not marked.
+A line that decodes base64 itself, as with `b64dec` or `base64 -d`, is not marked. Where another
+line of the text does, it is an info once it is committed.
 """
 
 from __future__ import annotations
@@ -19,7 +20,7 @@ from kustomize_engine.rules.common.example_files import POD
 from kustomize_engine.rules.common.step_effects import applied_in, writes_of
 from kustomize_engine.rules.framework.rule import Finding, Rule, Severity, Verdicts
 from kustomize_engine.workspace.problems import Related
-from kustomize_engine.yaml.nodes import Path, find, text_at
+from kustomize_engine.yaml.nodes import Node, Path, find, text_at
 from kustomize_engine.yaml.step_kinds import StepKind
 
 _PROJECT = """
@@ -67,9 +68,14 @@ def _suits_base64(resource: Resource, path: Path) -> bool:
     return _is_encoded(resource, path) or (is_named_so and resource.id.kind != "Secret")
 
 
-def _takes_base64(resource: Resource, path: Path) -> bool:
-    is_decoded = BASE64_DECODER.search(text_at(resource.node, *path)) is not None
-    return is_decoded or _suits_base64(resource, path)
+def _unless_decoded(finding: Finding, value: Node, resource: Resource, path: Path) -> Verdicts:
+    """A script may decode the value in a later line, or decode only something else."""
+    lines, encoded = text_at(resource.node, *path).split("\n"), text_at(value).partition("\n")[0]
+    decoding = set(filter(BASE64_DECODER.search, lines))
+    if not decoding:
+        yield finding
+    elif any(encoded in line for line in lines if line not in decoding):
+        yield finding.excused("another line of that text decodes base64")
 
 
 def _encodes_text(text: str) -> bool:
@@ -85,8 +91,10 @@ def _judge_copy(copied: Copied) -> Verdicts:
     is_encoded = source is not None and _is_encoded(source.resource, source.path)
     related = (Related(copied.value.span, "The value"),)
     for path in copied.paths:
-        if is_encoded and not _takes_base64(target, path):
-            yield Finding(copied.step.span, f"The source {_STAYS_ENCODED} {target.label}", related)
+        if is_encoded and not _suits_base64(target, path):
+            message = f"The source {_STAYS_ENCODED} {target.label}"
+            finding = Finding(copied.step.span, message, related)
+            yield from _unless_decoded(finding, copied.value, target, path)
         elif not is_encoded and _is_encoded(target, path) and not copied.inner:
             text = text_at(find(target.node, *path))
             is_named_so = source is not None and _suits_base64(source.resource, source.path)
@@ -106,7 +114,8 @@ def _judge_vars(layer: Layer) -> Verdicts:
         for after in filter(None, (change.after for change in applied.changes)):
             for path, node in writes_of(after):
                 read = encoded.get(node.write.copied) if node.write and node.write.copied else None
-                if read and not _takes_base64(after, path):
+                if read and not _suits_base64(after, path):
                     place = find(read.step.entry, "fieldref", "fieldPath") or read.step
                     message = f"This var {_STAYS_ENCODED} {after.label}"
-                    yield Finding(place.span, message, (Related(node.span, "Used here"),))
+                    finding = Finding(place.span, message, (Related(node.span, "Used here"),))
+                    yield from _unless_decoded(finding, read.node, after, path)
