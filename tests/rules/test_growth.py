@@ -45,6 +45,15 @@ def named_files(count):
     return files | {TOP: "resources:\n" + "".join(each("- #x.yaml\n", count))}
 
 
+def versioned_targets(count):
+    target = "{select: {name: #, apiVersion: v1}, fieldPaths: [data.a]}"
+    return {
+        TOP: "resources: [a.yaml]\nreplacements: [{path: b.yaml}]\n",
+        "a.yaml": "---\n".join(each(CONFIG, count)),
+        "b.yaml": "".join(each(f"- {{sourceValue: c, targets: [{target}]}}\n", count)),
+    }
+
+
 def suppressed(count):
     lines = (f"{line}  # kustomize-ls: ignore[shell-syntax]\n" for line in each("#=a", count))
     return {TOP: "configMapGenerator: [{name: c, envs: [a.env]}]\n", "a.env": "".join(lines)}
@@ -127,6 +136,7 @@ SHAPES = {
         WORKLOAD,
     ),
     "missing-file": named_files,
+    "ignored-key": versioned_targets,
     "unmet-flux-dependency": flux,
     "unknown-field": misplaced,
     ": an undefined variable with many uses": dashboard,

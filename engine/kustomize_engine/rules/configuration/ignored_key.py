@@ -8,8 +8,8 @@ and a committed `apiVersion` in a `select`, `source` or `target` whose objects a
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from itertools import chain
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 
 from kustomize_engine.analysis.suggestions import slip_of
 from kustomize_engine.kubernetes.workloads import is_set
@@ -23,6 +23,7 @@ from kustomize_engine.rules.configuration.config_keys import explain_key, is_own
 from kustomize_engine.rules.framework.rule import Finding, Rule, Severity
 from kustomize_engine.workspace.decode import UnknownKey
 from kustomize_engine.yaml.nodes import Mapping, Node, find, items_at, text_at, walk
+from kustomize_engine.yaml.spans import Span
 from kustomize_engine.yaml.step_kinds import StepKind
 
 _PROJECT = with_pod(
@@ -41,6 +42,7 @@ RULE = Rule("ignored-key", Severity.WARNING, *varied(_PROJECT, "fieldPath", "fie
 
 @RULE.on_facts(Configured)
 def check(layer: Layer) -> Iterator[Finding]:
+    selected = cache(lambda: _versions_selected(layer))
     for config in layer.facts_of(Configured):
         for unknown in config.ignored:
             message = f"kustomize ignores the key '{unknown.key.text}' here"
@@ -50,7 +52,7 @@ def check(layer: Layer) -> Iterator[Finding]:
                 yield Finding(unknown.key.span, message, severity=Severity.INFO)
             elif not _is_deliberate(unknown, config):
                 reason = "it names the only object of that kind" if is_idle else None
-                if _is_version_of_all(unknown, layer):
+                if _is_version_of_all(unknown, layer, selected):
                     reason = "all that is selected has that apiVersion"
                 yield explain_key(unknown, message).excused(reason, waits=True)
 
@@ -82,15 +84,23 @@ def _narrows_nothing(unknown: UnknownKey, layer: Layer) -> bool:
     return len(alike) == 1 and any(version.id.name in names for version in alike[0].versions())
 
 
-def _is_version_of_all(unknown: UnknownKey, layer: Layer) -> bool:
+def _is_version_of_all(
+    unknown: UnknownKey, layer: Layer, selected: Callable[[], dict[Span, set[str]]]
+) -> bool:
     """An `apiVersion` in a selector that chooses no object of another one."""
     if unknown.key.text != "apiVersion" or not layer.is_complete:
         return False
-    place, wanted = unknown.parent.span.current, text_at(unknown.parent, "apiVersion")
-    chosen = [
-        objects for node, objects in _selections(layer) if node and node.span.current == place
-    ]
-    return bool(chosen) and all(one.id.api_version == wanted for one in chain(*chosen))
+    versions = selected().get(unknown.parent.span.current)
+    return versions is not None and versions <= {text_at(unknown.parent, "apiVersion")}
+
+
+def _versions_selected(layer: Layer) -> dict[Span, set[str]]:
+    """By the selector's place."""
+    found: dict[Span, set[str]] = {}
+    for node, objects in _selections(layer):
+        if node:
+            found.setdefault(node.span.current, set()).update(r.id.api_version for r in objects)
+    return found
 
 
 def _selections(layer: Layer) -> Iterator[tuple[Node | None, Iterable[Resource]]]:
