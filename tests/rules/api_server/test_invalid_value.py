@@ -146,7 +146,7 @@ def test_an_unknown_value_spares_only_the_checks_that_read_it(alone):
         ("<.dockerconfigjson | jsonPath {.a} | base64encode>", False),
         ("< path:secret/data/web#key#2 >", False),
         ("< config >", False),
-        ("a < b | base64 > c", True),
+        ("a < b | base64encode", True),
     ],
 )
 def test_a_placeholder_of_the_vault_plugin(sample, value, is_marked):

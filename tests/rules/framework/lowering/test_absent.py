@@ -135,7 +135,7 @@ def test_a_file_whose_kind_sops_has_encrypted(sample):
     value = "ENC[AES256_GCM,data:YQ==,type:str]"
     files = {
         "app/kustomization.yaml": "namespace: shop\nresources: [secret.yaml]\n",
-        "app/secret.yaml": f"kind: {value}\nmetadata:\n  name: {value}\n  namespace: {value}\n",
+        "app/secret.yaml": f"kind: {value}\nmetadata:\n  name: {value}\n",
     }
     reason = "SOPS must decrypt app/secret.yaml before any build"
     assert reasons(committed(sample, files)) == [reason]
