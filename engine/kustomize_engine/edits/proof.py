@@ -212,7 +212,7 @@ def _rebuilt(
 
 def _identities(deployment: Deployment, layout: Layout) -> list[object]:
     """Its names with those of its holders, or where it was renamed, their directories."""
-    line = [deployment, *(up for up in deployment.holders() if isinstance(up, Deployment))]
+    line = deployment.lineage
     home = moved_root(layout, [*deployment.holders()][-1].directory)
     names = tuple(member.name[:3] for member in line)
     files = tuple(layout.moved(member.name.file) for member in line)

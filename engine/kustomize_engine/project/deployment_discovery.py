@@ -141,7 +141,7 @@ class _Search:
         for member in family.members:
             self._count += 1
             family.reach.update(member.reach(self._workspace))
-            line = [member, *(up for up in member.holders() if isinstance(up, Deployment))]
+            line = member.lineage
             if len(line) < _DEEPEST and self._count < _MOST and self._may_hold(member):
                 declared = declarations_in(self._workspace, self._project, member).values()
                 family.delivered.update(declaration.written for declaration in declared)
@@ -236,7 +236,7 @@ def _titles(project: Project, deployment: Deployment) -> list[str]:
     (namespace, name), file = deployment.name.shown, deployment.name.file
     home = relative(deployment.home)
     place = relative(file) if home == "." else home
-    through = [up.name.shown[1] for up in deployment.holders() if isinstance(up, Deployment)]
+    through = [up.name.shown[1] for up in deployment.lineage[1:]]
     return [
         f"{place}:{name}",
         f"{place}:{namespace}/{name}",

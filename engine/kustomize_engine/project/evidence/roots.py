@@ -69,7 +69,7 @@ def deployed_by(workspace: Workspace, project: Project, every: tuple[EntryPoint,
         if isinstance(holder, Deployment) and _is_switched_off(workspace, found, holder):
             continue
         for each in _listed_by_root(workspace, project, holder, members):
-            found.live.update(up.id for up in (each, *each.holders()) if isinstance(up, Deployment))
+            found.live.update(up.id for up in each.lineage)
             found.homes.add(each.home)
             found.tops.update(map(found.top_of, each.reach(workspace)))
     add_unrendered(workspace, project, found, deployments)

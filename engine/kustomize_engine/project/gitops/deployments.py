@@ -122,6 +122,11 @@ class Deployment(EntryPoint):
         return [*self.holders()][-1].directory.removesuffix(os.sep + BOOTSTRAP)
 
     @property
+    def lineage(self) -> list[Deployment]:
+        """Itself and the deployments above it, nearest first."""
+        return [up for up in (self, *self.holders()) if isinstance(up, Deployment)]
+
+    @property
     def top(self) -> Deployment:
         """The one that it all starts from, which may be itself."""
         return self.holder.top if isinstance(self.holder, Deployment) else self

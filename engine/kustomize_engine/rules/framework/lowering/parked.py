@@ -264,9 +264,9 @@ def _is_export(case: Case, deployment: Deployment) -> bool:
 
 def _why_emptied(case: Case, deployment: Deployment) -> str | None:
     """Flux gets nothing from a cluster's empty list. Its own sync runs without being listed."""
-    line = [up for up in (deployment, *deployment.holders()) if isinstance(up, Deployment)]
-    holder, file, where = line[-1].holder, line[-1].name.file, (case.workspace, case.project)
-    if line[-1].kind != "flux" or not isinstance(holder, UndeployedFiles):
+    top = deployment.top
+    holder, file, where = top.holder, top.name.file, (case.workspace, case.project)
+    if top.kind != "flux" or not isinstance(holder, UndeployedFiles):
         return None
     own = kustomization_in(case.workspace, holder.directory)
     if own is None or own.spec.fields.keys() - {"apiVersion", "kind"} != {"resources"}:
@@ -274,7 +274,7 @@ def _why_emptied(case: Case, deployment: Deployment) -> str | None:
     if own.resources or own.problems or not is_as_committed(case.workspace, own.path):
         return None
     by_hand = (is_applied_by_hand(*where, path) for path in (file, holder.directory))
-    if any(by_hand) or any(is_sync(case.workspace, each) for each in line):
+    if any(by_hand) or any(is_sync(case.workspace, each) for each in deployment.lineage):
         return None
     return f"the kustomization beside {case.shown(file)} lists nothing"
 
